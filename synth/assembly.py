@@ -65,7 +65,7 @@ class AssemblyError(ValueError):
 @dataclass(frozen=True)
 class Function:
     name: str
-    code: tuple[str, ...]  # labels, and instructions up to but not including the one ret
+    code: tuple[str, ...]  # labels, comments, and instructions up to but not including the one ret
     data: tuple[str, ...]
 
 
@@ -107,6 +107,8 @@ def with_unwind_information(code: Sequence[str]) -> Iterator[str]:
     saved: dict[str, str] = {}
     for line in code:
         yield line
+        if line.startswith("/*"):
+            continue
         mnemonic, _, rest = line.partition("\t")
         *inputs, target = rest.split(", ")
         source = inputs[0] if mnemonic == "movq" else None

@@ -4,17 +4,18 @@ import os
 import re
 import shutil
 import subprocess
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from synth import assembly
+from synth import assembly, landmarks
 from synth.manifest import Entry, digest, digests
 
 TOOLS = ("jasminc", "jasmin-ct")
 CHECKS = ((), ("--speculative",), ("--doit",), ("--speculative", "--doit"))
 FLAGS = ("-arch", "x86-64", "-call-conv", "linux", "-system", "linux")
 WIPE_STACK = ("-stack-zero", "unrolled", "-stack-zero-size", "u256")
-DRIVER = ("synth/assembly.py", "synth/compiler.py")
+DRIVER = ("synth/assembly.py", "synth/compiler.py", "synth/landmarks.py")
 """Besides the Jasmin text, all that the assembly depends on."""
 
 
@@ -75,9 +76,31 @@ def compile_kernel(root: Path, source: str) -> tuple[str, Entry]:
         "",
         f"CPU features: {features[1]}",
     ]
-    output = assembly.finish((root / f"{Path(source).stem}.s").read_text(encoding="utf-8"), header)
+    compiled = (root / f"{Path(source).stem}.s").read_text(encoding="utf-8")
+    output = assembly.finish(with_landmarks(root, source, compiled), header)
     lines = [" ".join(command) for command in commands]
     return output, Entry(digest(output.encode()), source_digests(root, source), lines, [compiler])
+
+
+def with_landmarks(root: Path, source: str, compiled: str) -> str:
+    twins = {
+        path: landmarks.twin((root / path).read_text(encoding="utf-8"))
+        for path in required(root, source)
+    }
+    if not any(marks for _, marks in twins.values()):
+        return compiled
+    with tempfile.TemporaryDirectory(prefix="rung-landmarks-") as name:
+        folder = Path(name).resolve()
+        for path, (text, _) in twins.items():
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (folder / path).write_text(text, encoding="utf-8")
+        _run(folder, ["jasminc", *FLAGS, *WIPE_STACK, "-g", "-o", "twin.s", source])
+        output = re.sub(
+            r'(?<=\.file )(\d+) "(.*)"',
+            lambda file: f'{file[1]} "{(folder / file[2]).resolve().relative_to(folder)}"',
+            (folder / "twin.s").read_text(encoding="utf-8"),
+        )
+    return landmarks.annotate(compiled, output, {path: marks for path, (_, marks) in twins.items()})
 
 
 def _run(root: Path, command: Sequence[str]) -> str:

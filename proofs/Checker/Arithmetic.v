@@ -116,7 +116,7 @@ Definition binary (L : layout) (op : operator) (n : N) (v w : word) : M word :=
   | ShiftRight =>
       match as_constant w with
       | Some c => ret (slice (Z.to_N c) n v)
-      | None => fail "the distance of a shift, or the control of a shuffle, is not a constant" []
+      | None => unwrapped ShiftRight n v w
       end
   end.
 
@@ -295,7 +295,7 @@ Section Soundness.
     - apply modular_sound. unfold is_modular. auto.
     - destruct align_pointer eqn:Haligned; [| apply logic_sound; unfold is_logic; auto].
       apply yields_ret. now apply (align_pointer_sound L).
-    - destruct (as_constant w) as [c |] eqn:Hw; [| apply yields_fail].
+    - destruct (as_constant w) as [c |] eqn:Hw; [| apply unwrapped_sound].
       apply (as_constant_sound (env W) (base W)) in Hw. pose proof (denote_nonnegative (env W) (base W) w).
       apply yields_ret. cbn [operate]. rewrite denote_slice. replace ⟦w⟧ with (Z.of_N (Z.to_N c)) by lia.
       fold (shift_right ⟦v⟧ (Z.to_N c)). rewrite shift_right_eq. bitwise.

@@ -156,10 +156,3 @@ Definition find_hints abi f (p : option program) (flags : list Z) (design_for : 
       accept inv := find_bounds abi f p flags d (found_loop run) inv in
       Accepted {| the_loop := found_loop run; the_invariant := inv |}
   end.
-
-(** Defines hints as what [search] finds, so that the search is not run again by [coqchk]. *)
-Ltac hints_from search :=
-  lazymatch eval vm_compute in search with
-  | Accepted ?h => exact h
-  | Rejected ?e => fail "the code is rejected while looking for hints:" e
-  end.

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from proofs.tools import catalogue, claims, embed, embed_c, toolchain
+from proofs.tools import catalogue, claims, embed, embed_c, landmarks, toolchain
 from proofs.tools.project import ABOUT_CODE, Project, ProofError
 from proofs.tools.selection import Selection
 from synth.modular.proof import description
@@ -58,7 +58,9 @@ def limbs_of(kernel: catalogue.FieldKernel) -> str:
 
 def kernel_source(project: Project, kernel: catalogue.Kernel) -> str:
     text = copy_of(code_of(project, kernel), kernel.function, kernel.backend.target)
-    return text + (limbs_of(kernel) if isinstance(kernel, catalogue.FieldKernel) else "")
+    if isinstance(kernel, catalogue.FieldKernel):
+        return text + limbs_of(kernel)
+    return text + landmarks.coq_source(kernel.artifact)
 
 
 def object_makers(project: Project) -> dict[Path, Callable[[], str]]:
