@@ -10,6 +10,7 @@
 
 /* Linkage. Each external function is declared in one of these: exported if in rung.h, and hidden
  * otherwise. */
+#include "edwards_kernels.h"
 #include "field_dispatch.h"
 #include "field_kernels.h"
 #include "kernels.h"

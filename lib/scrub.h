@@ -5,11 +5,18 @@
 
 #include "backend.h"
 
-/* Both zero the stack below their caller, and the scratch registers. The second zeroes three
- * quarters as much. That is enough for a named field, and leaves inversion room for its products.
- */
+/* Each zeroes the stack below its caller, and the scratch registers. */
 void rung_scrub(void);
+
+/* Three quarters as much. That is enough for a named field, and leaves inversion room for its
+ * products. */
 void rung_scrub_less(void);
+
+/* A quarter as much, for SHA-512, which pays for it with every block. */
+void rung_scrub_least(void);
+
+/* Half as much again, for the tables of a double-scalar multiplication. */
+void rung_scrub_more(void);
 
 /* Called next after a kernel, the scrub has its frame where the kernel's frames were. */
 static inline void scrub_after(enum backend_id backend, void (*scrub)(void)) {
