@@ -83,6 +83,10 @@ Section Search.
 
   Variable sketches : list sketch.
 
+  Definition after_leg (l : leg) (here : stop) (pc : N) : verdict (store * list touch) :=
+    accept assumed := assumptions here (fun _ => true) (premises l) in
+    evaluated A (let! before := enter_stop A here assumed in execute L (text p) (pc_of here) (Some pc) before).
+
   (** The stops so far, newest first, and those that have lost something. *)
   Definition travel (state : verdict (list (label * stop) * list label)) (l : leg) :=
     accept (stops, shrunk) := state in
@@ -91,17 +95,18 @@ Section Search.
     | None => Rejected (at_instruction 0 "a stop has no sketch" [about (arrival l)])
     | Some (pc, held) =>
         let here := stop_named stops (departure l) in
-        during (about (departure l))
-          (accept assumed := assumptions here (fun _ => true) (premises l) in
-           accept (after, _) := evaluated A (let! before := enter_stop A here assumed in execute L (text p) (pc_of here) (Some pc) before) in
-           let new := offered pc held after in
-           match labelled (arrival l) stops with
-           | None => Accepted ((arrival l, new) :: stops, shrunk)
-           | Some old =>
-               let common := in_common old new in
-               if Nat.eqb (extent common) (extent old) then state else
-               Accepted ((arrival l, common) :: filter (fun entry => negb (same_label (fst entry) (arrival l))) stops, arrival l :: shrunk)
-           end)
+        let others := filter (fun entry => negb (same_label (fst entry) (arrival l))) stops in
+        match after_leg l here pc, labelled (arrival l) stops with
+        | Accepted (after, _), None => Accepted ((arrival l, offered pc held after) :: stops, shrunk)
+        | Accepted (after, _), Some old =>
+            let common := in_common old (offered pc held after) in
+            if Nat.eqb (extent common) (extent old) then state
+            else Accepted ((arrival l, common) :: others, arrival l :: shrunk)
+        (* The checker will meet the same fault, and report it. *)
+        | Rejected _, None =>
+            Accepted ((arrival l, {| stop_pc := Some pc; holders := held; in_use := []; background := [] |}) :: stops, shrunk)
+        | Rejected _, Some _ => state
+        end
     end.
 
   Fixpoint settle_stops (fuel : nat) (legs pending : list leg) (stops : list (label * stop)) : verdict (list (label * stop)) :=
