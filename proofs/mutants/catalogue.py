@@ -5,7 +5,7 @@ from pathlib import Path
 
 from proofs.mutants import arm, assembly, c, controls, fields
 from proofs.mutants.mutant import Kind, Mutant, Subject
-from proofs.tools.catalogue import BACKENDS, FIELD_KERNELS, KERNELS, FieldKernel, Kernel
+from proofs.tools.catalogue import BACKENDS, FIELD_KERNELS, LADDER_KERNELS, FieldKernel, Kernel
 
 # `make check` runs these. All but the first are rejected early.
 QUICK = (
@@ -60,7 +60,7 @@ def kinds(kernel: Kernel) -> tuple[Kind, ...]:
 
 
 MUTANTS = (
-    *(Mutant(subject(kernel), kind) for kernel in KERNELS for kind in kinds(kernel)),
+    *(Mutant(subject(kernel), kind) for kernel in LADDER_KERNELS for kind in kinds(kernel)),
     *(Mutant(above_kernel("x25519", "rung_x25519"), kind) for kind in c.ABOVE_X25519),
     Mutant(above_kernel("x25519", "rung_x25519_base"), c.WRONG_BASE_POINT),
     *(Mutant(above_kernel("kummer", "rung_kummer_dh"), kind) for kind in c.ABOVE_KUMMER),

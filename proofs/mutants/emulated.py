@@ -7,6 +7,7 @@ from pathlib import Path
 import unicorn
 
 from proofs.mutants import native
+from proofs.mutants.cases import Case, everyday_cases
 from proofs.mutants.mutant import MutantError, Subject, Symptom
 from tools.emulator import LINK_FLAGS, STACK, STACK_BYTES, Argument, Emulator, Hook
 
@@ -35,9 +36,9 @@ class Kernel:
         native.compiler(subject, *LINK_FLAGS, "-o", image, *sources)
         self.emulator = Emulator(subject.backend.target, image)
 
-    def result(self, case: native.Case) -> bytes:
-        out = bytearray(len(case.point))
-        self.emulator.call(self.function, out, case.scalar, case.point, case.flag)
+    def result(self, case: Case) -> bytes:
+        out = bytearray(len(case.inputs[1]))
+        self.emulator.call(self.function, out, *case.inputs, case.flag)
         return bytes(out)
 
     def preserved(self) -> list[int]:
@@ -45,15 +46,15 @@ class Kernel:
             self.emulator.read(number) % 2**64 for number in self.emulator.architecture.preserved
         ]
 
-    def watch(self, case: native.Case) -> Call:
+    def watch(self, case: Case) -> Call:
         emulator = self.emulator
-        buffers = [bytes(len(case.point)), case.scalar, case.point]
+        buffers = [bytes(len(case.inputs[1])), *case.inputs]
         arguments: list[Argument] = [*buffers, 0]
         # Every call starts from the same state, so this shows it.
         out, scalar, point, _ = emulator.prepare(arguments)
         before = self.preserved()
-        writable = [(STACK, STACK_BYTES), (out, len(case.point))]
-        readable = [*writable, (scalar, len(case.scalar)), (point, len(case.point))]
+        writable = [(STACK, STACK_BYTES), (out, len(case.inputs[1]))]
+        readable = [*writable, (scalar, len(case.inputs[0])), (point, len(case.inputs[1]))]
         trace: list[int] = []
         outside: list[int] = []
 
@@ -71,7 +72,7 @@ class Kernel:
         left = [*map(emulator.read, emulator.registers), emulator.cpu.mem_read(STACK, STACK_BYTES)]
         return Call(trace, bool(outside), self.preserved() != before, left)
 
-    def has_flaw(self, symptom: Symptom, cases: list[native.Case]) -> bool:
+    def has_flaw(self, symptom: Symptom, cases: list[Case]) -> bool:
         first = self.watch(cases[0])
         if symptom in (Symptom.STRAYS, Symptom.CLOBBERS):
             return first.strays if symptom is Symptom.STRAYS else first.clobbers
@@ -85,7 +86,7 @@ def evidence(subject: Subject, symptom: Symptom, root: Path) -> str | None:
     """How the code in `root` shows the symptom, or None if it does not."""
     original = Kernel(subject, Path(), root / "original")
     mutant = Kernel(subject, root, root / "mutant")
-    cases = native.everyday_cases(subject.curve)
+    cases = everyday_cases(subject.curve)
     wrong = [case for case in cases if original.result(case) != mutant.result(case)]
     if symptom is Symptom.WRONG:
         return f"wrong on {len(wrong)} of {len(cases)} inputs" if wrong else None

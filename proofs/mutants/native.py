@@ -3,20 +3,17 @@
 import shlex
 import shutil
 import subprocess
-from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
+from proofs.mutants.cases import FEW, MANY, SHAPES, Case, aimed_cases, everyday_cases, random_cases
 from proofs.mutants.mutant import MutantError, Subject, Symptom
 from proofs.tools import toolchain
 from proofs.tools.catalogue import FieldKernel
-from spec import kummer
 from synth.modular.design import INVERSE_OFFSET
 
 HERE = Path(__file__).resolve().parent
 
-POINT_BYTES = {"x25519": 32, "kummer": 48, "field": 32}
-FEW, MANY = 16, 20_000
 FIELD_PROBE = "probe_field"  # the name that field_probe.c is given for its function
 CALLEE_SAVED = (1).to_bytes(8, "little") * 6
 
@@ -26,19 +23,6 @@ VALGRIND = (
     *("valgrind", "-q", "--partial-loads-ok=no"),
     "--vex-iropt-register-updates=allregs-at-each-insn",
 )
-
-# Five times the order of Curve25519's subgroup, less 1. Clamping leaves it alone.
-X25519_MINUS_ONE = 5 * (2**252 + 27742317777372353535851937790883648493) - 1
-
-
-@dataclass(frozen=True)
-class Case:
-    scalar: bytes
-    point: bytes
-    flag: int = 0
-
-    def __bytes__(self) -> bytes:
-        return self.scalar + self.point + bytes([self.flag])
 
 
 def obstacle(subject: Subject, symptom: Symptom) -> str | None:
@@ -53,30 +37,6 @@ def obstacle(subject: Subject, symptom: Symptom) -> str | None:
         if missing := sorted({"avx2", "bmi2", "adx"} - features):
             return f"this CPU lacks {', '.join(missing)}"
     return None
-
-
-def random_cases(curve: str, count: int) -> list[Case]:
-    random = Random(count)
-    size = POINT_BYTES[curve]
-    return [Case(random.randbytes(32), random.randbytes(size), i % 2) for i in range(count)]
-
-
-def everyday_cases(curve: str) -> list[Case]:
-    """Random ones, the zero point, and for Kummer a point that is on the surface."""
-    cases = random_cases(curve, FEW)
-    points = [bytes(POINT_BYTES[curve]), *([kummer.BASE] if curve == "kummer" else [])]
-    return cases + [Case(cases[0].scalar, point) for point in points]
-
-
-def aimed_cases(curve: str) -> list[Case]:
-    """The scalar gives the point back, whose coordinates have one byte that is not 0.
-
-    On Curve25519 that needs a point of the subgroup, which one coordinate in 16 is."""
-    scalar, size = (1, 16) if curve == "kummer" else (X25519_MINUS_ONE, 32)
-    values = [byte << shift for shift in (64, 8 * size - 8) for byte in range(1, 128)]
-    coordinates = [value.to_bytes(size, "little") for value in values]
-    copies = POINT_BYTES[curve] // size
-    return [Case(scalar.to_bytes(32, "little"), c * copies) for c in coordinates]
 
 
 def compiler(subject: Subject, *arguments: str | Path) -> None:
@@ -114,11 +74,13 @@ class Probe:
         if subject.field:
             function = FIELD_PROBE
             sources += field_options(subject.field)
+        size, input_sizes = SHAPES[subject.curve]
         # Unoptimized, so that the branches and the accesses are those of the source.
         compiler(
             subject,
             *("-O0", "-g0", f"-I{root / 'lib'}", "-o", program, *options, *sources),
-            *(f"-DFUNCTION={function}", f"-DSIZE={POINT_BYTES[subject.curve]}"),
+            *(f"-DFUNCTION={function}", f"-DSIZE={size}"),
+            f"-DINPUT_SIZES={','.join(map(str, input_sizes))}",
         )
 
     def run(self, cases: list[Case], *under: str) -> tuple[list[bytes], str]:
@@ -141,7 +103,7 @@ class Probe:
         return any(phrase in report for phrase in phrases)
 
     def states(self) -> list[bytes]:
-        return self.run([Case(c.scalar, c.point) for c in random_cases(self.curve, FEW)])[0]
+        return self.run([Case(c.inputs) for c in random_cases(self.curve, FEW)])[0]
 
 
 def has_flaw(subject: Subject, symptom: Symptom, root: Path, program: Path) -> bool:
@@ -174,7 +136,7 @@ def evidence(subject: Subject, symptom: Symptom, root: Path) -> str | None:
         wrong = differing(aimed_cases(subject.curve))
         if not wrong or differing(random_cases(subject.curve, MANY)):
             return None
-        scalar, point = wrong[0].scalar.hex(), wrong[0].point.hex()
+        scalar, point = (each.hex() for each in wrong[0].inputs)
         return f"right on {MANY} random inputs; wrong on scalar {scalar}, point {point}"
     if symptom not in (Symptom.STRAYS, Symptom.CLOBBERS) and differing(everyday):
         return None

@@ -1,6 +1,6 @@
 /* probe_call calls FUNCTION on a zeroed stack, with 1 in each callee-saved register, and copies
  * the registers and the stack to probe_state. */
-	.set	STACK, 4096
+	.set	STACK, 8192
 
 	.text
 	.globl	probe_call

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from proofs.mutants import complaints, native
 from proofs.mutants.mutant import MutantError, Subject
-from proofs.tools import embed, embed_c, explain, stage
+from proofs.tools import embed, embed_c, explain, landmarks, stage
 from proofs.tools.catalogue import FIELD_KERNELS, KERNELS
 from proofs.tools.project import Project
 
@@ -85,7 +85,7 @@ def embedded(subject: Subject, folder: Path) -> str:
         found = embed.read_object(
             source.with_suffix(".o"), subject.function, subject.backend.target
         )
-        return embed.coq_source(found)
+        return embed.coq_source(found) + landmarks.coq_source(source)
     except embed.RefusedError as error:
         raise MutantError(f"{source} cannot be copied into Coq: {error}") from error
 
@@ -93,7 +93,7 @@ def embedded(subject: Subject, folder: Path) -> str:
 def with_original_hints(proof: str, module: str, proof_module: str) -> str:
     """The same proof about Mutant.MODULE, with each search for hints replaced by its old result."""
     proof = HINTS.sub(rf"Definition \1 := {proof_module}.\1.", proof)
-    proof = re.sub(rf"\b{module}\.(?=object|source)", f"Mutant.{module}.", proof)
+    proof = re.sub(rf"\b{module}\.(?=object|source|landmarks)", f"Mutant.{module}.", proof)
     return f"Require {proof_module} Mutant.{module}.\n{proof}"
 
 

@@ -108,7 +108,25 @@ class Kernel:
         return build / "obj" / self.artifact.with_suffix(".o")
 
 
-KERNELS = tuple(Kernel(curve, backend) for backend in BACKENDS for curve in CURVES)
+LADDER_KERNELS = tuple(Kernel(curve, backend) for backend in BACKENDS for curve in CURVES)
+
+SIGNATURE_PARTS = (
+    "sha512",
+    *(f"ed25519_{part}" for part in ("scalar", "decode", "base", "combine", "encode")),
+)
+SIGNATURE_KERNELS = tuple(
+    Kernel(part, backend)
+    for backend in BACKENDS
+    if backend.name != "neon"
+    for part in SIGNATURE_PARTS
+)
+KERNELS = (*LADDER_KERNELS, *SIGNATURE_KERNELS)
+
+
+def signature_backend(backend: Backend) -> Backend:
+    """Arm runs the portable C, as lib/edwards_dispatch.c does."""
+    name = {"aarch64": "portable64", "armv7": "portable32"}.get(backend.target, backend.name)
+    return next(each for each in BACKENDS if each.name == name)
 
 
 @dataclass(frozen=True)
@@ -188,10 +206,13 @@ def declared(header: Path) -> set[str]:
 
 
 def check_against_headers() -> None:
-    dispatchers = {f"rung_{curve}_kernel" for curve in CURVES}
+    def with_dispatchers(kernels: tuple[Kernel, ...]) -> set[str]:
+        return {name for k in kernels for name in (k.function, f"rung_{k.curve}_kernel")}
+
     for header, listed in (
         ("lib/rung.h", set(PUBLIC)),
-        ("lib/kernels.h", {kernel.function for kernel in KERNELS} | dispatchers),
+        ("lib/kernels.h", with_dispatchers(LADDER_KERNELS)),
+        ("lib/edwards_kernels.h", with_dispatchers(SIGNATURE_KERNELS)),
     ):
         found = declared(Path(header))
         if missing := ", ".join(sorted(found - listed)):

@@ -9,7 +9,7 @@ DEFAULT_FOLDER = "build/coq/"
 
 # The folders whose files may import Rung.Objects.
 KERNELS, FIELDS, PUBLIC = Path("proofs/Kernels"), Path("proofs/Fields"), Path("proofs/Public")
-ABOUT_CODE = KERNELS, FIELDS, PUBLIC
+ABOUT_CODE = KERNELS, FIELDS, PUBLIC, Path("proofs/Signatures")
 
 
 class ProofError(Exception):

@@ -21,7 +21,7 @@ from proofs.tools.statements import CLAIMS, Claim, kernel_claim, public_claim
 # The theorems about the specifications, which have no back end and no row in claims.json.
 MATH, MATH_FOLDER = "math", Path("proofs/Math")
 
-PRIMITIVES = (*CURVES, "field", *FIELD_KINDS, "wipe", MATH)
+PRIMITIVES = (*CURVES, "ed25519", "sha512", "field", *FIELD_KINDS, "wipe", MATH)
 BACKEND_NAMES = tuple(dict.fromkeys(name for b in BACKENDS for name in (b.name, b.label)))
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from proofs.tools.catalogue import (
     BACKENDS,
+    CURVES,
     FIELD_FUNCTIONS,
     FIELD_KERNELS,
     KERNELS,
@@ -75,7 +76,8 @@ def kernel_claim(kernel: Kernel) -> Claim:
     if isinstance(kernel, FieldKernel):
         subject = f"({FIELD}.field_kernel {field_format(kernel)}) {program(kernel)}"
     else:
-        subject = f"Rung.Machine.Contracts.{kernel.curve}_kernel {program(kernel)}"
+        contracts = "Contracts" if kernel.curve in CURVES else "EdwardsContracts"
+        subject = f"Rung.Machine.{contracts}.{kernel.curve}_kernel {program(kernel)}"
     if kernel.backend.model is None:
         return Claim(kernel.proof, "verified", f"{MEETS} {subject}")
     statement = f"Rung.Machine.Implements.implements {kernel.backend.model.abi} {subject}"

@@ -1,7 +1,7 @@
 # The second half of `make proofs`, run by mk/proofs.mk once $(BUILD)/coq has been filled.
 #
 # coqchk is run once for the libraries that have changed, Coq's own included, and then alone for
-# each object and each file of proofs/Kernels, proofs/Fields and proofs/Public. So an edit of one
+# each object and each file of proofs/Kernels, Fields, Signatures and Public. So an edit of one
 # kernel repeats only the work that depends on it.
 
 .DEFAULT_GOAL := claims
