@@ -80,6 +80,8 @@ Definition general (e : extension) (opcode : Z) : reader x86 :=
       require negb (R e || X e) in
       let* x := immediate (if W e then 8 else 4) in
       yield (MOV width (Register (extend (B e) (field 0 3 opcode))) x)
+  | 0x0FC8 | 0x0FC9 | 0x0FCA | 0x0FCB | 0x0FCC | 0x0FCD | 0x0FCE | 0x0FCF =>
+      require W e && negb (R e || X e) in yield (BSWAP (extend (B e) (field 0 3 opcode)))
   | _ => let* (reg, rm) := modrm e in with_modrm (W e) opcode reg rm
   end.
 
@@ -119,6 +121,8 @@ Definition vex (opcode : Z) (e : extension) (v : number) (long : bool) : reader 
   if W e then
     match opcode with
     | 0xF20F38F6 => require negb long in yield (MULX reg v rm)
+    | 0xF20F3AF0 =>
+        require negb long && (v =? 0)%N in let* count := count_below 64 in yield (RORX reg rm count)
     | 0x660F3845 => binary VPSRLVQ
     | 0x660F3A00 => require long in let* order := next_byte in unary (VPERMQ order)
     | 0x660F3A22 => require negb long in let* order := next_byte in yield (VPINSRQ reg v rm order)
@@ -150,6 +154,7 @@ Definition vex (opcode : Z) (e : extension) (v : number) (long : bool) : reader 
     | 0x660F3859 => unary (VPBROADCAST 64)
     | 0x660F70 => let* order := next_byte in unary (VPSHUFD order)
     | 0x660F3A02 => let* order := next_byte in binary (VPBLENDD order)
+    | 0x660F3A0F => let* count := count_below 16 in binary (VPALIGNR (8 * count))
     | 0x660F3A38 => require long in let* order := next_byte in binary (VINSERTI128 order)
     | 0x660F3A46 => require long in let* order := next_byte in binary (VPERM2I128 order)
     | 0x660F3A4C =>

@@ -52,6 +52,7 @@ Definition vector_result (op : vector) (width : N) (a b : expr) : expr :=
         Select (Bits (64 * i + 6) 58 b) (zero 64) (Binary ShiftRight 64 (part 64 a i) (Bits (64 * i) 6 b)))
   | VPUNPCKL lane => unpack lane 0
   | VPUNPCKH lane => unpack lane 1
+  | VPALIGNR count => each 128 (fun i => Bits count 128 (Concat 128 (part 128 b i) (part 128 a i)))
   | VPSHUFB =>
       each 8 (fun i =>
         Select (Bits (8 * i + 7) 1 b) (zero 8)

@@ -141,6 +141,9 @@ Section Instruction.
         assign destination
           (Concat count (Bits (64 - count) count (quad source)) (Bits 0 (64 - count) (quad destination)))
         ++ undefine_flags
+    | RORX destination source count =>
+        fetch 64 source ++ assign destination (Bits count 64 (Concat 64 (scalar 64 source) (scalar 64 source)))
+    | BSWAP destination => assign destination (join 8 (map (part 8 (quad destination)) (rev (below 8))))
     | SetBit x destination i =>
         let above := Bits (i + 1) (63 - i) (quad destination) in
         Assign CF (Bits i 1 (quad destination)) :: map Undefine [OF; ZF; SF_PF] ++

@@ -25,6 +25,7 @@ Inductive vector :=
 | VPAND | VPOR | VPXOR
 | VPSHIFT (direction : shift) (lane count : N) | VPSRLVQ
 | VPUNPCKL (lane : N) | VPUNPCKH (lane : N)
+| VPALIGNR (count : N)
 | VPSHUFB | VPERMD | VPSHUFD (order : Z) | VPERMQ (order : Z) | VPERM2I128 (order : Z)
 | VPBLENDD (order : Z) | VPBLENDVB (mask : number)
 | VPBROADCAST (lane : N) | VINSERTI128 (order : Z).
@@ -46,6 +47,8 @@ Inductive x86 :=
 | MULX (high low : number) (source : operand)
 | Shift (direction : shift) (destination : number) (count : N)
 | SHLD (destination source : number) (count : N)
+| RORX (destination : number) (source : operand) (count : N)
+| BSWAP (destination : number)
 | SetBit (value : Z) (destination : number) (position : N)  (* btr, bts *)
 | VZERO (kept : N)  (* vzeroall, vzeroupper *)
 | VMOV (width : N) (destination source : operand)  (* vmovq, vmovdqu *)
