@@ -1,11 +1,11 @@
-/* Rung: constant-time X25519 and Kummer Diffie-Hellman, and modular arithmetic on many values.
+/* Rung: constant-time X25519, Ed25519, Kummer Diffie-Hellman, and modular arithmetic in bulk.
  * SPDX-License-Identifier: MIT OR Apache-2.0
  *
  * These rules hold for every function:
  *  - There is no initialization call, nothing is allocated, and any number of threads may call.
  *  - An int result is RUNG_OK or a negative RUNG_ERR_*. On error, the output is zeroed.
- *  - Buffers may have any alignment. The output of a curve function may overlap the inputs in any
- *    way.
+ *  - Buffers may have any alignment. The output of a curve function or a hash may overlap the
+ *    inputs in any way. A hasher, verifier or signer is disjoint from the other arguments.
  *  - A pointer may be NULL only where its length is 0, or where it says so. Lengths are public. */
 #ifndef RUNG_H
 #define RUNG_H
@@ -30,13 +30,21 @@ extern "C" {
 #define RUNG_VERSION "0.1.0"
 
 #define RUNG_OK 0
-#define RUNG_ERR_POINT (-1)   /* the peer's public key was rejected */
-#define RUNG_ERR_BACKEND (-2) /* no back end of that name is usable here */
-#define RUNG_ERR_RANDOM (-3)  /* the operating system gave no random bytes */
-#define RUNG_ERR_FIELD (-4)   /* the name, modulus or field cannot be used */
+#define RUNG_ERR_POINT (-1)     /* the peer's public key was rejected */
+#define RUNG_ERR_BACKEND (-2)   /* no back end of that name is usable here */
+#define RUNG_ERR_RANDOM (-3)    /* the operating system gave no random bytes */
+#define RUNG_ERR_FIELD (-4)     /* the name, modulus or field cannot be used */
+#define RUNG_ERR_SIGNATURE (-5) /* the signature was rejected */
+#define RUNG_ERR_CONTEXT (-6)   /* the context is longer than 255 bytes */
+#define RUNG_ERR_STREAM (-7)    /* calls out of order, or the message changed between passes */
 
 #define RUNG_X25519_SCALAR_BYTES 32
 #define RUNG_X25519_POINT_BYTES 32
+#define RUNG_SHA512_BYTES 64
+#define RUNG_ED25519_SEED_BYTES 32
+#define RUNG_ED25519_PUBLIC_KEY_BYTES 32
+#define RUNG_ED25519_SIGNATURE_BYTES 64
+#define RUNG_ED25519_MAX_CONTEXT_BYTES 255
 #define RUNG_KUMMER_SCALAR_BYTES 32
 #define RUNG_KUMMER_POINT_BYTES 48
 #define RUNG_FIELD_MAX_BYTES 66 /* the most that rung_field_bytes returns */
@@ -91,6 +99,173 @@ RUNG_API int rung_x25519(uint8_t out[32], const uint8_t scalar[32], const uint8_
  *   scalar: our secret key, 32 random bytes
  * Returns RUNG_OK. */
 RUNG_API int rung_x25519_base(uint8_t out[32], const uint8_t scalar[32]);
+
+/* ---- SHA-512 (FIPS 180-4) ---- */
+
+/* Hashes a message.
+ *   out: receives the digest
+ *   msg: the message
+ *   len: its size in bytes
+ * Returns RUNG_OK. */
+RUNG_API int rung_sha512(uint8_t out[64], const uint8_t *msg, size_t len);
+
+/* The hash of a message that comes in pieces, of up to 2^64 - 1 bytes in all, whatever the width of
+ * size_t. It may be copied. The member is private. */
+typedef struct rung_sha512_state {
+    uint8_t hash[200];
+} rung_sha512_state;
+
+/* Starts a hash.
+ *   hasher: receives the state of an empty message
+ * Returns RUNG_OK. */
+RUNG_API int rung_sha512_init(rung_sha512_state *hasher);
+
+/* Appends to the message.
+ *   hasher: one that has been started
+ *   msg:    the next piece
+ *   len:    its size in bytes
+ * Returns RUNG_OK. */
+RUNG_API int rung_sha512_update(rung_sha512_state *hasher, const uint8_t *msg, size_t len);
+
+/* Ends a hash.
+ *   hasher: is wiped, and must be started again before another use
+ *   out:    receives the digest of all the pieces
+ * Returns RUNG_OK. */
+RUNG_API int rung_sha512_final(rung_sha512_state *hasher, uint8_t out[64]);
+
+/* ---- Ed25519 (RFC 8032) ----
+ * A signature is a point R and a scalar S, and a public key is a point A. Each verifier comes with
+ * two rules, which agree on honest signatures. Both require S to be below the group's order.
+ *  - Without a suffix, libsodium's: A and R are canonical and not of small order, and SB = R + kA.
+ *  - With _zip215, that of ZIP-215, for consensus protocols: A and R are any encodings of points,
+ *    and 8SB = 8R + 8kA. */
+
+/* A secret key, expanded. It is made only from a seed, so it cannot hold a wrong public key. It may
+ * be copied, and shared between threads; give it to rung_wipe at last. The members are private. */
+typedef struct rung_ed25519_key {
+    uint8_t scalar[32], prefix[32], public_key[32];
+} rung_ed25519_key;
+
+/* Makes a key pair.
+ *   key:        receives the secret key; disjoint from public_key
+ *   public_key: receives the public key
+ *   seed:       32 random bytes, which the RFC calls the private key
+ * Returns RUNG_OK. */
+RUNG_API int rung_ed25519_expand(rung_ed25519_key *key, uint8_t public_key[32],
+                                 const uint8_t seed[32]);
+
+/* Signs a message, which it reads twice. If another thread or process changes it in between, the
+ * signature gives away the key: for a mapped file, use a rung_ed25519_signer.
+ *   sig: receives the signature
+ *   msg: the message
+ *   len: its size in bytes
+ *   key: from rung_ed25519_expand
+ * Returns RUNG_OK. */
+RUNG_API int rung_ed25519_sign(uint8_t sig[64], const uint8_t *msg, size_t len,
+                               const rung_ed25519_key *key);
+
+/* Verify a signature.
+ *   sig:        the signature
+ *   msg:        the message
+ *   len:        its size in bytes
+ *   public_key: the signer's
+ * Return RUNG_OK or RUNG_ERR_SIGNATURE. */
+RUNG_API int rung_ed25519_verify(const uint8_t sig[64], const uint8_t *msg, size_t len,
+                                 const uint8_t public_key[32]);
+RUNG_API int rung_ed25519_verify_zip215(const uint8_t sig[64], const uint8_t *msg, size_t len,
+                                        const uint8_t public_key[32]);
+
+/* Ed25519ctx: the same three, for signatures that are valid in one context only.
+ *   context:     names the protocol or purpose; the RFC advises against an empty one
+ *   context_len: its size in bytes
+ * They return RUNG_ERR_CONTEXT if that is above 255. */
+RUNG_API int rung_ed25519ctx_sign(uint8_t sig[64], const uint8_t *msg, size_t len,
+                                  const uint8_t *context, size_t context_len,
+                                  const rung_ed25519_key *key);
+RUNG_API int rung_ed25519ctx_verify(const uint8_t sig[64], const uint8_t *msg, size_t len,
+                                    const uint8_t *context, size_t context_len,
+                                    const uint8_t public_key[32]);
+RUNG_API int rung_ed25519ctx_verify_zip215(const uint8_t sig[64], const uint8_t *msg, size_t len,
+                                           const uint8_t *context, size_t context_len,
+                                           const uint8_t public_key[32]);
+
+/* Ed25519ph: like Ed25519ctx, for a message that is read once. The context may be empty.
+ *   digest: the SHA-512 of the message */
+RUNG_API int rung_ed25519ph_sign(uint8_t sig[64], const uint8_t digest[64], const uint8_t *context,
+                                 size_t context_len, const rung_ed25519_key *key);
+RUNG_API int rung_ed25519ph_verify(const uint8_t sig[64], const uint8_t digest[64],
+                                   const uint8_t *context, size_t context_len,
+                                   const uint8_t public_key[32]);
+RUNG_API int rung_ed25519ph_verify_zip215(const uint8_t sig[64], const uint8_t digest[64],
+                                          const uint8_t *context, size_t context_len,
+                                          const uint8_t public_key[32]);
+
+/* ---- Ed25519 on streams ----
+ * The results of rung_ed25519_verify and rung_ed25519_sign, for a message that comes in pieces, of
+ * less than 2^64 - 64 bytes in all. */
+
+/* A verification in progress. It holds no secret, and may be copied. The members are private. */
+typedef struct rung_ed25519_verifier {
+    uint8_t hash[200], signature[64], public_key[32], started;
+} rung_ed25519_verifier;
+
+/* Starts a verification.
+ *   verifier:   receives the state of an empty message
+ *   sig:        the signature
+ *   public_key: the signer's
+ * Returns RUNG_OK. */
+RUNG_API int rung_ed25519_verifier_init(rung_ed25519_verifier *verifier, const uint8_t sig[64],
+                                        const uint8_t public_key[32]);
+
+/* Appends to the message.
+ *   verifier: one that has been started
+ *   msg:      the next piece
+ *   len:      its size in bytes
+ * Returns RUNG_OK. */
+RUNG_API int rung_ed25519_verifier_update(rung_ed25519_verifier *verifier, const uint8_t *msg,
+                                          size_t len);
+
+/* Verify the signature of all the pieces so far.
+ *   verifier: one that has been started
+ * Return RUNG_OK or RUNG_ERR_SIGNATURE; or RUNG_ERR_STREAM for a verifier that is only zeroed. */
+RUNG_API int rung_ed25519_verifier_final(const rung_ed25519_verifier *verifier);
+RUNG_API int rung_ed25519_verifier_final_zip215(const rung_ed25519_verifier *verifier);
+
+/* A signature in progress. Signing takes the message twice: call init, update for each piece,
+ * rewind, update for each piece again, and final. The passes may be cut into different pieces. They
+ * are compared, since a signature from two different passes would give away the key.
+ *
+ * A signer holds the secret key: give one that does not reach final to rung_wipe. A wiped signer
+ * answers RUNG_ERR_STREAM until it is started again. The members are private. */
+typedef struct rung_ed25519_signer {
+    uint8_t nonce_hash[200], challenge_hash[200];
+    uint8_t scalar[32], prefix[32], public_key[32], nonce[64], commitment[32], pass;
+} rung_ed25519_signer;
+
+/* Starts the first pass.
+ *   signer: receives the state of an empty message
+ *   key:    from rung_ed25519_expand; it is copied
+ * Returns RUNG_OK. */
+RUNG_API int rung_ed25519_signer_init(rung_ed25519_signer *signer, const rung_ed25519_key *key);
+
+/* Appends to the message of this pass. Memory that changes during the call cannot harm the key.
+ *   signer: one that has been started
+ *   msg:    the next piece
+ *   len:    its size in bytes
+ * Returns RUNG_OK, or RUNG_ERR_STREAM for a wiped signer. */
+RUNG_API int rung_ed25519_signer_update(rung_ed25519_signer *signer, const uint8_t *msg,
+                                        size_t len);
+
+/* Ends the first pass, and starts the second.
+ *   signer: one in its first pass
+ * Returns RUNG_OK, or for any other signer RUNG_ERR_STREAM, and then wipes it. */
+RUNG_API int rung_ed25519_signer_rewind(rung_ed25519_signer *signer);
+
+/* Ends the second pass.
+ *   signer: one in its second pass; it is wiped, on error too
+ *   sig:    receives the signature
+ * Returns RUNG_OK, or RUNG_ERR_STREAM for any other signer or if the passes differed. */
+RUNG_API int rung_ed25519_signer_final(rung_ed25519_signer *signer, uint8_t sig[64]);
 
 /* ---- The Gaudry-Schost Kummer surface over 2^127 - 1 ----
  * This key exchange is not standardized. A point (x : y : z : t) is written as x/y, x/z and x/t,
