@@ -2371,7 +2371,7 @@ LOCAL(loop2):
 	vmovdqu	%ymm13, 3040(%rsp)
 	vmovdqu	%ymm12, 3200(%rsp)
 	/* @added: points=2592(%rsp) blocks=3872(%rsp) offset=(%rsp) row=%rcx */
-	incq	%rcx
+	addq	$1, %rcx
 	cmpq	$16, %rcx
 	jb  	LOCAL(loop2)
 	/* @summed: points=2592(%rsp) */
@@ -3345,6 +3345,7 @@ LOCAL(loop1):
 	shrq	$4, %rax
 	cmpq	$0, %rax
 	jne 	LOCAL(loop1)
+	/* @finished: points=2592(%rsp) */
 	vmovdqu	2592(%rsp), %ymm0
 	vmovdqu	2752(%rsp), %ymm1
 	vmovdqu	2624(%rsp), %ymm2
