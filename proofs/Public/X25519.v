@@ -1,4 +1,5 @@
-(** The X25519 functions of lib/x25519.c meet their contracts, on any kernel that meets its own. *)
+(** [rung_x25519] meets its contract, on any kernel that meets its own. Signatures/X25519Base.v has
+    [rung_x25519_base]. *)
 From Rung.Checker Require Import CallerSound.
 From Rung.Public Require Import Tests.
 From Rung.Objects Require LibX25519.
@@ -17,7 +18,4 @@ Section AnyKernel.
     rewrite (output_equals_value seen _ (sees_shared _ _ _ _ Hafter)) by (lia || apply Hafter).
     change (decode (encode 32 0)) with 0. destruct (Z.eqb_spec (decode shared) 0) as [-> |]; auto.
   Qed.
-
-  Theorem x25519_base : holds rung_x25519_base (linked (above_x25519 LibX25519.source "rung_x25519_base") kernel).
-  Proof. by_plan Hkernel (plain_plan 32 (Some X25519.BASE) 0 (Exactly 0)); [exact I | now repeat split]. Qed.
 End AnyKernel.

@@ -1,6 +1,5 @@
-(** The public X25519 functions, on the portable32 back end: the theorems of X25519.v,
+(** [rung_x25519], on the portable32 back end: the theorem of X25519.v,
     applied to that of the kernel. *)
 From Rung Require Public.X25519 Kernels.X25519Portable32.
 
 Definition x25519 := Public.X25519.x25519 _ Kernels.X25519Portable32.verified.
-Definition x25519_base := Public.X25519.x25519_base _ Kernels.X25519Portable32.verified.

@@ -26,9 +26,9 @@ Definition c_string (s : string) : bytes := map (fun c => Z.of_N (Ascii.N_of_asc
 Record target := { layout : format; kind : Z; backend : Z; size_t_bits : N }.
 
 Definition dispatcher (T : target) : external := {|
-  external_name := "rung_field_kernel";
-  signature := [ByAddress false 8 None; ByAddress true 8 None; ByAddress true 8 None; ByValue Size; ByValue Size;
-                ByAddress true 8 None];
+  procedures := [("rung_field_kernel"%string,
+    unlinked [ByAddress false 8 None; ByAddress true 8 None; ByAddress true 8 None; ByValue Size; ByValue Size;
+              ByAddress true 8 None])];
   own_stack := 12288;
   answers := [("rung_field_backend", ([kind T], backend T));
               ("rung_field_montgomery_bits", ([backend T; kind T], montgomery_bits (layout T)))]%string;

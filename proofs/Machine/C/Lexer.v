@@ -90,12 +90,16 @@ Fixpoint scan (fuel : nat) (line_start : bool) (s : string) (found : list token)
       end
   end.
 
-(** The line [#define FIELD_NAME number], with one space before the number and none after. *)
+(** No macro of the prelude starts with one of these. *)
+Definition macro_prefixes : list string := ["FIELD_"; "HASH_"; "ED25519_"].
+
+(** The line [#define NAME number], with one space before the number and none after. *)
 Definition defined_number (line : string) : option (string * token) :=
-  let? rest := after "#define FIELD_" line in
+  let? rest := after "#define " line in
   let (name, rest) := span in_word rest in
   let? digits := after " " rest in
-  let? n := if digits then None else numeral digits in Some ("FIELD_" ++ name, n).
+  let? n := if digits then None else numeral digits in
+  if existsb (fun start => prefix start name) macro_prefixes then Some (name, n) else None.
 
 Fixpoint expand (macros : list (string * token)) (ts : list token) : list token :=
   match ts with

@@ -32,7 +32,18 @@ Fixpoint prologue (ps : list parameter) (from : list register) (r : register) :
   | _, [] => None
   end.
 
-(** An [int] is in the low 32 bits. RUNG_OK is 0, RUNG_ERR_POINT is -1 and RUNG_ERR_FIELD is -4. *)
+(** An [int] is in the low 32 bits. *)
+Fixpoint lower_status (S : scope) (flags : list (string * Z)) : option expr :=
+  match flags with
+  | [] => Some (Const 32 0)
+  | (x, n) :: flags =>
+      match resolve S x, lower_status S flags with
+      | Some (Scalar t _ r), Some rest =>
+          Some (Binary Sub 32 rest (Binary Mul 32 (Bits 0 1 (Reg (width t) r)) (Const 32 n)))
+      | _, _ => None
+      end
+  end.
+
 Definition epilogue (S : scope) (e : ending) : option (list micro) :=
   let result := result_register c_abi in
   let sp := stack_pointer c_abi in
@@ -41,13 +52,7 @@ Definition epilogue (S : scope) (e : ending) : option (list micro) :=
     | Void => Some []
     | ReturnWord w e => check (w <=? 64)%N in assign S (Unsigned w) result e
     | ReturnSize e => assign S Size result e
-    | ReturnOk => Some [Assign result (Const 32 0)]
-    | ReturnStatus x =>
-        let? (_, rejected, _) := lower S (Unsigned 32) (Name x) (free S) in
-        Some [Assign result (Binary Sub 32 (Const 32 0) (Bits 0 1 rejected))]
-    | ReturnFailure x =>
-        let? (_, failed, _) := lower S Size (Name x) (free S) in
-        Some [Assign result (Binary Mul 32 (Bits 0 1 failed) (Const 32 (-4)))]
+    | ReturnStatus flags => let? x := lower_status S flags in Some [Assign result x]
     end in
   Some (first ++ [Load (next_address c_abi) 8 (Reg 64 sp); Assign sp (above sp 8)]).
 
@@ -63,7 +68,7 @@ Definition lower_function (ds : definitions) (x : option external) (name : strin
         block (lower_statement x (Z.of_nat (List.length data)) deepest earlier) 1 entry (statements f) in
       let? finish := epilogue final (last_statement f) in
       (* A file that defines an external function does not call the one given. *)
-      let outside := match x with Some x => external_name x :: map fst (answers x) | None => [] end in
+      let outside := match x with Some x => map fst (procedures x) ++ map fst (answers x) | None => [] end in
       check negb (is_static f) && forallb (fun y => if lookup y ds then false else true) outside in
       Some {| text := Do moves :: body ++ [Return finish]; constants := data |}
   | _ => None
@@ -75,13 +80,31 @@ Definition translate_with (x : option external) (source : c_source) (name : stri
 (** A function that calls nothing outside its file. *)
 Definition translate : c_source -> string -> option program := translate_with None.
 
-(** Puts the external function's code in each [Call], and its constants after the caller's. *)
+(** For a caller with one procedure, [unlinked]: puts the code in each [Call], and the constants after the caller's. *)
 Definition link (caller callee : program) : program :=
   {| text := map (fun i => match i with Call _ => Call (text callee) | _ => i end) (text caller);
      constants := constants caller ++ constants callee |}.
 
 Definition linked (caller callee : option program) : option program :=
   let? caller := caller in let? callee := callee in Some (link caller callee).
+
+(** Several procedures, each with its name, its parameters and its program. Their constants go in that order. *)
+Definition callees := list (string * list parameter * option program).
+
+Fixpoint lay_out (gap : Z) (cs : callees) : option (list (string * procedure) * bytes) :=
+  match cs with
+  | [] => Some ([], [])
+  | (name, ps, p) :: cs =>
+      let? p := p in
+      let? (others, data) := lay_out (gap + Z.of_nat (List.length (constants p))) cs in
+      Some ((name, {| signature := ps; procedure_code := text p; constants_gap := gap |}) :: others, constants p ++ data)
+  end.
+
+(** A function with its callees, for a [size_t] of [bits] bits. It has 4,096 bytes of stack to itself. *)
+Definition translate_above (cs : callees) (bits : N) (source : c_source) (name : string) : option program :=
+  let? (ps, data) := lay_out 0 cs in
+  let x := {| procedures := ps; own_stack := 4096; answers := []; target_size_bits := Some bits |} in
+  let? p := translate_with (Some x) source name in Some {| text := text p; constants := constants p ++ data |}.
 
 Arguments translate _ _%string.
 Arguments translate_with _ _ _%string.

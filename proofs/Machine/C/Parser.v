@@ -37,7 +37,9 @@ Definition many {A} (p : parser A) : parser (list A) := fun ts =>
      | _, _ => Some ([], ts)
      end) ts ts.
 
-Definition commas {A} (p : parser A) : parser (list A) := a <- p; others <- many (symbol "," >> p); give (a :: others).
+Definition separated {A} (s : string) (p : parser A) : parser (list A) :=
+  a <- p; others <- many (symbol s >> p); give (a :: others).
+Definition commas {A} : parser A -> parser (list A) := separated ",".
 Definition enclosed {A} (left right : string) (p : parser A) : parser A :=
   symbol left >> a <- p; symbol right >> give a.
 
@@ -46,11 +48,10 @@ Definition enclosed {A} (left right : string) (p : parser A) : parser A :=
 Definition widths : list (string * N) := [("uint8_t", 8); ("uint32_t", 32); ("uint64_t", 64); ("__uint128_t", 128)]%N.
 
 Definition reserved : list string :=
-  map fst widths ++
+  map fst widths ++ map fst structs ++ map (fun entry => type_name (snd entry)) structs ++
   ["size_t"; "asm"; "auto"; "break"; "case"; "char"; "const"; "continue"; "default"; "do"; "double"; "else"; "enum";
    "extern"; "float"; "for"; "goto"; "if"; "inline"; "int"; "long"; "register"; "restrict"; "return"; "short";
-   "signed"; "sizeof"; "static"; "struct"; "switch"; "typedef"; "union"; "unsigned"; "void"; "volatile"; "while";
-   "rung_field"; "field"].
+   "signed"; "sizeof"; "static"; "struct"; "switch"; "typedef"; "union"; "unsigned"; "void"; "volatile"; "while"].
 
 Definition is_name (s : string) : bool :=
   match s with
@@ -61,6 +62,10 @@ Definition is_name (s : string) : bool :=
 Definition name : parser string := one (fun t => match t with Symbol s => check is_name s in Some s | _ => None end).
 Definition number : parser Z := one (fun t => match t with Numeral n => Some n | _ => None end).
 Definition word_type : parser N := one_of widths.
+
+(** The name of a struct parameter, and a struct's type. Each gives its entry in [structs]. *)
+Definition struct_name := one_of (map (fun entry => (fst entry, entry)) structs).
+Definition struct_type := one_of (map (fun entry => (type_name (snd entry), entry)) structs).
 
 (** * Expressions *)
 
@@ -90,7 +95,7 @@ Section Expressions.
 
   Definition place : parser expression :=
     (x <- name; ((i <- enclosed "[" "]" operation; give (Index x i)) <|> give (Name x))) <|>
-    (the ["field"; "->"] >> n <- one_of byte_members; give (Index "field" (Number n))).
+    (s <- struct_name; symbol "->" >> n <- one_of (byte_members (snd s)); give (Index (fst s) (Number n))).
 
   Definition comparison : parser expression :=
     (a <- operation; symbol "<" >> b <- operation; give (Less a b)) <|>
@@ -118,14 +123,15 @@ Definition value := operation operand.
 
 (** * Statements *)
 
-(** Only a parameter of type [rung_field *] is named [field], and this is its only use but [place]. *)
+(** Only a pointer to a struct has its name, and this is its only use but [place]. *)
 Definition pointer : parser expression :=
-  (the ["field"; "->"] >> n <- one_of array_members; give (Infix (Plain Add) (Name "field") (Number n))) <|>
-  (symbol "field" >> give (Name "field")).
+  s <- struct_name;
+  ((symbol "->" >> n <- one_of (array_members (snd s)); give (Infix (Plain Add) (Name (fst s)) (Number n))) <|>
+   give (Name (fst s))).
 
 Definition argument : parser expression :=
   (symbol "(" >> flag "const" >> the ["uint8_t"; "*"; ")"] >> e <- (value <|> pointer); give (AsBytes e)) <|>
-  (the ["sizeof"; "("; "rung_field"; ")"] >> give (Number field_size)) <|> value <|> pointer.
+  (symbol "sizeof" >> s <- enclosed "(" ")" struct_type; give (Number (struct_size (snd s)))) <|> value <|> pointer.
 
 Definition argument_list := enclosed "(" ")" (commas argument).
 Definition initializer := enclosed "{" "}" (ns <- commas number; flag "," >> give ns).
@@ -178,11 +184,15 @@ Definition named_parameter : parser (string * parameter) :=
   (symbol "size_t" >> x <- name; give (x, ByValue Size)) <|>
   (const <- flag "const"; (symbol "void" <|> symbol "char") >> symbol "*" >> x <- name;
    give (x, VoidPointer const)) <|>
-  (const <- flag "const"; the ["rung_field"; "*"; "field"] >> give ("field", ByAddress const 8 None)) <|>
+  (const <- flag "const"; s <- struct_type; the ["*"; fst s] >> give (fst s, ByAddress const 8 None)) <|>
   (const <- flag "const"; w <- word_type;
    ((symbol "*" >> x <- name; give (x, ByAddress const w None)) <|>
     (x <- name; ((count <- enclosed "[" "]" number; give (x, ByAddress const w (Some count))) <|>
                  give (x, ByValue (Unsigned w)))))).
+
+Definition flagged_error : parser (string * Z) :=
+  the ["("; "int"; ")"; "("] >> x <- name; symbol "&" >> mask <- number; the [")"; "*"] >> n <- one_of errors;
+  if (mask =? 1)%Z then give (x, n) else refuse.
 
 (** Reads a result type, and gives the parser of the matching last statement. *)
 Definition result_type : parser (parser ending) :=
@@ -190,10 +200,7 @@ Definition result_type : parser (parser ending) :=
   (w <- word_type; give (e <- enclosed "return" ";" value; give (ReturnWord w e))) <|>
   (symbol "size_t" >> give (e <- enclosed "return" ";" value; give (ReturnSize e))) <|>
   (symbol "int" >> give (enclosed "return" ";"
-     ((symbol "RUNG_OK" >> give ReturnOk) <|>
-      (the ["("; "int"; ")"; "("] >> x <- name; symbol "&" >> n <- number; the [")"; "*"] >>
-       status <- one_of [("RUNG_ERR_POINT", ReturnStatus x); ("RUNG_ERR_FIELD", ReturnFailure x)];
-       if (n =? 1)%Z then give status else refuse)))).
+     (flags <- (symbol "RUNG_OK" >> give [] <|> separated "+" flagged_error); give (ReturnStatus flags)))).
 
 Definition named_definition : parser (string * definition) :=
   (the ["static"; "const"] >> w <- word_type; x <- name; count <- enclosed "[" "]" number;

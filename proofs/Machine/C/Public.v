@@ -46,9 +46,8 @@ Definition rung_wipe : contract := {|
     choice of back end, in lib/backend.c, is not modelled. *)
 
 Definition kernel_prototype (name : string) (n : Z) (flags : list parameter) : option external :=
-  Some {| external_name := name;
-          signature := [ByAddress false 8 (Some n); ByAddress true 8 (Some 32); ByAddress true 8 (Some n)] ++ flags;
-          own_stack := 4096; answers := []; target_size_bits := None |}.
+  let ps := [ByAddress false 8 (Some n); ByAddress true 8 (Some 32); ByAddress true 8 (Some n)] ++ flags in
+  Some {| procedures := [(name, unlinked ps)]; own_stack := 4096; answers := []; target_size_bits := None |}.
 
 Definition above_x25519 := translate_with (kernel_prototype "rung_x25519_kernel" 32 []).
 Definition above_kummer := translate_with (kernel_prototype "rung_kummer_kernel" 48 [ByValue Size]).

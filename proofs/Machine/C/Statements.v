@@ -6,12 +6,16 @@
 From Coq Require Import FMapPositive.
 From Rung.Machine Require Export C.Expressions.
 
+(** A [void] function from elsewhere. Its constants start [constants_gap] bytes after the caller's end. *)
+Record procedure := { signature : list parameter; procedure_code : code; constants_gap : Z }.
+
+(** One whose code and constants [Load.link] is to supply. *)
+Definition unlinked (ps : list parameter) : procedure := {| signature := ps; procedure_code := []; constants_gap := 0 |}.
+
 (** What a file may use without defining it. *)
 Record external := {
-  (* One procedure, whose code [Load.link] supplies. Its stack is below the caller's [own_stack] bytes. *)
-  external_name : string;
-  signature : list parameter;
-  own_stack : Z;
+  procedures : list (string * procedure);
+  own_stack : Z;  (* a procedure's stack is below this many bytes of the caller's *)
   (* Functions on [size_t] that have no effect: for each, the only arguments allowed, and its result. *)
   answers : list (string * (list Z * Z));
   target_size_bits : option N
@@ -148,10 +152,11 @@ Definition argument_value (S : scope) (m : meaning) : option expr :=
   | Untyped _ => None
   end.
 
-(** The callee keeps no register, so the variables wait in the frame, 16 bytes each. Its
-    constants are [data_offset] bytes into the caller's. The return address means nothing. *)
-Definition call_external (x : external) (data_offset : Z) (S : scope) (args : list expression) : option code :=
-  let? (before, ms, S) := pass S (signature x) args in
+(** The callee keeps no register, so the variables wait in the frame, 16 bytes each. The
+    caller has [data_offset] bytes of constants. The return address means nothing. *)
+Definition call_external (x : external) (p : procedure) (data_offset : Z) (S : scope) (args : list expression) :
+  option code :=
+  let? (before, ms, S) := pass S (signature p) args in
   let? values := fold_right (fun m rest => let? v := argument_value S m in option_map (cons v) rest) (Some []) ms in
   check (List.length values <=? 6)%nat in
   let sp := stack_pointer c_abi in
@@ -163,8 +168,8 @@ Definition call_external (x : external) (data_offset : Z) (S : scope) (args : li
   Some [Do (before ++ map (fun entry => Store 16 (above sp (snd entry)) (fst entry)) (combine live homes) ++
             map (fun entry => Assign (fst entry) (snd entry))
               (combine (argument_registers c_abi) (values ++ repeat (Const 0 0) 6)) ++
-            [Assign data (above data data_offset); Assign sp (above sp (- own_stack x))]);
-        Call [];
+            [Assign data (above data (data_offset + constants_gap p)); Assign sp (above sp (- own_stack x))]);
+        Call (procedure_code p);
         Do (Assign sp (above sp (own_stack x - 8)) ::
             map (fun entry => Load (fst entry) 16 (above sp (snd entry)))
               (combine (data :: map Pos.of_nat variables) homes))].
@@ -217,7 +222,7 @@ Section Statement.
     | Procedure name args =>
         match lookup name ds, x with
         | None, Some x =>
-            check String.eqb name (external_name x) in let? c := call_external x data_offset S args in Some (c, S)
+            let? (p, _) := lookup name (procedures x) in let? c := call_external x p data_offset S args in Some (c, S)
         | _, _ =>
             match inline name args with
             | Some (c, inner, Void) => Some (c, with_written S (written inner))

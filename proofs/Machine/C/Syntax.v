@@ -47,9 +47,7 @@ Inductive ending :=
 | Void
 | ReturnWord (width : N) (e : expression)
 | ReturnSize (e : expression)
-| ReturnOk  (* return RUNG_OK; *)
-| ReturnStatus (x : string)  (* return (int)(x & 1) * RUNG_ERR_POINT; for a uint32_t *)
-| ReturnFailure (x : string).  (* return (int)(x & 1) * RUNG_ERR_FIELD; for a size_t *)
+| ReturnStatus (flags : list (string * Z)).  (* the sum of each (int)(x & 1) * -n, or RUNG_OK if there is none *)
 
 Record function := {
   is_static : bool;
@@ -63,11 +61,29 @@ Inductive definition := Table (width : N) (count : Z) (initial : list Z) | Funct
 (** Latest first, so that each definition is followed by all that it can see. *)
 Definition definitions := list (string * definition).
 
-(** Where the members of [struct rung_field] are, and its size. It is taken as an array of bytes. *)
-Definition byte_members : list (string * Z) :=
-  [("kind", 80); ("backend", 81); ("bytes", 82); ("slot", 83); ("named", 84); ("montgomery", 85)]%string.
-Definition array_members : list (string * Z) := [("modulus", 0); ("r_squared", 86)]%string.
+(** The structs of lib/rung.h. Each is taken as an array of bytes, with its members at these offsets. *)
+Record struct :=
+  { type_name : string; struct_size : Z; byte_members : list (string * Z); array_members : list (string * Z) }.
+
 Definition field_size : Z := 1366.
+
+(** By the one name that a parameter of the type may have. *)
+Definition structs : list (string * struct) := [
+  ("field", Build_struct "rung_field" field_size
+     [("kind", 80); ("backend", 81); ("bytes", 82); ("slot", 83); ("named", 84); ("montgomery", 85)]
+     [("modulus", 0); ("r_squared", 86)]);
+  ("hasher", Build_struct "rung_sha512_state" 200 [] [("hash", 0)]);
+  ("key", Build_struct "rung_ed25519_key" 96 [] [("scalar", 0); ("prefix", 32); ("public_key", 64)]);
+  ("verifier", Build_struct "rung_ed25519_verifier" 297 [("started", 296)]
+     [("hash", 0); ("signature", 200); ("public_key", 264)]);
+  ("signer", Build_struct "rung_ed25519_signer" 593 [("pass", 592)]
+     [("nonce_hash", 0); ("challenge_hash", 200); ("scalar", 400); ("prefix", 432); ("public_key", 464);
+      ("nonce", 496); ("commitment", 560)])]%string.
+
+(** The errors of lib/rung.h that the subset returns, negated. *)
+Definition errors : list (string * Z) :=
+  [("RUNG_ERR_POINT", 1); ("RUNG_ERR_FIELD", 4); ("RUNG_ERR_SIGNATURE", 5); ("RUNG_ERR_CONTEXT", 6);
+   ("RUNG_ERR_STREAM", 7)]%string.
 
 Fixpoint lookup {A} (x : string) (entries : list (string * A)) : option (A * list (string * A)) :=
   match entries with
