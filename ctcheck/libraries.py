@@ -28,7 +28,8 @@ FEWER_BACKENDS = {
 # A new function in rung.h fails the checks until they call it, or until it is listed here.
 TAKE_NO_SECRET = {
     *("version", "strerror", "random", "backend", "backend_name", "backend_select"),
-    *("field_named", "field_init", "field_bytes", "vec_size"),
+    *("field_named", "field_init", "field_bytes", "vec_size", "sha512_init"),
+    *(name.removeprefix("rung_") for name in PUBLIC_FUNCTIONS if "_verif" in name),
 }
 TAKE_A_SECRET = {name.removeprefix("rung_") for name in PUBLIC_FUNCTIONS} - TAKE_NO_SECRET
 

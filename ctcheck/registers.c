@@ -3,6 +3,7 @@
  * of the state that differs afterwards, or that breaks the calling convention. A name that ends
  * in _kernel is that of the selected back end, as the public functions call it. */
 #include "../tests/c/fields.h"
+#include "edwards_kernels.h"
 #include "field_dispatch.h"
 #include "kernels.h"
 
@@ -36,6 +37,12 @@ static const struct {
     {"kummer_avx2", (kernel *)rung_kummer_avx2},
     {"x25519_kernel", (kernel *)rung_x25519_kernel},
     {"kummer_kernel", (kernel *)rung_kummer_kernel},
+    {"sha512_kernel", (kernel *)rung_sha512_kernel},
+    {"ed25519_scalar_kernel", (kernel *)rung_ed25519_scalar_kernel},
+    {"ed25519_decode_kernel", (kernel *)rung_ed25519_decode_kernel},
+    {"ed25519_base_kernel", (kernel *)rung_ed25519_base_kernel},
+    {"ed25519_combine_kernel", (kernel *)rung_ed25519_combine_kernel},
+    {"ed25519_encode_kernel", (kernel *)rung_ed25519_encode_kernel},
     {"field_kernel", (kernel *)rung_field_kernel},
     {"leak_on_stack", leak_on_stack},
     {"leak_in_register", leak_in_register},
@@ -43,9 +50,12 @@ static const struct {
     {"leak_in_flags", leak_in_flags},
 };
 
-/* The arguments after the three buffers. A ladder takes only the first, as its flag. */
+static uint8_t point[BUFFER_BYTES];
+#define POINT ((uintptr_t)point)
+
+/* The arguments after the output and the first input. */
 struct rest {
-    uint64_t groups, operation;
+    uint64_t third, fourth, fifth;
     const rung_field *field;
 };
 
@@ -53,15 +63,14 @@ static void run(struct state *after, kernel *function, struct rest rest, uint32_
     static struct state state;
     static uint8_t out[BUFFER_BYTES];
     static uint8_t scalar[BUFFER_BYTES];
-    static uint8_t point[BUFFER_BYTES];
     fill(scalar, sizeof scalar, secret);
     fill(point, sizeof point, secret + SECRETS);
     fill((uint8_t *)&state, sizeof state, 5);
-    state.scratch[1] = rest.groups;
-    state.scratch[2] = (uintptr_t)point;
+    state.scratch[1] = rest.fourth;
+    state.scratch[2] = rest.third;
     state.scratch[3] = (uintptr_t)scalar;
     state.scratch[4] = (uintptr_t)out;
-    state.scratch[5] = rest.operation;
+    state.scratch[5] = rest.fifth;
     state.scratch[6] = (uintptr_t)rest.field;
 
     uint64_t preserved[COUNT(state.preserved)];
@@ -103,7 +112,7 @@ static void compare_on_fields(kernel *function) {
     for (size_t kind = 0; kind < FIELD_KINDS; kind++) {
         make_field(&field, kind);
         for (uint64_t operation = 0; operation < OPERATIONS; operation++) {
-            compare_secrets(function, (struct rest){1, operation, &field});
+            compare_secrets(function, (struct rest){POINT, 1, operation, &field});
         }
     }
 }
@@ -117,9 +126,15 @@ int main(int argc, char **argv) {
     }
     if (strcmp(argv[2], "field_kernel") == 0) {
         compare_on_fields(kernels[i].function);
+    } else if (strcmp(argv[2], "ed25519_encode_kernel") == 0) {
+        compare_secrets(kernels[i].function, (struct rest){0, 0, 0, NULL});
+        compare_secrets(kernels[i].function, (struct rest){1, 0, 0, NULL});
+    } else if (strncmp(argv[2], "ed25519", strlen("ed25519")) == 0) {
+        /* Points off the curve spoil a result, but must leave nothing behind either. */
+        compare_secrets(kernels[i].function, (struct rest){POINT, POINT + 32, POINT + 96, NULL});
     } else {
-        compare_secrets(kernels[i].function, (struct rest){0, 0, NULL});
-        compare_secrets(kernels[i].function, (struct rest){1, 0, NULL});
+        compare_secrets(kernels[i].function, (struct rest){POINT, 0, 0, NULL});
+        compare_secrets(kernels[i].function, (struct rest){POINT, 1, 0, NULL});
     }
     return 0;
 }

@@ -6,6 +6,7 @@
 #include "controls.h"
 #include "cpu.h"
 #include "kernels.h"
+#include "signatures.h"
 
 #include <valgrind/memcheck.h>
 
@@ -98,6 +99,23 @@ static void check_kernels(const struct kernels *kernels) {
     print_reports("kummer_kernel");
 }
 
+/* Verification needs no secrecy, but is proved constant-time, as are the kernels that only it uses.
+ */
+static void check_verification(void) {
+    uint8_t public_key[32];
+    classify_inputs();
+    sign_pure(out, scalar);
+    memcpy(public_key, key.public_key, sizeof public_key);
+    int status[] = {rung_ed25519_verify(made, message, sizeof message, public_key),
+                    rung_ed25519_verify_zip215(made, message, sizeof message, public_key)};
+    out[0] = (uint8_t)status[0];
+    out[1] = (uint8_t)status[1];
+    require_secret_output(2);
+    VALGRIND_MAKE_MEM_DEFINED(status, sizeof status);
+    REQUIRE(status[0] == RUNG_OK && status[1] == RUNG_OK);
+    print_reports("verification");
+}
+
 static void check_field_function(const struct field_function *function, const rung_field *field) {
     enum { STREAMS = 5 };
     static uint8_t a[MAX_BUFFER_BYTES];
@@ -142,6 +160,11 @@ int main(int argc, char **argv) {
             check_kernels(&all_kernels[i]);
         }
     }
+    for (size_t i = 0; i < COUNT(signature_functions); i++) {
+        REQUIRE(declassified_status(&signature_functions[i]) == RUNG_OK);
+        print_reports(signature_functions[i].name);
+    }
+    check_verification();
     check_fields();
     for (size_t i = 0; i < COUNT(controls); i++) {
         check_function(&controls[i]);

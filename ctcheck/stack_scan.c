@@ -6,6 +6,7 @@
 
 #include "../tests/c/fields.h"
 #include "controls.h"
+#include "signatures.h"
 
 #include <ucontext.h>
 
@@ -126,6 +127,9 @@ int main(int argc, char **argv) {
     REQUIRE(getcontext(&callee) == 0);
     for (size_t i = 0; i < COUNT(functions); i++) {
         scan(&functions[i]);
+    }
+    for (size_t i = 0; i < COUNT(signature_functions); i++) {
+        scan(&signature_functions[i]);
     }
     for (size_t i = 0; i < COUNT(field_functions); i++) {
         scan_fields(&field_functions[i]);

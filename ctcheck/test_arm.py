@@ -31,6 +31,15 @@ def exchange(secret):
     return [bytearray(48), secret(32), kummer.public_key(secret(32)[::-1])]
 
 
+def hash_state(secret):
+    """The count of bytes is public."""
+    return secret(192) + (5).to_bytes(8, "little")
+
+
+def signer(secret, which_pass):
+    return bytearray(2 * hash_state(secret) + secret(192) + bytes([which_pass]))
+
+
 PUBLIC_CALLS = {
     "x25519": ladder(32),
     "x25519_base": ladder(32),
@@ -38,6 +47,17 @@ PUBLIC_CALLS = {
     "kummer_scalarmult_base": ladder(48),
     "kummer_public_key": ladder(48),
     "kummer_dh": exchange,
+    "sha512": lambda secret: [bytearray(64), secret(200), 200],
+    "sha512_update": lambda secret: [bytearray(hash_state(secret)), secret(200), 200],
+    "sha512_final": lambda secret: [bytearray(hash_state(secret)), bytearray(64)],
+    "ed25519_expand": lambda secret: [bytearray(96), bytearray(32), secret(32)],
+    "ed25519_sign": lambda secret: [bytearray(64), secret(9), 9, secret(96)],
+    "ed25519ctx_sign": lambda secret: [bytearray(64), secret(9), 9, b"c", 1, secret(96)],
+    "ed25519ph_sign": lambda secret: [bytearray(64), secret(64), b"c", 1, secret(96)],
+    "ed25519_signer_init": lambda secret: [signer(secret, 0), secret(96)],
+    "ed25519_signer_update": lambda secret: [signer(secret, 2), secret(200), 200],
+    "ed25519_signer_rewind": lambda secret: [signer(secret, 1)],
+    "ed25519_signer_final": lambda secret: [signer(secret, 2), bytearray(64)],
     "wipe": lambda secret: [secret(100), 100],
 }
 
@@ -105,8 +125,9 @@ def test_nothing_that_a_neon_kernel_does_or_leaves_depends_on_a_secret(emulator,
 def test_public_functions_take_one_path(emulator, name, backend):
     assert PUBLIC_CALLS.keys() | FIELD_CALLS.keys() == TAKE_A_SECRET
     machine = select(emulator(name), backend)
-    # The C kernels are slow to watch, and these two calls run all of their code.
-    for function in PUBLIC_CALLS if backend == "neon" else ("x25519", "kummer_dh"):
+    # The C kernels are slow to watch, and these calls run all of their code that sees a secret.
+    some = ("x25519", "kummer_dh", "ed25519_sign")
+    for function in PUBLIC_CALLS if backend == "neon" else some:
         assert not differences(machine, f"rung_{function}", PUBLIC_CALLS[function]) & TRACE, (
             function
         )

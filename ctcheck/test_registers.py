@@ -3,6 +3,7 @@
 import pytest
 
 from ctcheck.libraries import OPTIMIZED, on_every_backend
+from proofs.tools.catalogue import CURVES, SIGNATURE_PARTS
 from tests.support import output, x86_64_only
 
 pytestmark = x86_64_only
@@ -30,8 +31,8 @@ def test_an_avx2_kernel_leaves_nothing(residue, kernel):
 def test_the_dispatcher_leaves_nothing(residue, name, backend):
     # C for plain x86-64 never writes the upper halves, so they keep what the test put there.
     untouched = set() if backend == "avx2" else {"upper-halves"}
-    for kernel in ("x25519_kernel", "kummer_kernel", "field_kernel"):
-        assert residue(name, backend, kernel) - untouched == set(), kernel
+    for kernel in (*CURVES, *SIGNATURE_PARTS, "field"):
+        assert residue(name, backend, f"{kernel}_kernel") - untouched == set(), kernel
 
 
 @pytest.mark.parametrize(

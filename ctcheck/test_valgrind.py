@@ -4,7 +4,7 @@ from ctcheck.libraries import OPTIMIZED, TAKE_A_SECRET, counts, on_every_backend
 from tests.support import need, run
 
 CONTROLS = {"leak_by_branch", "leak_by_address"}
-KERNELS = {"x25519_kernel", "kummer_kernel"}
+KERNELS = {"x25519_kernel", "kummer_kernel", "verification"}
 
 
 def memcheck(command, name, backend):

@@ -5,6 +5,7 @@
 
 #include "../tests/c/fields.h"
 #include "controls.h"
+#include "signatures.h"
 
 #include <time.h>
 
@@ -71,6 +72,9 @@ int main(int argc, char **argv) {
     for (uint32_t batch = 0; (unsigned long)batch * BATCH < calls; batch++) {
         for (size_t i = 0; i < COUNT(functions); i++) {
             time_batch(&functions[i], batch);
+        }
+        for (size_t i = 0; i < COUNT(signature_functions); i++) {
+            time_batch(&signature_functions[i], batch);
         }
         for (size_t i = 0; i < COUNT(field_functions); i++) {
             field_subject = &field_functions[i];
