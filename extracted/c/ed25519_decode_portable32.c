@@ -8,6 +8,24 @@
  * be the same array as an input, unless its comment says otherwise. */
 #include "prelude.h"
 
+static const uint32_t ed25519_decode_32_one[10] = {
+    1, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+};
+
+static const uint32_t ed25519_decode_32_d[10] = {
+    0x35978a3, 0xd37284, 0x3156ebd, 0x6a0a0e, 114729, 0x179e898, 0x3a03cbb, 0x1ce7198, 0x2e2b6ff,
+    0x1480db3,
+};
+
+static const uint32_t ed25519_decode_32_root_of_minus_one[10] = {
+    0x20ea0b0, 0x186c9d2, 0x8f189d, 0x35697f, 0xbd0c60, 0x1fbd7a7, 0x2804c9e, 0x1e16569, 326685,
+    0xae0c92,
+};
+
+static const uint8_t ed25519_decode_32_squarings[13] = {
+    1, 1, 3, 1, 7, 1, 0xf, 1, 0x1f, 62, 1, 125, 2,
+};
+
 /* out = the low 255 bits of the little-endian s; tight. */
 static void ed25519_decode_32_from_bytes(uint32_t out[10], const uint8_t s[32]) {
     out[0] = (uint32_t)s[0] | ((uint32_t)s[1] << 8) | ((uint32_t)s[2] << 16) |
@@ -424,10 +442,6 @@ static void ed25519_decode_32_copy(uint32_t out[10], const uint32_t f[10]) {
     out[9] = f[9];
 }
 
-static const uint8_t ed25519_decode_32_squarings[13] = {
-    1, 1, 3, 1, 7, 1, 15, 1, 31, 62, 1, 125, 2,
-};
-
 /* t = z^((p - 5) / 8); tight to tight. t is not z.
  * A link of the chain squares n times. Then it multiplies by z if n is below 3, and otherwise by
  * the power at which it began. */
@@ -479,11 +493,6 @@ static void ed25519_decode_32_output(uint8_t out[72], const uint8_t root[32],
 
 /* x, y and the word 1; or 0, 1 and the word 0 if there is no point. */
 void rung_ed25519_decode_portable32(uint8_t out[72], const uint8_t encoding[32]) {
-    uint32_t one[10] = {1, 0, 0, 0, 0, 0, 0, 0, 0, 0};
-    uint32_t d[10] = {0x35978a3, 0xd37284, 0x3156ebd, 0x6a0a0e, 114729, 0x179e898, 0x3a03cbb,
-                      0x1ce7198, 0x2e2b6ff, 0x1480db3};
-    uint32_t root_of_minus_one[10] = {0x20ea0b0, 0x186c9d2, 0x8f189d, 0x35697f, 0xbd0c60, 0x1fbd7a7,
-                                      0x2804c9e, 0x1e16569, 326685, 0xae0c92};
     uint8_t last[1];
     uint8_t y[32];
     uint8_t character[32];
@@ -502,16 +511,17 @@ void rung_ed25519_decode_portable32(uint8_t out[72], const uint8_t encoding[32])
     ed25519_decode_32_square(t, t);
 
     /* x^2 = u / v, where u = y^2 - 1 and v = d y^2 + 1. Let z = u v. */
-    ed25519_decode_32_sub(u, t, one);
-    ed25519_decode_32_mul(z, t, d);
-    ed25519_decode_32_add(z, z, one);
+    ed25519_decode_32_sub(u, t, ed25519_decode_32_one);
+    ed25519_decode_32_carry(u, u);
+    ed25519_decode_32_mul(z, t, ed25519_decode_32_d);
+    ed25519_decode_32_add(z, z, ed25519_decode_32_one);
     ed25519_decode_32_mul(z, z, u);
     ed25519_decode_32_power(t, z);
 
     /* v (u t)^2 = u c, where the character c = z t^2 is 0 or a fourth root of 1. Bit 4 of c is
      * set if there is no x. Otherwise bit 2 is set if c = -1, when u t needs the root of -1. */
     ed25519_decode_32_mul(x, u, t);
-    ed25519_decode_32_mul(turned, x, root_of_minus_one);
+    ed25519_decode_32_mul(turned, x, ed25519_decode_32_root_of_minus_one);
     ed25519_decode_32_square(t, t);
     ed25519_decode_32_mul(t, t, z);
     ed25519_decode_32_to_bytes(character, t);
@@ -523,9 +533,6 @@ void rung_ed25519_decode_portable32(uint8_t out[72], const uint8_t encoding[32])
     ed25519_decode_32_to_bytes(opposite, x);
     ed25519_decode_32_output(out, root, opposite, y, character, last);
 
-    RUNG_WIPE(one);
-    RUNG_WIPE(d);
-    RUNG_WIPE(root_of_minus_one);
     RUNG_WIPE(last);
     RUNG_WIPE(y);
     RUNG_WIPE(character);

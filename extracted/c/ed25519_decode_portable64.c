@@ -9,6 +9,22 @@
 
 #ifdef RUNG_HAVE_PORTABLE64
 
+static const uint64_t ed25519_decode_64_one[5] = {
+    1, 0, 0, 0, 0,
+};
+
+static const uint64_t ed25519_decode_64_d[5] = {
+    0x34dca135978a3, 0x1a8283b156ebd, 0x5e7a26001c029, 0x739c663a03cbb, 0x52036cee2b6ff,
+};
+
+static const uint64_t ed25519_decode_64_root_of_minus_one[5] = {
+    0x61b274a0ea0b0, 0xd5a5fc8f189d, 0x7ef5e9cbd0c60, 0x78595a6804c9e, 0x2b8324804fc1d,
+};
+
+static const uint8_t ed25519_decode_64_squarings[13] = {
+    1, 1, 3, 1, 7, 1, 0xf, 1, 0x1f, 62, 1, 125, 2,
+};
+
 /* out = the low 255 bits of the little-endian s; tight. */
 static void ed25519_decode_64_from_bytes(uint64_t out[5], const uint8_t s[32]) {
     out[0] = (uint64_t)s[0] | ((uint64_t)s[1] << 8) | ((uint64_t)s[2] << 16) |
@@ -260,10 +276,6 @@ static void ed25519_decode_64_copy(uint64_t out[5], const uint64_t f[5]) {
     out[4] = f[4];
 }
 
-static const uint8_t ed25519_decode_64_squarings[13] = {
-    1, 1, 3, 1, 7, 1, 15, 1, 31, 62, 1, 125, 2,
-};
-
 /* t = z^((p - 5) / 8); tight to tight. t is not z.
  * A link of the chain squares n times. Then it multiplies by z if n is below 3, and otherwise by
  * the power at which it began. */
@@ -315,11 +327,6 @@ static void ed25519_decode_64_output(uint8_t out[72], const uint8_t root[32],
 
 /* x, y and the word 1; or 0, 1 and the word 0 if there is no point. */
 void rung_ed25519_decode_portable64(uint8_t out[72], const uint8_t encoding[32]) {
-    uint64_t one[5] = {1, 0, 0, 0, 0};
-    uint64_t d[5] = {0x34dca135978a3, 0x1a8283b156ebd, 0x5e7a26001c029, 0x739c663a03cbb,
-                     0x52036cee2b6ff};
-    uint64_t root_of_minus_one[5] = {0x61b274a0ea0b0, 0xd5a5fc8f189d, 0x7ef5e9cbd0c60,
-                                     0x78595a6804c9e, 0x2b8324804fc1d};
     uint8_t last[1];
     uint8_t y[32];
     uint8_t character[32];
@@ -338,16 +345,17 @@ void rung_ed25519_decode_portable64(uint8_t out[72], const uint8_t encoding[32])
     ed25519_decode_64_square(t, t);
 
     /* x^2 = u / v, where u = y^2 - 1 and v = d y^2 + 1. Let z = u v. */
-    ed25519_decode_64_sub(u, t, one);
-    ed25519_decode_64_mul(z, t, d);
-    ed25519_decode_64_add(z, z, one);
+    ed25519_decode_64_sub(u, t, ed25519_decode_64_one);
+    ed25519_decode_64_carry(u, u);
+    ed25519_decode_64_mul(z, t, ed25519_decode_64_d);
+    ed25519_decode_64_add(z, z, ed25519_decode_64_one);
     ed25519_decode_64_mul(z, z, u);
     ed25519_decode_64_power(t, z);
 
     /* v (u t)^2 = u c, where the character c = z t^2 is 0 or a fourth root of 1. Bit 4 of c is
      * set if there is no x. Otherwise bit 2 is set if c = -1, when u t needs the root of -1. */
     ed25519_decode_64_mul(x, u, t);
-    ed25519_decode_64_mul(turned, x, root_of_minus_one);
+    ed25519_decode_64_mul(turned, x, ed25519_decode_64_root_of_minus_one);
     ed25519_decode_64_square(t, t);
     ed25519_decode_64_mul(t, t, z);
     ed25519_decode_64_to_bytes(character, t);
@@ -359,9 +367,6 @@ void rung_ed25519_decode_portable64(uint8_t out[72], const uint8_t encoding[32])
     ed25519_decode_64_to_bytes(opposite, x);
     ed25519_decode_64_output(out, root, opposite, y, character, last);
 
-    RUNG_WIPE(one);
-    RUNG_WIPE(d);
-    RUNG_WIPE(root_of_minus_one);
     RUNG_WIPE(last);
     RUNG_WIPE(y);
     RUNG_WIPE(character);

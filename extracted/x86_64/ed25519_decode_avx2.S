@@ -72,7 +72,6 @@ SYMBOL(rung_ed25519_decode_avx2):
 	movq	%r12, 48(%rsp)
 	movq	%r10, 56(%rsp)
 	movq	%r11, 64(%rsp)
-	/* @read: y=40(%rsp) last=8(%rsp) */
 	movq	%rax, %rdx
 	mulxq	%rdx, %rsi, %r13
 	mulxq	%r12, %r8, %rdi
@@ -235,29 +234,24 @@ SYMBOL(rung_ed25519_decode_avx2):
 	adcq	$0, %r8
 	adcq	$0, %rdi
 	adcq	$0, %r9
-	movq	%r8, %r10
-	movq	%rdi, %r11
-	movq	%r9, %rbx
-	movq	%rbx, %rax
-	shrq	$63, %rax
-	imulq	$19, %rax, %rax
-	incq	%rax
-	andq	LOCAL(constants) + 24(%rip), %rbx
-	addq	%rax, %rsi
+	movq	%r8, %rcx
+	movq	%rdi, %r10
+	movq	%r9, %r11
+	addq	$1, %rsi
+	adcq	$0, %rcx
 	adcq	$0, %r10
 	adcq	$0, %r11
-	adcq	$0, %rbx
 	movq	%rsi, %rdx
 	mulxq	104(%rsp), %rsi, %r8
 	mulxq	112(%rsp), %rax, %rdi
 	addq	%rax, %r8
 	mulxq	120(%rsp), %rax, %r9
 	adcq	%rax, %rdi
-	mulxq	128(%rsp), %rcx, %rax
-	adcq	%rcx, %r9
+	mulxq	128(%rsp), %rdx, %rax
+	adcq	%rdx, %r9
 	adcq	$0, %rax
-	movq	%r10, %rdx
-	xorl	%r10d, %r10d
+	movq	%rcx, %rdx
+	xorl	%ebx, %ebx
 	mulxq	104(%rsp), %r12, %rcx
 	adoxq	%r12, %r8
 	adcxq	%rcx, %rdi
@@ -269,50 +263,50 @@ SYMBOL(rung_ed25519_decode_avx2):
 	adcxq	%rcx, %rax
 	mulxq	128(%rsp), %rdx, %rcx
 	adoxq	%rdx, %rax
-	adcxq	%r10, %rcx
-	adoxq	%r10, %rcx
+	adcxq	%rbx, %rcx
+	adoxq	%rbx, %rcx
+	movq	%r10, %rdx
+	xorl	%r10d, %r10d
+	mulxq	104(%rsp), %r12, %rbx
+	adoxq	%r12, %rdi
+	adcxq	%rbx, %r9
+	mulxq	112(%rsp), %r12, %rbx
+	adoxq	%r12, %r9
+	adcxq	%rbx, %rax
+	mulxq	120(%rsp), %r12, %rbx
+	adoxq	%r12, %rax
+	adcxq	%rbx, %rcx
+	mulxq	128(%rsp), %rdx, %rbx
+	adoxq	%rdx, %rcx
+	adcxq	%r10, %rbx
+	adoxq	%r10, %rbx
 	movq	%r11, %rdx
 	xorl	%r10d, %r10d
 	mulxq	104(%rsp), %r12, %r11
-	adoxq	%r12, %rdi
-	adcxq	%r11, %r9
-	mulxq	112(%rsp), %r12, %r11
 	adoxq	%r12, %r9
 	adcxq	%r11, %rax
-	mulxq	120(%rsp), %r12, %r11
+	mulxq	112(%rsp), %r12, %r11
 	adoxq	%r12, %rax
 	adcxq	%r11, %rcx
+	mulxq	120(%rsp), %r12, %r11
+	adoxq	%r12, %rcx
+	adcxq	%r11, %rbx
 	mulxq	128(%rsp), %rdx, %r11
-	adoxq	%rdx, %rcx
+	adoxq	%rdx, %rbx
 	adcxq	%r10, %r11
 	adoxq	%r10, %r11
-	movq	%rbx, %rdx
-	xorl	%r10d, %r10d
-	mulxq	104(%rsp), %r12, %rbx
-	adoxq	%r12, %r9
-	adcxq	%rbx, %rax
-	mulxq	112(%rsp), %r12, %rbx
-	adoxq	%r12, %rax
-	adcxq	%rbx, %rcx
-	mulxq	120(%rsp), %r12, %rbx
-	adoxq	%r12, %rcx
-	adcxq	%rbx, %r11
-	mulxq	128(%rsp), %rdx, %rbp
-	adoxq	%rdx, %r11
-	adcxq	%r10, %rbp
-	adoxq	%r10, %rbp
 	movq	$38, %rdx
 	xorl	%r10d, %r10d
-	mulxq	%rax, %rbx, %rax
-	adoxq	%rbx, %rsi
+	mulxq	%rax, %r12, %rax
+	adoxq	%r12, %rsi
 	adcxq	%rax, %r8
 	mulxq	%rcx, %rcx, %rax
 	adoxq	%rcx, %r8
 	adcxq	%rax, %rdi
-	mulxq	%r11, %rcx, %rax
+	mulxq	%rbx, %rcx, %rax
 	adoxq	%rcx, %rdi
 	adcxq	%rax, %r9
-	mulxq	%rbp, %rax, %r11
+	mulxq	%r11, %rax, %r11
 	adoxq	%rax, %r9
 	adcxq	%r10, %r11
 	adoxq	%r10, %r11
@@ -332,18 +326,18 @@ SYMBOL(rung_ed25519_decode_avx2):
 	movq	%rcx, 88(%rsp)
 	movq	%rax, 96(%rsp)
 	/* @prepared: y=40(%rsp) last=8(%rsp) u=104(%rsp) z=72(%rsp) t=%rdx,%r10,%rcx,%rax */
-	movq	$72342371961999105, %r11
-	movq	%r11, 16(%rsp)
 	movq	$2251238500147920896, %r11
+	movq	$72342371961999105, %rsi
 	movq	%r11, 24(%rsp)
-	movq	$1, %rdi
+	movq	%rsi, 32(%rsp)
+	movq	$1, %rsi
 LOCAL(loop1):
-	movq	%rdi, 32(%rsp)
+	movq	%rsi, 16(%rsp)
 	movq	%rdx, 136(%rsp)
 	movq	%r10, 144(%rsp)
 	movq	%rcx, 152(%rsp)
 	movq	%rax, 160(%rsp)
-	cmpq	$3, %rdi
+	cmpq	$3, %rsi
 	jnb 	LOCAL(loop2)
 	movq	72(%rsp), %rsi
 	movq	80(%rsp), %rdi
@@ -355,7 +349,7 @@ LOCAL(loop1):
 	movq	%r9, 160(%rsp)
 LOCAL(loop3):
 LOCAL(loop2):
-	/* @square: y=40(%rsp) last=8(%rsp) u=104(%rsp) z=72(%rsp) t=%rdx,%r10,%rcx,%rax factor=136(%rsp) next=16(%rsp) later=24(%rsp) remaining=32(%rsp) */
+	/* @square: y=40(%rsp) last=8(%rsp) u=104(%rsp) z=72(%rsp) t=%rdx,%r10,%rcx,%rax factor=136(%rsp) schedule=24(%rsp) remaining=16(%rsp) */
 	mulxq	%rdx, %rsi, %r13
 	mulxq	%r10, %r8, %rdi
 	mulxq	%rcx, %r11, %r9
@@ -419,10 +413,10 @@ LOCAL(loop2):
 	movq	%r8, %r10
 	movq	%rdi, %rcx
 	movq	%r9, %rax
-	/* @squared: y=40(%rsp) last=8(%rsp) u=104(%rsp) z=72(%rsp) t=%rdx,%r10,%rcx,%rax factor=136(%rsp) next=16(%rsp) later=24(%rsp) remaining=32(%rsp) */
-	decq	32(%rsp)
+	/* @squared: y=40(%rsp) last=8(%rsp) u=104(%rsp) z=72(%rsp) t=%rdx,%r10,%rcx,%rax factor=136(%rsp) schedule=24(%rsp) remaining=16(%rsp) */
+	decq	16(%rsp)
 	jne 	LOCAL(loop2)
-	/* @multiply: y=40(%rsp) last=8(%rsp) u=104(%rsp) z=72(%rsp) t=%rdx,%r10,%rcx,%rax factor=136(%rsp) next=16(%rsp) later=24(%rsp) */
+	/* @multiply: y=40(%rsp) last=8(%rsp) u=104(%rsp) z=72(%rsp) t=%rdx,%r10,%rcx,%rax factor=136(%rsp) schedule=24(%rsp) */
 	mulxq	136(%rsp), %rsi, %r8
 	mulxq	144(%rsp), %r11, %rdi
 	addq	%r11, %r8
@@ -502,17 +496,16 @@ LOCAL(loop2):
 	movq	%r8, %r10
 	movq	%rdi, %rcx
 	movq	%r9, %rax
-	/* @multiplied: y=40(%rsp) last=8(%rsp) u=104(%rsp) z=72(%rsp) t=%rdx,%r10,%rcx,%rax next=16(%rsp) later=24(%rsp) */
-	movq	24(%rsp), %rsi
-	movq	16(%rsp), %rdi
-	shldq	$8, %rsi, %rdi
-	shlq	$8, %rsi
-	movq	%rsi, 24(%rsp)
-	movq	%rdi, 16(%rsp)
-	shrq	$56, %rdi
-	cmpq	$0, %rdi
+	/* @multiplied: y=40(%rsp) last=8(%rsp) u=104(%rsp) z=72(%rsp) t=%rdx,%r10,%rcx,%rax schedule=24(%rsp) */
+	movq	24(%rsp), %r11
+	movq	32(%rsp), %rsi
+	shldq	$8, %r11, %rsi
+	shlq	$8, %r11
+	movq	%r11, 24(%rsp)
+	movq	%rsi, 32(%rsp)
+	shrq	$56, %rsi
+	cmpq	$0, %rsi
 	jne 	LOCAL(loop1)
-	/* @raised: y=40(%rsp) last=8(%rsp) u=104(%rsp) z=72(%rsp) t=%rdx,%r10,%rcx,%rax */
 	movq	%rdx, 136(%rsp)
 	movq	%r10, 144(%rsp)
 	movq	%rcx, 152(%rsp)
@@ -868,77 +861,86 @@ LOCAL(loop2):
 	movq	%rdi, 152(%rsp)
 	movq	%r9, 160(%rsp)
 	/* @rooted: y=40(%rsp) last=8(%rsp) character=72(%rsp) root=136(%rsp) */
-	movq	$-19, %rsi
-	movq	$-1, %r8
-	movq	$-1, %rdi
-	movq	$9223372036854775807, %rax
-	subq	136(%rsp), %rsi
-	sbbq	144(%rsp), %r8
-	sbbq	152(%rsp), %rdi
-	sbbq	160(%rsp), %rax
-	movq	%rsi, %rcx
-	movq	%r8, %rdx
-	movq	%rdi, %r9
-	movq	%rax, %r10
-	addq	$19, %rcx
-	adcq	$0, %rdx
+	movq	136(%rsp), %rsi
+	movq	144(%rsp), %r8
+	movq	152(%rsp), %rdi
+	movq	160(%rsp), %r9
+	notq	%rsi
+	notq	%r8
+	notq	%rdi
+	notq	%r9
+	movq	$-18, %rax
+	movq	$-1, %rcx
+	movq	$-1, %rdx
+	movq	$9223372036854775807, %r10
+	addq	%rsi, %rax
+	adcq	%r8, %rcx
+	adcq	%rdi, %rdx
+	adcq	%r9, %r10
+	movq	%rax, %rsi
+	movq	%rcx, %rdi
+	movq	%rdx, %r8
+	movq	%r10, %r9
+	addq	$19, %rsi
+	adcq	$0, %rdi
+	adcq	$0, %r8
 	adcq	$0, %r9
-	adcq	$0, %r10
-	btrq	$63, %r10
-	cmovb	%rcx, %rsi
-	cmovb	%rdx, %r8
-	cmovb	%r9, %rdi
-	cmovb	%r10, %rax
-	movq	%rsi, 104(%rsp)
-	movq	%r8, 112(%rsp)
-	movq	%rdi, 120(%rsp)
-	movq	%rax, 128(%rsp)
+	btrq	$63, %r9
+	cmovb	%rsi, %rax
+	cmovb	%rdi, %rcx
+	cmovb	%r8, %rdx
+	cmovb	%r9, %r10
+	movq	%rax, 104(%rsp)
+	movq	%rcx, 112(%rsp)
+	movq	%rdx, 120(%rsp)
+	movq	%r10, 128(%rsp)
+	/* @negated: y=40(%rsp) last=8(%rsp) character=72(%rsp) root=136(%rsp) opposite=104(%rsp) */
 	movq	8(%rsp), %rax
 	shrq	$63, %rax
 	xorq	136(%rsp), %rax
 	movq	136(%rsp), %rsi
-	movq	144(%rsp), %r8
-	movq	152(%rsp), %rcx
+	movq	144(%rsp), %rcx
+	movq	152(%rsp), %rdx
 	movq	160(%rsp), %r9
 	btrq	$0, %rax
 	cmovb	104(%rsp), %rsi
-	cmovb	112(%rsp), %r8
-	cmovb	120(%rsp), %rcx
+	cmovb	112(%rsp), %rcx
+	cmovb	120(%rsp), %rdx
 	cmovb	128(%rsp), %r9
 	movq	(%rsp), %rdi
 	movq	72(%rsp), %rax
-	movq	$0, %rdx
+	movq	$0, %r8
 	movq	$0, %r10
 	movq	$0, %r11
 	movq	$0, %rbx
-	movq	%rdx, 72(%rsp)
+	movq	%r8, 72(%rsp)
 	movq	%r10, 80(%rsp)
 	movq	%r11, 88(%rsp)
 	movq	%rbx, 96(%rsp)
-	movq	%rax, %rdx
-	btrq	$4, %rdx
+	movq	%rax, %r8
+	btrq	$4, %r8
 	cmovb	72(%rsp), %rsi
-	cmovb	80(%rsp), %r8
-	cmovb	88(%rsp), %rcx
+	cmovb	80(%rsp), %rcx
+	cmovb	88(%rsp), %rdx
 	cmovb	96(%rsp), %r9
 	movq	%rsi, (%rdi)
-	movq	%r8, 8(%rdi)
-	movq	%rcx, 16(%rdi)
+	movq	%rcx, 8(%rdi)
+	movq	%rdx, 16(%rdi)
 	movq	%r9, 24(%rdi)
 	movq	$1, 72(%rsp)
 	movq	40(%rsp), %rsi
-	movq	48(%rsp), %r8
-	movq	56(%rsp), %rcx
+	movq	48(%rsp), %rcx
+	movq	56(%rsp), %rdx
 	movq	64(%rsp), %r9
-	movq	%rax, %rdx
-	btrq	$4, %rdx
+	movq	%rax, %r8
+	btrq	$4, %r8
 	cmovb	72(%rsp), %rsi
-	cmovb	80(%rsp), %r8
-	cmovb	88(%rsp), %rcx
+	cmovb	80(%rsp), %rcx
+	cmovb	88(%rsp), %rdx
 	cmovb	96(%rsp), %r9
 	movq	%rsi, 32(%rdi)
-	movq	%r8, 40(%rdi)
-	movq	%rcx, 48(%rdi)
+	movq	%rcx, 40(%rdi)
+	movq	%rdx, 48(%rdi)
 	movq	%r9, 56(%rdi)
 	shrq	$4, %rax
 	andq	$1, %rax

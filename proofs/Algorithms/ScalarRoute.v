@@ -3,10 +3,8 @@
     L = 2^252 + delta. The first leg gives low + 2^252 high, with one bit in high. The second gives
     low + delta (1 - high), which is below L. The stop between them is there so that the checker
     bounds low and high apart from each other. *)
-From Coq Require Import Lia.
 From Rung.Spec Require Import Edwards.
-From Rung.Algorithms Require Import Congruence.
-From Rung.Routes Require Export Bytes.
+From Rung.Routes Require Export Bytes Shorthand.
 
 Definition delta : Z := L - 2 ^ 252.
 
@@ -17,14 +15,10 @@ Definition folded := At "folded" 0.  (* a variable, and the stop that holds it *
 Definition reduced := At "reduced" 0.
 
 Definition scalar_leg (is_last : bool) : leg :=
-  if is_last then {|
-    departure := folded; arrival := exit; premises := []; changes := [reduced]; forks := [];
-    promises := [Congruent L [folded] [reduced] [Plus (Var 0) (Num delta)]; Within reduced 0 (L - 1)]
-  |} else {|
-    departure := entry; arrival := folded; premises := []; changes := [folded]; forks := [];
-    promises := [Congruent L [wide; first_factor; second_factor] [folded]
-                   [Minus (Plus (Var 0) (Times (Var 1) (Var 2))) (Num delta)]]
-  |}.
+  if is_last then straight folded exit [] [reduced] (least L reduced [folded] (Plus (Var 0) (Num delta)))
+  else straight entry folded [] [folded]
+    [Congruent L [wide; first_factor; second_factor] [folded]
+       [Minus (Plus (Var 0) (Times (Var 1) (Var 2))) (Num delta)]].
 
 Definition scalar_itinerary : itinerary := {|
   same_leg := bool_dec; leg_of := scalar_leg; route _ := [false; true];
@@ -33,17 +27,13 @@ Definition scalar_itinerary : itinerary := {|
   out_variables := [(reduced, bit_field 0 (8 * 32))]
 |}.
 
-Lemma least_residue m r x : 0 <= r <= m - 1 -> congruent m r x -> r = x mod m.
-Proof. intros Hrange Hsame. rewrite <- (congruent_residues m r x), Z.mod_small by (assumption || lia). reflexivity. Qed.
-
 Lemma scalar_leads v : leads [scalar_leg false; scalar_leg true] v
   (fun v' => v' reduced = (v wide + v first_factor * v second_factor) mod L).
 Proof.
-  split; [now repeat constructor |]. intros v1 [_ Hfolded%Forall_inv _].
-  split; [now repeat constructor |]. intros v2 [_ [Hreduced Hrange%Forall_inv]%Forall_cons_iff _].
-  cbn [promise_holds map evaluate nth] in *.
-  inversion_clear Hfolded as [| ? ? ? ? Hfirst]. inversion_clear Hreduced as [| ? ? ? ? Hlast].
-  apply least_residue; [exact Hrange |]. rewrite Hlast, Hfirst. apply equal_congruent, Z.sub_add.
+  apply leads_straight; [constructor |]. intros v1 _ Hfolded. open_promises Hfolded. destruct Hfolded as [[Hfolded _] _].
+  apply leads_straight; [constructor |]. intros v2 _ Hleast. open_promises Hleast.
+  destruct Hleast as ([Hreduced _] & Hrange & _).
+  apply least_residue; [exact Hrange |]. rewrite Hreduced, Hfolded. apply equal_congruent, Z.sub_add.
 Qed.
 
 Theorem scalar_achieved flags : achieves scalar_itinerary 32 [64; 32; 32]%N flags (always_valid flags) (fun ins out =>

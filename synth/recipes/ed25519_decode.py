@@ -3,11 +3,14 @@
 proofs/Algorithms/DecodeRoute.v explains the method.
 """
 
+from collections.abc import Sequence
+
 from spec.edwards import D, I, P
 from synth import saturated
 from synth.builder import Builder
 from synth.c.routine import Routine
-from synth.c.source import Function
+from synth.c.source import INDENT, Function, literal, word_type, wrap
+from synth.interval import Interval
 from synth.ir import Place, Program
 from synth.jasmin.printer import print_file
 from synth.recipes.edwards_c import EdwardsField, bytes_in, bytes_out, c_file, field_for, legend
@@ -27,15 +30,22 @@ CHAIN = (
 )
 
 
-def _add_constant(name: str, constant: int, summary: str) -> Program:
-    """Folding the top bit first leaves room for any constant below p."""
+def _increment(largest: int) -> Program:
+    b = Builder(WORDS)
+    words = dict(enumerate(b.element("h", largest)))
+    _Chain(b).finish(words, 0, [1])
+    return b.finish("fe_increment", "h + 1, for h as fe_mul gives it.", h=list(words.values()))
+
+
+def _decrement() -> Program:
     b = Builder(WORDS)
     *low, top = b.element("h", ANYTHING)
-    first, *others = WORDS.split(constant)
+    first, *others = WORDS.split(P - 1)
     excess = b.add(b.mul(b.shift_right(top, WORD - 1, "t"), WORDS.fold, "t"), first, "t")
     words = dict(enumerate([*low, b.low_bits(top, WORD - 1, "h3")]))
     _Chain(b).finish(words, 0, [excess, *others])
-    return b.finish(name, summary, h=list(words.values()))
+    summary = "h - 1 mod p. Folding the top bit leaves room to add p - 1."
+    return b.finish("fe_decrement", summary, h=list(words.values()))
 
 
 def _word_programs() -> list[Program]:
@@ -55,9 +65,7 @@ def _word_programs() -> list[Program]:
         "fe_canonical", "The least residue of h, which is as fe_mul gives it.", h=h
     )
 
-    increment = _add_constant("fe_increment", 1, "h + 1 mod p.")
-    decrement = _add_constant("fe_decrement", P - 1, "h - 1 mod p.")
-    return [mul, square, canonical, increment, decrement]
+    return [mul, square, canonical, _increment(largest), _decrement()]
 
 
 def _jasmin_file() -> str:
@@ -68,6 +76,19 @@ def _jasmin_file() -> str:
         f"down, the bytes of SQUARINGS are each link's n: {', '.join(map(str, SQUARINGS))}."
     )
     return print_file(title, _word_programs(), parameters | {"SQUARINGS": schedule})
+
+
+class _Kernel(Routine):
+    def static_element(self, name: str, value: int) -> str:
+        """The definition of a constant element, which calls may then read."""
+        limbs = self._layout.split(value)
+        self._bounds[name] = tuple(map(Interval.point, limbs))
+        return _table(word_type(self._layout.word_bits), name, limbs)
+
+
+def _table(word: str, name: str, values: Sequence[int]) -> str:
+    rows = wrap(INDENT, map(literal, values), ",", depth=0)
+    return "\n".join([f"static const {word} {name}[{len(values)}] = {{", *rows, "};"])
 
 
 def _copy(f: EdwardsField) -> Function:
@@ -131,9 +152,10 @@ def _output(f: EdwardsField) -> Function:
 def _c_kernel(f: EdwardsField, name: str) -> list[Function | str]:
     copy, output = _copy(f), _output(f)
     power = _power(f, copy)
-    r = Routine(f.layout, name, (bytes_out("out", 72), bytes_in("encoding", 32)))
-    for constant, value in (("one", 1), ("d", D), ("root_of_minus_one", I)):
-        r.constant(constant, value)
+    r = _Kernel(f.layout, name, (bytes_out("out", 72), bytes_in("encoding", 32)))
+    one, d, i = (f"{f.prefix}_{each}" for each in ("one", "d", "root_of_minus_one"))
+    tables = [r.static_element(*pair) for pair in ((one, 1), (d, D), (i, I))]
+    tables.append(_table("uint8_t", f"{f.prefix}_squarings", SQUARINGS))
     for array, size in (("last", 1), ("y", 32), ("character", 32), ("root", 32), ("opposite", 32)):
         r.local(array, f"uint8_t {array}[{size}];")
     r.note("The input is read before the output is written, so they may overlap.")
@@ -142,9 +164,10 @@ def _c_kernel(f: EdwardsField, name: str) -> list[Function | str]:
     r.call(f.to_bytes, "y", "t")
     r.call(f.square, "t", "t")
     r.note("x^2 = u / v, where u = y^2 - 1 and v = d y^2 + 1. Let z = u v.")
-    r.call(f.sub, "u", "t", "one")
-    r.call(f.mul, "z", "t", "d")
-    r.call(f.add, "z", "z", "one")
+    r.call(f.sub, "u", "t", one)
+    r.call(f.carry, "u", "u")
+    r.call(f.mul, "z", "t", d)
+    r.call(f.add, "z", "z", one)
     r.call(f.mul, "z", "z", "u")
     r.call(power, "t", "z")
     r.note(
@@ -152,7 +175,7 @@ def _c_kernel(f: EdwardsField, name: str) -> list[Function | str]:
         "set if there is no x. Otherwise bit 2 is set if c = -1, when u t needs the root of -1."
     )
     r.call(f.mul, "x", "u", "t")
-    r.call(f.mul, "turned", "x", "root_of_minus_one")
+    r.call(f.mul, "turned", "x", i)
     r.call(f.square, "t", "t")
     r.call(f.mul, "t", "t", "z")
     r.call(f.to_bytes, "character", "t")
@@ -164,10 +187,8 @@ def _c_kernel(f: EdwardsField, name: str) -> list[Function | str]:
     r.call(f.to_bytes, "opposite", "x")
     r.call(output, "out", "root", "opposite", "y", "character", "last")
     kernel = r.finish("x, y and the word 1; or 0, 1 and the word 0 if there is no point.", "void")
-    counts = ", ".join(map(str, SQUARINGS))
-    table = f"static const uint8_t {f.prefix}_squarings[{len(SQUARINGS)}] = {{\n    {counts},\n}};"
     arithmetic = [f.from_bytes, f.to_bytes, f.add, f.sub, f.negate, f.carry, f.mul, f.square]
-    return [*arithmetic, f.swap, copy, table, power, output, kernel]
+    return [*tables, *arithmetic, f.swap, copy, power, output, kernel]
 
 
 def files() -> dict[str, str]:
