@@ -5,29 +5,6 @@
 
 #include "prelude.h"
 
-static const uint64_t sha512_k[80] = {
-    0x428a2f98d728ae22, 0x7137449123ef65cd, 0xb5c0fbcfec4d3b2f, 0xe9b5dba58189dbbc,
-    0x3956c25bf348b538, 0x59f111f1b605d019, 0x923f82a4af194f9b, 0xab1c5ed5da6d8118,
-    0xd807aa98a3030242, 0x12835b0145706fbe, 0x243185be4ee4b28c, 0x550c7dc3d5ffb4e2,
-    0x72be5d74f27b896f, 0x80deb1fe3b1696b1, 0x9bdc06a725c71235, 0xc19bf174cf692694,
-    0xe49b69c19ef14ad2, 0xefbe4786384f25e3, 0x0fc19dc68b8cd5b5, 0x240ca1cc77ac9c65,
-    0x2de92c6f592b0275, 0x4a7484aa6ea6e483, 0x5cb0a9dcbd41fbd4, 0x76f988da831153b5,
-    0x983e5152ee66dfab, 0xa831c66d2db43210, 0xb00327c898fb213f, 0xbf597fc7beef0ee4,
-    0xc6e00bf33da88fc2, 0xd5a79147930aa725, 0x06ca6351e003826f, 0x142929670a0e6e70,
-    0x27b70a8546d22ffc, 0x2e1b21385c26c926, 0x4d2c6dfc5ac42aed, 0x53380d139d95b3df,
-    0x650a73548baf63de, 0x766a0abb3c77b2a8, 0x81c2c92e47edaee6, 0x92722c851482353b,
-    0xa2bfe8a14cf10364, 0xa81a664bbc423001, 0xc24b8b70d0f89791, 0xc76c51a30654be30,
-    0xd192e819d6ef5218, 0xd69906245565a910, 0xf40e35855771202a, 0x106aa07032bbd1b8,
-    0x19a4c116b8d2d0c8, 0x1e376c085141ab53, 0x2748774cdf8eeb99, 0x34b0bcb5e19b48a8,
-    0x391c0cb3c5c95a63, 0x4ed8aa4ae3418acb, 0x5b9cca4f7763e373, 0x682e6ff3d6b2b8a3,
-    0x748f82ee5defb2fc, 0x78a5636f43172f60, 0x84c87814a1f0ab72, 0x8cc702081a6439ec,
-    0x90befffa23631e28, 0xa4506cebde82bde9, 0xbef9a3f7b2c67915, 0xc67178f2e372532b,
-    0xca273eceea26619c, 0xd186b8c721c0c207, 0xeada7dd6cde0eb1e, 0xf57d4f7fee6ed178,
-    0x06f067aa72176fba, 0x0a637dc5a2c898a6, 0x113f9804bef90dae, 0x1b710b35131c471b,
-    0x28db77f523047d84, 0x32caab7b40c72493, 0x3c9ebe0a15c9bebc, 0x431d67c49c100d4c,
-    0x4cc5d4becb3e42b6, 0x597f299cfc657e2a, 0x5fcb6fab3ad6faec, 0x6c44198c4a475817,
-};
-
 static inline uint64_t sha512_load(const uint8_t s[8]) {
     return ((uint64_t)s[0] << 56) | ((uint64_t)s[1] << 48) | ((uint64_t)s[2] << 40) |
            ((uint64_t)s[3] << 32) | ((uint64_t)s[4] << 24) | ((uint64_t)s[5] << 16) |
@@ -70,42 +47,37 @@ static inline void sha512_expand(uint64_t w[1], uint64_t w1, uint64_t w9, uint64
     w[0] += sigma0 + w9 + sigma1;
 }
 
+static const uint64_t sha512_k[80] = {
+    0x428a2f98d728ae22, 0x7137449123ef65cd, 0xb5c0fbcfec4d3b2f, 0xe9b5dba58189dbbc,
+    0x3956c25bf348b538, 0x59f111f1b605d019, 0x923f82a4af194f9b, 0xab1c5ed5da6d8118,
+    0xd807aa98a3030242, 0x12835b0145706fbe, 0x243185be4ee4b28c, 0x550c7dc3d5ffb4e2,
+    0x72be5d74f27b896f, 0x80deb1fe3b1696b1, 0x9bdc06a725c71235, 0xc19bf174cf692694,
+    0xe49b69c19ef14ad2, 0xefbe4786384f25e3, 0x0fc19dc68b8cd5b5, 0x240ca1cc77ac9c65,
+    0x2de92c6f592b0275, 0x4a7484aa6ea6e483, 0x5cb0a9dcbd41fbd4, 0x76f988da831153b5,
+    0x983e5152ee66dfab, 0xa831c66d2db43210, 0xb00327c898fb213f, 0xbf597fc7beef0ee4,
+    0xc6e00bf33da88fc2, 0xd5a79147930aa725, 0x06ca6351e003826f, 0x142929670a0e6e70,
+    0x27b70a8546d22ffc, 0x2e1b21385c26c926, 0x4d2c6dfc5ac42aed, 0x53380d139d95b3df,
+    0x650a73548baf63de, 0x766a0abb3c77b2a8, 0x81c2c92e47edaee6, 0x92722c851482353b,
+    0xa2bfe8a14cf10364, 0xa81a664bbc423001, 0xc24b8b70d0f89791, 0xc76c51a30654be30,
+    0xd192e819d6ef5218, 0xd69906245565a910, 0xf40e35855771202a, 0x106aa07032bbd1b8,
+    0x19a4c116b8d2d0c8, 0x1e376c085141ab53, 0x2748774cdf8eeb99, 0x34b0bcb5e19b48a8,
+    0x391c0cb3c5c95a63, 0x4ed8aa4ae3418acb, 0x5b9cca4f7763e373, 0x682e6ff3d6b2b8a3,
+    0x748f82ee5defb2fc, 0x78a5636f43172f60, 0x84c87814a1f0ab72, 0x8cc702081a6439ec,
+    0x90befffa23631e28, 0xa4506cebde82bde9, 0xbef9a3f7b2c67915, 0xc67178f2e372532b,
+    0xca273eceea26619c, 0xd186b8c721c0c207, 0xeada7dd6cde0eb1e, 0xf57d4f7fee6ed178,
+    0x06f067aa72176fba, 0x0a637dc5a2c898a6, 0x113f9804bef90dae, 0x1b710b35131c471b,
+    0x28db77f523047d84, 0x32caab7b40c72493, 0x3c9ebe0a15c9bebc, 0x431d67c49c100d4c,
+    0x4cc5d4becb3e42b6, 0x597f299cfc657e2a, 0x5fcb6fab3ad6faec, 0x6c44198c4a475817,
+};
+
 /* Both inputs are read before `out` is written, so they may overlap. */
 static inline void sha512_compress(uint8_t out[64], const uint8_t state[64],
                                    const uint8_t block[128]) {
-    uint64_t w[16];
-    const uint64_t w0 = sha512_load(block + 0);
-    const uint64_t w1 = sha512_load(block + 8);
-    const uint64_t w2 = sha512_load(block + 16);
-    const uint64_t w3 = sha512_load(block + 24);
-    const uint64_t w4 = sha512_load(block + 32);
-    const uint64_t w5 = sha512_load(block + 40);
-    const uint64_t w6 = sha512_load(block + 48);
-    const uint64_t w7 = sha512_load(block + 56);
-    const uint64_t w8 = sha512_load(block + 64);
-    const uint64_t w9 = sha512_load(block + 72);
-    const uint64_t w10 = sha512_load(block + 80);
-    const uint64_t w11 = sha512_load(block + 88);
-    const uint64_t w12 = sha512_load(block + 96);
-    const uint64_t w13 = sha512_load(block + 104);
-    const uint64_t w14 = sha512_load(block + 112);
-    const uint64_t w15 = sha512_load(block + 120);
-    w[0] = w0;
-    w[1] = w1;
-    w[2] = w2;
-    w[3] = w3;
-    w[4] = w4;
-    w[5] = w5;
-    w[6] = w6;
-    w[7] = w7;
-    w[8] = w8;
-    w[9] = w9;
-    w[10] = w10;
-    w[11] = w11;
-    w[12] = w12;
-    w[13] = w13;
-    w[14] = w14;
-    w[15] = w15;
+    uint64_t w[16] = {0};
+    for (size_t j = 0; j < 16; j++) {
+        const uint64_t word = sha512_load(block + 8 * j);
+        w[j] = word;
+    }
     const uint64_t a0 = sha512_load(state + 0);
     const uint64_t b0 = sha512_load(state + 8);
     const uint64_t c0 = sha512_load(state + 16);
@@ -127,97 +99,100 @@ static inline void sha512_compress(uint8_t out[64], const uint8_t state[64],
         const uint64_t t2_0 = sha512_t2(a, b, c);
         d += t1_0;
         h = t1_0 + t2_0;
-        sha512_expand(w + 0, w[1], w[9], w[14]);
 
         const uint64_t t1_1 = sha512_t1(d, e, f, g + sha512_k[16 * i + 1] + w[1]);
         const uint64_t t2_1 = sha512_t2(h, a, b);
         c += t1_1;
         g = t1_1 + t2_1;
-        sha512_expand(w + 1, w[2], w[10], w[15]);
 
         const uint64_t t1_2 = sha512_t1(c, d, e, f + sha512_k[16 * i + 2] + w[2]);
         const uint64_t t2_2 = sha512_t2(g, h, a);
         b += t1_2;
         f = t1_2 + t2_2;
-        sha512_expand(w + 2, w[3], w[11], w[0]);
 
         const uint64_t t1_3 = sha512_t1(b, c, d, e + sha512_k[16 * i + 3] + w[3]);
         const uint64_t t2_3 = sha512_t2(f, g, h);
         a += t1_3;
         e = t1_3 + t2_3;
-        sha512_expand(w + 3, w[4], w[12], w[1]);
 
         const uint64_t t1_4 = sha512_t1(a, b, c, d + sha512_k[16 * i + 4] + w[4]);
         const uint64_t t2_4 = sha512_t2(e, f, g);
         h += t1_4;
         d = t1_4 + t2_4;
-        sha512_expand(w + 4, w[5], w[13], w[2]);
 
         const uint64_t t1_5 = sha512_t1(h, a, b, c + sha512_k[16 * i + 5] + w[5]);
         const uint64_t t2_5 = sha512_t2(d, e, f);
         g += t1_5;
         c = t1_5 + t2_5;
-        sha512_expand(w + 5, w[6], w[14], w[3]);
 
         const uint64_t t1_6 = sha512_t1(g, h, a, b + sha512_k[16 * i + 6] + w[6]);
         const uint64_t t2_6 = sha512_t2(c, d, e);
         f += t1_6;
         b = t1_6 + t2_6;
-        sha512_expand(w + 6, w[7], w[15], w[4]);
 
         const uint64_t t1_7 = sha512_t1(f, g, h, a + sha512_k[16 * i + 7] + w[7]);
         const uint64_t t2_7 = sha512_t2(b, c, d);
         e += t1_7;
         a = t1_7 + t2_7;
-        sha512_expand(w + 7, w[8], w[0], w[5]);
 
         const uint64_t t1_8 = sha512_t1(e, f, g, h + sha512_k[16 * i + 8] + w[8]);
         const uint64_t t2_8 = sha512_t2(a, b, c);
         d += t1_8;
         h = t1_8 + t2_8;
-        sha512_expand(w + 8, w[9], w[1], w[6]);
 
         const uint64_t t1_9 = sha512_t1(d, e, f, g + sha512_k[16 * i + 9] + w[9]);
         const uint64_t t2_9 = sha512_t2(h, a, b);
         c += t1_9;
         g = t1_9 + t2_9;
-        sha512_expand(w + 9, w[10], w[2], w[7]);
 
         const uint64_t t1_10 = sha512_t1(c, d, e, f + sha512_k[16 * i + 10] + w[10]);
         const uint64_t t2_10 = sha512_t2(g, h, a);
         b += t1_10;
         f = t1_10 + t2_10;
-        sha512_expand(w + 10, w[11], w[3], w[8]);
 
         const uint64_t t1_11 = sha512_t1(b, c, d, e + sha512_k[16 * i + 11] + w[11]);
         const uint64_t t2_11 = sha512_t2(f, g, h);
         a += t1_11;
         e = t1_11 + t2_11;
-        sha512_expand(w + 11, w[12], w[4], w[9]);
 
         const uint64_t t1_12 = sha512_t1(a, b, c, d + sha512_k[16 * i + 12] + w[12]);
         const uint64_t t2_12 = sha512_t2(e, f, g);
         h += t1_12;
         d = t1_12 + t2_12;
-        sha512_expand(w + 12, w[13], w[5], w[10]);
 
         const uint64_t t1_13 = sha512_t1(h, a, b, c + sha512_k[16 * i + 13] + w[13]);
         const uint64_t t2_13 = sha512_t2(d, e, f);
         g += t1_13;
         c = t1_13 + t2_13;
-        sha512_expand(w + 13, w[14], w[6], w[11]);
 
         const uint64_t t1_14 = sha512_t1(g, h, a, b + sha512_k[16 * i + 14] + w[14]);
         const uint64_t t2_14 = sha512_t2(c, d, e);
         f += t1_14;
         b = t1_14 + t2_14;
-        sha512_expand(w + 14, w[15], w[7], w[12]);
 
         const uint64_t t1_15 = sha512_t1(f, g, h, a + sha512_k[16 * i + 15] + w[15]);
         const uint64_t t2_15 = sha512_t2(b, c, d);
         e += t1_15;
         a = t1_15 + t2_15;
-        sha512_expand(w + 15, w[0], w[8], w[13]);
+
+        if (i != 4) {
+            sha512_expand(w + 0, w[1], w[9], w[14]);
+            sha512_expand(w + 1, w[2], w[10], w[15]);
+            sha512_expand(w + 2, w[3], w[11], w[0]);
+            sha512_expand(w + 3, w[4], w[12], w[1]);
+            sha512_expand(w + 4, w[5], w[13], w[2]);
+            sha512_expand(w + 5, w[6], w[14], w[3]);
+            sha512_expand(w + 6, w[7], w[15], w[4]);
+            sha512_expand(w + 7, w[8], w[0], w[5]);
+            sha512_expand(w + 8, w[9], w[1], w[6]);
+            sha512_expand(w + 9, w[10], w[2], w[7]);
+            sha512_expand(w + 10, w[11], w[3], w[8]);
+            sha512_expand(w + 11, w[12], w[4], w[9]);
+            sha512_expand(w + 12, w[13], w[5], w[10]);
+            sha512_expand(w + 13, w[14], w[6], w[11]);
+            sha512_expand(w + 14, w[15], w[7], w[12]);
+            sha512_expand(w + 15, w[0], w[8], w[13]);
+        }
     }
     sha512_store(out + 0, a0 + a);
     sha512_store(out + 8, b0 + b);

@@ -77,28 +77,33 @@ static inline void sha512_expand(uint64_t w[1], uint64_t w1, uint64_t w9, uint64
 def _round(t: int) -> list[str]:
     """The working variables keep their places, and their roles move."""
     a, b, c, d, e, f, g, h = (WORKING[(j - t) % 8] for j in range(8))
-    later = ", ".join(f"w[{(t + distance) % 16}]" for distance in (1, 9, 14))
     rest = f"{h} + sha512_k[16 * i + {t}] + w[{t}]"
     return [
         f"const uint64_t t1_{t} = sha512_t1({e}, {f}, {g}, {rest});",
         f"const uint64_t t2_{t} = sha512_t2({a}, {b}, {c});",
         f"{d} += t1_{t};",
         f"{h} = t1_{t} + t2_{t};",
-        f"sha512_expand(w + {t}, {later});",
     ]
+
+
+def _expansion(t: int) -> str:
+    later = ", ".join(f"w[{(t + distance) % 16}]" for distance in (1, 9, 14))
+    return f"sha512_expand(w + {t}, {later});"
 
 
 def _compress() -> str:
     places = list(zip(WORKING, range(0, 64, 8), strict=True))
-    rounds = [line for t in range(16) for line in ("", *_round(t))][1:]
+    rounds = [line for t in range(16) for line in (*_round(t), "")]
+    expansions = ["if (i != 4) {", *indent(map(_expansion, range(16))), "}"]
     body = [
-        "uint64_t w[16];",
-        *(f"const uint64_t w{j} = sha512_load(block + {8 * j});" for j in range(16)),
-        *(f"w[{j}] = w{j};" for j in range(16)),
+        "uint64_t w[16] = {0};",
+        "for (size_t j = 0; j < 16; j++) {",
+        *indent(["const uint64_t word = sha512_load(block + 8 * j);", "w[j] = word;"]),
+        "}",
         *(f"const uint64_t {x}0 = sha512_load(state + {at});" for x, at in places),
         *(f"uint64_t {x} = {x}0;" for x in WORKING),
         "for (size_t i = 0; i < 5; i++) {",
-        *indent(rounds),
+        *indent(rounds + expansions),
         "}",
         *(f"sha512_store(out + {at}, {x}0 + {x});" for x, at in places),
         "RUNG_WIPE(w);",
@@ -117,7 +122,8 @@ def _header() -> str:
     guard = "RUNG_SHA512_COMPRESS_H"
     opening = [*comment(f"{title}\n{ORIGIN}", 0), f"#ifndef {guard}", f"#define {guard}"]
     table = ["static const uint64_t sha512_k[80] = {", *indent(_constant_rows()), "};"]
-    parts = ["\n".join(opening), '#include "prelude.h"', "\n".join(table), WORDS, _functions()]
+    # The proofs' front end reads a table again at each call of a function that can see it.
+    parts = ["\n".join(opening), '#include "prelude.h"', WORDS, _functions(), "\n".join(table)]
     return "\n\n".join([*parts, _compress(), "#endif\n"])
 
 
