@@ -36,20 +36,16 @@ SYMBOL(rung_sha512_avx2):
 	.cfi_def_cfa %rax, 8
 	leaq	-256(%rsp), %rsp
 	andq	$-32, %rsp
-	movq	%r15, 192(%rsp)
-	.cfi_escape 0x10, 0x0f, 0x03, 0x77, 0xc0, 0x01
-	movq	%r14, 200(%rsp)
-	.cfi_escape 0x10, 0x0e, 0x03, 0x77, 0xc8, 0x01
-	movq	%r13, 208(%rsp)
-	.cfi_escape 0x10, 0x0d, 0x03, 0x77, 0xd0, 0x01
-	movq	%r12, 216(%rsp)
-	.cfi_escape 0x10, 0x0c, 0x03, 0x77, 0xd8, 0x01
-	movq	%rbp, 224(%rsp)
-	.cfi_escape 0x10, 0x06, 0x03, 0x77, 0xe0, 0x01
-	movq	%rbx, 232(%rsp)
-	.cfi_escape 0x10, 0x03, 0x03, 0x77, 0xe8, 0x01
-	movq	%rax, 240(%rsp)
-	.cfi_escape 0x0f, 0x06, 0x77, 0xf0, 0x01, 0x06, 0x23, 0x08
+	movq	%r13, 192(%rsp)
+	.cfi_escape 0x10, 0x0d, 0x03, 0x77, 0xc0, 0x01
+	movq	%r12, 200(%rsp)
+	.cfi_escape 0x10, 0x0c, 0x03, 0x77, 0xc8, 0x01
+	movq	%rbp, 208(%rsp)
+	.cfi_escape 0x10, 0x06, 0x03, 0x77, 0xd0, 0x01
+	movq	%rbx, 216(%rsp)
+	.cfi_escape 0x10, 0x03, 0x03, 0x77, 0xd8, 0x01
+	movq	%rax, 224(%rsp)
+	.cfi_escape 0x0f, 0x06, 0x77, 0xe0, 0x01, 0x06, 0x23, 0x08
 	movq	%rsi, %r11
 	movq	%rdx, %rbx
 	lfence
@@ -100,34 +96,48 @@ LOCAL(loop1):
 	leaq	LOCAL(constants) + 32(%rip), %rbp
 	movq	%rbx, %r12
 	shlq	$7, %r12
-	movq	%rcx, %r14
-	xorq	%rdx, %r14
 	vpaddq	(%rbp,%r12), %xmm0, %xmm8
 	vmovdqu	%xmm8, (%rsp)
+	vpaddq	16(%rbp,%r12), %xmm1, %xmm8
+	vmovdqu	%xmm8, 16(%rsp)
+	vpaddq	32(%rbp,%r12), %xmm2, %xmm8
+	vmovdqu	%xmm8, 32(%rsp)
+	vpaddq	48(%rbp,%r12), %xmm3, %xmm8
+	vmovdqu	%xmm8, 48(%rsp)
+	vpaddq	64(%rbp,%r12), %xmm4, %xmm8
+	vmovdqu	%xmm8, 64(%rsp)
+	vpaddq	80(%rbp,%r12), %xmm5, %xmm8
+	vmovdqu	%xmm8, 80(%rsp)
+	vpaddq	96(%rbp,%r12), %xmm6, %xmm8
+	vmovdqu	%xmm8, 96(%rsp)
+	vpaddq	112(%rbp,%r12), %xmm7, %xmm8
+	vmovdqu	%xmm8, 112(%rsp)
+	movq	%rcx, %rbp
+	xorq	%rdx, %rbp
 	addq	(%rsp), %r11
-	movq	%r9, %r13
-	xorq	%r10, %r13
-	andq	%r8, %r13
-	xorq	%r10, %r13
-	addq	%r13, %r11
-	rorx	$14, %r8, %r13
-	rorx	$18, %r8, %r15
-	xorq	%r15, %r13
-	rorx	$41, %r8, %r15
-	xorq	%r15, %r13
-	addq	%r13, %r11
+	movq	%r9, %r12
+	xorq	%r10, %r12
+	andq	%r8, %r12
+	xorq	%r10, %r12
+	addq	%r12, %r11
+	rorx	$14, %r8, %r12
+	rorx	$18, %r8, %r13
+	xorq	%r13, %r12
+	rorx	$41, %r8, %r13
+	xorq	%r13, %r12
+	addq	%r12, %r11
 	addq	%r11, %rsi
-	movq	%rax, %r13
-	xorq	%rcx, %r13
-	andq	%r13, %r14
-	xorq	%rcx, %r14
-	addq	%r14, %r11
-	rorx	$28, %rax, %r14
-	rorx	$34, %rax, %r15
-	xorq	%r15, %r14
-	rorx	$39, %rax, %r15
-	xorq	%r15, %r14
-	addq	%r14, %r11
+	movq	%rax, %r12
+	xorq	%rcx, %r12
+	andq	%r12, %rbp
+	xorq	%rcx, %rbp
+	addq	%rbp, %r11
+	rorx	$28, %rax, %rbp
+	rorx	$34, %rax, %r13
+	xorq	%r13, %rbp
+	rorx	$39, %rax, %r13
+	xorq	%r13, %rbp
+	addq	%rbp, %r11
 	vpalignr	$8, %xmm0, %xmm1, %xmm8
 	vpsrlq	$1, %xmm8, %xmm9
 	vpsllq	$63, %xmm8, %xmm10
@@ -150,55 +160,53 @@ LOCAL(loop1):
 	vpxor	%xmm8, %xmm9, %xmm8
 	vpaddq	%xmm8, %xmm0, %xmm0
 	addq	8(%rsp), %r10
-	movq	%r8, %r14
-	xorq	%r9, %r14
-	andq	%rsi, %r14
-	xorq	%r9, %r14
-	addq	%r14, %r10
-	rorx	$14, %rsi, %r14
-	rorx	$18, %rsi, %r15
-	xorq	%r15, %r14
-	rorx	$41, %rsi, %r15
-	xorq	%r15, %r14
-	addq	%r14, %r10
+	movq	%r8, %rbp
+	xorq	%r9, %rbp
+	andq	%rsi, %rbp
+	xorq	%r9, %rbp
+	addq	%rbp, %r10
+	rorx	$14, %rsi, %rbp
+	rorx	$18, %rsi, %r13
+	xorq	%r13, %rbp
+	rorx	$41, %rsi, %r13
+	xorq	%r13, %rbp
+	addq	%rbp, %r10
 	addq	%r10, %rdx
-	movq	%r11, %r14
-	xorq	%rax, %r14
-	andq	%r14, %r13
-	xorq	%rax, %r13
-	addq	%r13, %r10
-	rorx	$28, %r11, %r13
-	rorx	$34, %r11, %r15
-	xorq	%r15, %r13
-	rorx	$39, %r11, %r15
-	xorq	%r15, %r13
-	addq	%r13, %r10
-	vpaddq	16(%rbp,%r12), %xmm1, %xmm8
-	vmovdqu	%xmm8, 16(%rsp)
+	movq	%r11, %rbp
+	xorq	%rax, %rbp
+	andq	%rbp, %r12
+	xorq	%rax, %r12
+	addq	%r12, %r10
+	rorx	$28, %r11, %r12
+	rorx	$34, %r11, %r13
+	xorq	%r13, %r12
+	rorx	$39, %r11, %r13
+	xorq	%r13, %r12
+	addq	%r12, %r10
 	addq	16(%rsp), %r9
-	movq	%rsi, %r13
-	xorq	%r8, %r13
-	andq	%rdx, %r13
-	xorq	%r8, %r13
-	addq	%r13, %r9
-	rorx	$14, %rdx, %r13
-	rorx	$18, %rdx, %r15
-	xorq	%r15, %r13
-	rorx	$41, %rdx, %r15
-	xorq	%r15, %r13
-	addq	%r13, %r9
+	movq	%rsi, %r12
+	xorq	%r8, %r12
+	andq	%rdx, %r12
+	xorq	%r8, %r12
+	addq	%r12, %r9
+	rorx	$14, %rdx, %r12
+	rorx	$18, %rdx, %r13
+	xorq	%r13, %r12
+	rorx	$41, %rdx, %r13
+	xorq	%r13, %r12
+	addq	%r12, %r9
 	addq	%r9, %rcx
-	movq	%r10, %r13
-	xorq	%r11, %r13
-	andq	%r13, %r14
-	xorq	%r11, %r14
-	addq	%r14, %r9
-	rorx	$28, %r10, %r14
-	rorx	$34, %r10, %r15
-	xorq	%r15, %r14
-	rorx	$39, %r10, %r15
-	xorq	%r15, %r14
-	addq	%r14, %r9
+	movq	%r10, %r12
+	xorq	%r11, %r12
+	andq	%r12, %rbp
+	xorq	%r11, %rbp
+	addq	%rbp, %r9
+	rorx	$28, %r10, %rbp
+	rorx	$34, %r10, %r13
+	xorq	%r13, %rbp
+	rorx	$39, %r10, %r13
+	xorq	%r13, %rbp
+	addq	%rbp, %r9
 	vpalignr	$8, %xmm1, %xmm2, %xmm8
 	vpsrlq	$1, %xmm8, %xmm9
 	vpsllq	$63, %xmm8, %xmm10
@@ -221,55 +229,53 @@ LOCAL(loop1):
 	vpxor	%xmm8, %xmm9, %xmm8
 	vpaddq	%xmm8, %xmm1, %xmm1
 	addq	24(%rsp), %r8
-	movq	%rdx, %r14
-	xorq	%rsi, %r14
-	andq	%rcx, %r14
-	xorq	%rsi, %r14
-	addq	%r14, %r8
-	rorx	$14, %rcx, %r14
-	rorx	$18, %rcx, %r15
-	xorq	%r15, %r14
-	rorx	$41, %rcx, %r15
-	xorq	%r15, %r14
-	addq	%r14, %r8
+	movq	%rdx, %rbp
+	xorq	%rsi, %rbp
+	andq	%rcx, %rbp
+	xorq	%rsi, %rbp
+	addq	%rbp, %r8
+	rorx	$14, %rcx, %rbp
+	rorx	$18, %rcx, %r13
+	xorq	%r13, %rbp
+	rorx	$41, %rcx, %r13
+	xorq	%r13, %rbp
+	addq	%rbp, %r8
 	addq	%r8, %rax
-	movq	%r9, %r14
-	xorq	%r10, %r14
-	andq	%r14, %r13
-	xorq	%r10, %r13
-	addq	%r13, %r8
-	rorx	$28, %r9, %r13
-	rorx	$34, %r9, %r15
-	xorq	%r15, %r13
-	rorx	$39, %r9, %r15
-	xorq	%r15, %r13
-	addq	%r13, %r8
-	vpaddq	32(%rbp,%r12), %xmm2, %xmm8
-	vmovdqu	%xmm8, 32(%rsp)
+	movq	%r9, %rbp
+	xorq	%r10, %rbp
+	andq	%rbp, %r12
+	xorq	%r10, %r12
+	addq	%r12, %r8
+	rorx	$28, %r9, %r12
+	rorx	$34, %r9, %r13
+	xorq	%r13, %r12
+	rorx	$39, %r9, %r13
+	xorq	%r13, %r12
+	addq	%r12, %r8
 	addq	32(%rsp), %rsi
-	movq	%rcx, %r13
-	xorq	%rdx, %r13
-	andq	%rax, %r13
-	xorq	%rdx, %r13
-	addq	%r13, %rsi
-	rorx	$14, %rax, %r13
-	rorx	$18, %rax, %r15
-	xorq	%r15, %r13
-	rorx	$41, %rax, %r15
-	xorq	%r15, %r13
-	addq	%r13, %rsi
+	movq	%rcx, %r12
+	xorq	%rdx, %r12
+	andq	%rax, %r12
+	xorq	%rdx, %r12
+	addq	%r12, %rsi
+	rorx	$14, %rax, %r12
+	rorx	$18, %rax, %r13
+	xorq	%r13, %r12
+	rorx	$41, %rax, %r13
+	xorq	%r13, %r12
+	addq	%r12, %rsi
 	addq	%rsi, %r11
-	movq	%r8, %r13
-	xorq	%r9, %r13
-	andq	%r13, %r14
-	xorq	%r9, %r14
-	addq	%r14, %rsi
-	rorx	$28, %r8, %r14
-	rorx	$34, %r8, %r15
-	xorq	%r15, %r14
-	rorx	$39, %r8, %r15
-	xorq	%r15, %r14
-	addq	%r14, %rsi
+	movq	%r8, %r12
+	xorq	%r9, %r12
+	andq	%r12, %rbp
+	xorq	%r9, %rbp
+	addq	%rbp, %rsi
+	rorx	$28, %r8, %rbp
+	rorx	$34, %r8, %r13
+	xorq	%r13, %rbp
+	rorx	$39, %r8, %r13
+	xorq	%r13, %rbp
+	addq	%rbp, %rsi
 	vpalignr	$8, %xmm2, %xmm3, %xmm8
 	vpsrlq	$1, %xmm8, %xmm9
 	vpsllq	$63, %xmm8, %xmm10
@@ -292,55 +298,53 @@ LOCAL(loop1):
 	vpxor	%xmm8, %xmm9, %xmm8
 	vpaddq	%xmm8, %xmm2, %xmm2
 	addq	40(%rsp), %rdx
-	movq	%rax, %r14
-	xorq	%rcx, %r14
-	andq	%r11, %r14
-	xorq	%rcx, %r14
-	addq	%r14, %rdx
-	rorx	$14, %r11, %r14
-	rorx	$18, %r11, %r15
-	xorq	%r15, %r14
-	rorx	$41, %r11, %r15
-	xorq	%r15, %r14
-	addq	%r14, %rdx
+	movq	%rax, %rbp
+	xorq	%rcx, %rbp
+	andq	%r11, %rbp
+	xorq	%rcx, %rbp
+	addq	%rbp, %rdx
+	rorx	$14, %r11, %rbp
+	rorx	$18, %r11, %r13
+	xorq	%r13, %rbp
+	rorx	$41, %r11, %r13
+	xorq	%r13, %rbp
+	addq	%rbp, %rdx
 	addq	%rdx, %r10
-	movq	%rsi, %r14
-	xorq	%r8, %r14
-	andq	%r14, %r13
-	xorq	%r8, %r13
-	addq	%r13, %rdx
-	rorx	$28, %rsi, %r13
-	rorx	$34, %rsi, %r15
-	xorq	%r15, %r13
-	rorx	$39, %rsi, %r15
-	xorq	%r15, %r13
-	addq	%r13, %rdx
-	vpaddq	48(%rbp,%r12), %xmm3, %xmm8
-	vmovdqu	%xmm8, 48(%rsp)
+	movq	%rsi, %rbp
+	xorq	%r8, %rbp
+	andq	%rbp, %r12
+	xorq	%r8, %r12
+	addq	%r12, %rdx
+	rorx	$28, %rsi, %r12
+	rorx	$34, %rsi, %r13
+	xorq	%r13, %r12
+	rorx	$39, %rsi, %r13
+	xorq	%r13, %r12
+	addq	%r12, %rdx
 	addq	48(%rsp), %rcx
-	movq	%r11, %r13
-	xorq	%rax, %r13
-	andq	%r10, %r13
-	xorq	%rax, %r13
-	addq	%r13, %rcx
-	rorx	$14, %r10, %r13
-	rorx	$18, %r10, %r15
-	xorq	%r15, %r13
-	rorx	$41, %r10, %r15
-	xorq	%r15, %r13
-	addq	%r13, %rcx
+	movq	%r11, %r12
+	xorq	%rax, %r12
+	andq	%r10, %r12
+	xorq	%rax, %r12
+	addq	%r12, %rcx
+	rorx	$14, %r10, %r12
+	rorx	$18, %r10, %r13
+	xorq	%r13, %r12
+	rorx	$41, %r10, %r13
+	xorq	%r13, %r12
+	addq	%r12, %rcx
 	addq	%rcx, %r9
-	movq	%rdx, %r13
-	xorq	%rsi, %r13
-	andq	%r13, %r14
-	xorq	%rsi, %r14
-	addq	%r14, %rcx
-	rorx	$28, %rdx, %r14
-	rorx	$34, %rdx, %r15
-	xorq	%r15, %r14
-	rorx	$39, %rdx, %r15
-	xorq	%r15, %r14
-	addq	%r14, %rcx
+	movq	%rdx, %r12
+	xorq	%rsi, %r12
+	andq	%r12, %rbp
+	xorq	%rsi, %rbp
+	addq	%rbp, %rcx
+	rorx	$28, %rdx, %rbp
+	rorx	$34, %rdx, %r13
+	xorq	%r13, %rbp
+	rorx	$39, %rdx, %r13
+	xorq	%r13, %rbp
+	addq	%rbp, %rcx
 	vpalignr	$8, %xmm3, %xmm4, %xmm8
 	vpsrlq	$1, %xmm8, %xmm9
 	vpsllq	$63, %xmm8, %xmm10
@@ -363,55 +367,53 @@ LOCAL(loop1):
 	vpxor	%xmm8, %xmm9, %xmm8
 	vpaddq	%xmm8, %xmm3, %xmm3
 	addq	56(%rsp), %rax
-	movq	%r10, %r14
-	xorq	%r11, %r14
-	andq	%r9, %r14
-	xorq	%r11, %r14
-	addq	%r14, %rax
-	rorx	$14, %r9, %r14
-	rorx	$18, %r9, %r15
-	xorq	%r15, %r14
-	rorx	$41, %r9, %r15
-	xorq	%r15, %r14
-	addq	%r14, %rax
+	movq	%r10, %rbp
+	xorq	%r11, %rbp
+	andq	%r9, %rbp
+	xorq	%r11, %rbp
+	addq	%rbp, %rax
+	rorx	$14, %r9, %rbp
+	rorx	$18, %r9, %r13
+	xorq	%r13, %rbp
+	rorx	$41, %r9, %r13
+	xorq	%r13, %rbp
+	addq	%rbp, %rax
 	addq	%rax, %r8
-	movq	%rcx, %r14
-	xorq	%rdx, %r14
-	andq	%r14, %r13
-	xorq	%rdx, %r13
-	addq	%r13, %rax
-	rorx	$28, %rcx, %r13
-	rorx	$34, %rcx, %r15
-	xorq	%r15, %r13
-	rorx	$39, %rcx, %r15
-	xorq	%r15, %r13
-	addq	%r13, %rax
-	vpaddq	64(%rbp,%r12), %xmm4, %xmm8
-	vmovdqu	%xmm8, 64(%rsp)
+	movq	%rcx, %rbp
+	xorq	%rdx, %rbp
+	andq	%rbp, %r12
+	xorq	%rdx, %r12
+	addq	%r12, %rax
+	rorx	$28, %rcx, %r12
+	rorx	$34, %rcx, %r13
+	xorq	%r13, %r12
+	rorx	$39, %rcx, %r13
+	xorq	%r13, %r12
+	addq	%r12, %rax
 	addq	64(%rsp), %r11
-	movq	%r9, %r13
-	xorq	%r10, %r13
-	andq	%r8, %r13
-	xorq	%r10, %r13
-	addq	%r13, %r11
-	rorx	$14, %r8, %r13
-	rorx	$18, %r8, %r15
-	xorq	%r15, %r13
-	rorx	$41, %r8, %r15
-	xorq	%r15, %r13
-	addq	%r13, %r11
+	movq	%r9, %r12
+	xorq	%r10, %r12
+	andq	%r8, %r12
+	xorq	%r10, %r12
+	addq	%r12, %r11
+	rorx	$14, %r8, %r12
+	rorx	$18, %r8, %r13
+	xorq	%r13, %r12
+	rorx	$41, %r8, %r13
+	xorq	%r13, %r12
+	addq	%r12, %r11
 	addq	%r11, %rsi
-	movq	%rax, %r13
-	xorq	%rcx, %r13
-	andq	%r13, %r14
-	xorq	%rcx, %r14
-	addq	%r14, %r11
-	rorx	$28, %rax, %r14
-	rorx	$34, %rax, %r15
-	xorq	%r15, %r14
-	rorx	$39, %rax, %r15
-	xorq	%r15, %r14
-	addq	%r14, %r11
+	movq	%rax, %r12
+	xorq	%rcx, %r12
+	andq	%r12, %rbp
+	xorq	%rcx, %rbp
+	addq	%rbp, %r11
+	rorx	$28, %rax, %rbp
+	rorx	$34, %rax, %r13
+	xorq	%r13, %rbp
+	rorx	$39, %rax, %r13
+	xorq	%r13, %rbp
+	addq	%rbp, %r11
 	vpalignr	$8, %xmm4, %xmm5, %xmm8
 	vpsrlq	$1, %xmm8, %xmm9
 	vpsllq	$63, %xmm8, %xmm10
@@ -434,55 +436,53 @@ LOCAL(loop1):
 	vpxor	%xmm8, %xmm9, %xmm8
 	vpaddq	%xmm8, %xmm4, %xmm4
 	addq	72(%rsp), %r10
-	movq	%r8, %r14
-	xorq	%r9, %r14
-	andq	%rsi, %r14
-	xorq	%r9, %r14
-	addq	%r14, %r10
-	rorx	$14, %rsi, %r14
-	rorx	$18, %rsi, %r15
-	xorq	%r15, %r14
-	rorx	$41, %rsi, %r15
-	xorq	%r15, %r14
-	addq	%r14, %r10
+	movq	%r8, %rbp
+	xorq	%r9, %rbp
+	andq	%rsi, %rbp
+	xorq	%r9, %rbp
+	addq	%rbp, %r10
+	rorx	$14, %rsi, %rbp
+	rorx	$18, %rsi, %r13
+	xorq	%r13, %rbp
+	rorx	$41, %rsi, %r13
+	xorq	%r13, %rbp
+	addq	%rbp, %r10
 	addq	%r10, %rdx
-	movq	%r11, %r14
-	xorq	%rax, %r14
-	andq	%r14, %r13
-	xorq	%rax, %r13
-	addq	%r13, %r10
-	rorx	$28, %r11, %r13
-	rorx	$34, %r11, %r15
-	xorq	%r15, %r13
-	rorx	$39, %r11, %r15
-	xorq	%r15, %r13
-	addq	%r13, %r10
-	vpaddq	80(%rbp,%r12), %xmm5, %xmm8
-	vmovdqu	%xmm8, 80(%rsp)
+	movq	%r11, %rbp
+	xorq	%rax, %rbp
+	andq	%rbp, %r12
+	xorq	%rax, %r12
+	addq	%r12, %r10
+	rorx	$28, %r11, %r12
+	rorx	$34, %r11, %r13
+	xorq	%r13, %r12
+	rorx	$39, %r11, %r13
+	xorq	%r13, %r12
+	addq	%r12, %r10
 	addq	80(%rsp), %r9
-	movq	%rsi, %r13
-	xorq	%r8, %r13
-	andq	%rdx, %r13
-	xorq	%r8, %r13
-	addq	%r13, %r9
-	rorx	$14, %rdx, %r13
-	rorx	$18, %rdx, %r15
-	xorq	%r15, %r13
-	rorx	$41, %rdx, %r15
-	xorq	%r15, %r13
-	addq	%r13, %r9
+	movq	%rsi, %r12
+	xorq	%r8, %r12
+	andq	%rdx, %r12
+	xorq	%r8, %r12
+	addq	%r12, %r9
+	rorx	$14, %rdx, %r12
+	rorx	$18, %rdx, %r13
+	xorq	%r13, %r12
+	rorx	$41, %rdx, %r13
+	xorq	%r13, %r12
+	addq	%r12, %r9
 	addq	%r9, %rcx
-	movq	%r10, %r13
-	xorq	%r11, %r13
-	andq	%r13, %r14
-	xorq	%r11, %r14
-	addq	%r14, %r9
-	rorx	$28, %r10, %r14
-	rorx	$34, %r10, %r15
-	xorq	%r15, %r14
-	rorx	$39, %r10, %r15
-	xorq	%r15, %r14
-	addq	%r14, %r9
+	movq	%r10, %r12
+	xorq	%r11, %r12
+	andq	%r12, %rbp
+	xorq	%r11, %rbp
+	addq	%rbp, %r9
+	rorx	$28, %r10, %rbp
+	rorx	$34, %r10, %r13
+	xorq	%r13, %rbp
+	rorx	$39, %r10, %r13
+	xorq	%r13, %rbp
+	addq	%rbp, %r9
 	vpalignr	$8, %xmm5, %xmm6, %xmm8
 	vpsrlq	$1, %xmm8, %xmm9
 	vpsllq	$63, %xmm8, %xmm10
@@ -505,55 +505,53 @@ LOCAL(loop1):
 	vpxor	%xmm8, %xmm9, %xmm8
 	vpaddq	%xmm8, %xmm5, %xmm5
 	addq	88(%rsp), %r8
-	movq	%rdx, %r14
-	xorq	%rsi, %r14
-	andq	%rcx, %r14
-	xorq	%rsi, %r14
-	addq	%r14, %r8
-	rorx	$14, %rcx, %r14
-	rorx	$18, %rcx, %r15
-	xorq	%r15, %r14
-	rorx	$41, %rcx, %r15
-	xorq	%r15, %r14
-	addq	%r14, %r8
+	movq	%rdx, %rbp
+	xorq	%rsi, %rbp
+	andq	%rcx, %rbp
+	xorq	%rsi, %rbp
+	addq	%rbp, %r8
+	rorx	$14, %rcx, %rbp
+	rorx	$18, %rcx, %r13
+	xorq	%r13, %rbp
+	rorx	$41, %rcx, %r13
+	xorq	%r13, %rbp
+	addq	%rbp, %r8
 	addq	%r8, %rax
-	movq	%r9, %r14
-	xorq	%r10, %r14
-	andq	%r14, %r13
-	xorq	%r10, %r13
-	addq	%r13, %r8
-	rorx	$28, %r9, %r13
-	rorx	$34, %r9, %r15
-	xorq	%r15, %r13
-	rorx	$39, %r9, %r15
-	xorq	%r15, %r13
-	addq	%r13, %r8
-	vpaddq	96(%rbp,%r12), %xmm6, %xmm8
-	vmovdqu	%xmm8, 96(%rsp)
+	movq	%r9, %rbp
+	xorq	%r10, %rbp
+	andq	%rbp, %r12
+	xorq	%r10, %r12
+	addq	%r12, %r8
+	rorx	$28, %r9, %r12
+	rorx	$34, %r9, %r13
+	xorq	%r13, %r12
+	rorx	$39, %r9, %r13
+	xorq	%r13, %r12
+	addq	%r12, %r8
 	addq	96(%rsp), %rsi
-	movq	%rcx, %r13
-	xorq	%rdx, %r13
-	andq	%rax, %r13
-	xorq	%rdx, %r13
-	addq	%r13, %rsi
-	rorx	$14, %rax, %r13
-	rorx	$18, %rax, %r15
-	xorq	%r15, %r13
-	rorx	$41, %rax, %r15
-	xorq	%r15, %r13
-	addq	%r13, %rsi
+	movq	%rcx, %r12
+	xorq	%rdx, %r12
+	andq	%rax, %r12
+	xorq	%rdx, %r12
+	addq	%r12, %rsi
+	rorx	$14, %rax, %r12
+	rorx	$18, %rax, %r13
+	xorq	%r13, %r12
+	rorx	$41, %rax, %r13
+	xorq	%r13, %r12
+	addq	%r12, %rsi
 	addq	%rsi, %r11
-	movq	%r8, %r13
-	xorq	%r9, %r13
-	andq	%r13, %r14
-	xorq	%r9, %r14
-	addq	%r14, %rsi
-	rorx	$28, %r8, %r14
-	rorx	$34, %r8, %r15
-	xorq	%r15, %r14
-	rorx	$39, %r8, %r15
-	xorq	%r15, %r14
-	addq	%r14, %rsi
+	movq	%r8, %r12
+	xorq	%r9, %r12
+	andq	%r12, %rbp
+	xorq	%r9, %rbp
+	addq	%rbp, %rsi
+	rorx	$28, %r8, %rbp
+	rorx	$34, %r8, %r13
+	xorq	%r13, %rbp
+	rorx	$39, %r8, %r13
+	xorq	%r13, %rbp
+	addq	%rbp, %rsi
 	vpalignr	$8, %xmm6, %xmm7, %xmm8
 	vpsrlq	$1, %xmm8, %xmm9
 	vpsllq	$63, %xmm8, %xmm10
@@ -576,55 +574,53 @@ LOCAL(loop1):
 	vpxor	%xmm8, %xmm9, %xmm8
 	vpaddq	%xmm8, %xmm6, %xmm6
 	addq	104(%rsp), %rdx
-	movq	%rax, %r14
-	xorq	%rcx, %r14
-	andq	%r11, %r14
-	xorq	%rcx, %r14
-	addq	%r14, %rdx
-	rorx	$14, %r11, %r14
-	rorx	$18, %r11, %r15
-	xorq	%r15, %r14
-	rorx	$41, %r11, %r15
-	xorq	%r15, %r14
-	addq	%r14, %rdx
+	movq	%rax, %rbp
+	xorq	%rcx, %rbp
+	andq	%r11, %rbp
+	xorq	%rcx, %rbp
+	addq	%rbp, %rdx
+	rorx	$14, %r11, %rbp
+	rorx	$18, %r11, %r13
+	xorq	%r13, %rbp
+	rorx	$41, %r11, %r13
+	xorq	%r13, %rbp
+	addq	%rbp, %rdx
 	addq	%rdx, %r10
-	movq	%rsi, %r14
-	xorq	%r8, %r14
-	andq	%r14, %r13
-	xorq	%r8, %r13
-	addq	%r13, %rdx
-	rorx	$28, %rsi, %r13
-	rorx	$34, %rsi, %r15
-	xorq	%r15, %r13
-	rorx	$39, %rsi, %r15
-	xorq	%r15, %r13
-	addq	%r13, %rdx
-	vpaddq	112(%rbp,%r12), %xmm7, %xmm8
-	vmovdqu	%xmm8, 112(%rsp)
+	movq	%rsi, %rbp
+	xorq	%r8, %rbp
+	andq	%rbp, %r12
+	xorq	%r8, %r12
+	addq	%r12, %rdx
+	rorx	$28, %rsi, %r12
+	rorx	$34, %rsi, %r13
+	xorq	%r13, %r12
+	rorx	$39, %rsi, %r13
+	xorq	%r13, %r12
+	addq	%r12, %rdx
 	addq	112(%rsp), %rcx
-	movq	%r11, %r13
-	xorq	%rax, %r13
-	andq	%r10, %r13
-	xorq	%rax, %r13
-	addq	%r13, %rcx
-	rorx	$14, %r10, %r13
-	rorx	$18, %r10, %r15
-	xorq	%r15, %r13
-	rorx	$41, %r10, %r15
-	xorq	%r15, %r13
-	addq	%r13, %rcx
+	movq	%r11, %r12
+	xorq	%rax, %r12
+	andq	%r10, %r12
+	xorq	%rax, %r12
+	addq	%r12, %rcx
+	rorx	$14, %r10, %r12
+	rorx	$18, %r10, %r13
+	xorq	%r13, %r12
+	rorx	$41, %r10, %r13
+	xorq	%r13, %r12
+	addq	%r12, %rcx
 	addq	%rcx, %r9
-	movq	%rdx, %r13
-	xorq	%rsi, %r13
-	andq	%r13, %r14
-	xorq	%rsi, %r14
-	addq	%r14, %rcx
-	rorx	$28, %rdx, %r14
-	rorx	$34, %rdx, %r15
-	xorq	%r15, %r14
-	rorx	$39, %rdx, %r15
-	xorq	%r15, %r14
-	addq	%r14, %rcx
+	movq	%rdx, %r12
+	xorq	%rsi, %r12
+	andq	%r12, %rbp
+	xorq	%rsi, %rbp
+	addq	%rbp, %rcx
+	rorx	$28, %rdx, %rbp
+	rorx	$34, %rdx, %r13
+	xorq	%r13, %rbp
+	rorx	$39, %rdx, %r13
+	xorq	%r13, %rbp
+	addq	%rbp, %rcx
 	vpalignr	$8, %xmm7, %xmm0, %xmm8
 	vpsrlq	$1, %xmm8, %xmm9
 	vpsllq	$63, %xmm8, %xmm10
@@ -647,29 +643,29 @@ LOCAL(loop1):
 	vpxor	%xmm8, %xmm9, %xmm8
 	vpaddq	%xmm8, %xmm7, %xmm7
 	addq	120(%rsp), %rax
-	movq	%r10, %r14
-	xorq	%r11, %r14
-	andq	%r9, %r14
-	xorq	%r11, %r14
-	addq	%r14, %rax
-	rorx	$14, %r9, %r14
-	rorx	$18, %r9, %r15
-	xorq	%r15, %r14
-	rorx	$41, %r9, %r15
-	xorq	%r15, %r14
-	addq	%r14, %rax
+	movq	%r10, %rbp
+	xorq	%r11, %rbp
+	andq	%r9, %rbp
+	xorq	%r11, %rbp
+	addq	%rbp, %rax
+	rorx	$14, %r9, %rbp
+	rorx	$18, %r9, %r13
+	xorq	%r13, %rbp
+	rorx	$41, %r9, %r13
+	xorq	%r13, %rbp
+	addq	%rbp, %rax
 	addq	%rax, %r8
-	movq	%rcx, %r14
-	xorq	%rdx, %r14
-	andq	%r14, %r13
-	xorq	%rdx, %r13
-	addq	%r13, %rax
-	rorx	$28, %rcx, %r13
-	rorx	$34, %rcx, %r15
-	xorq	%r15, %r13
-	rorx	$39, %rcx, %r15
-	xorq	%r15, %r13
-	addq	%r13, %rax
+	movq	%rcx, %rbp
+	xorq	%rdx, %rbp
+	andq	%rbp, %r12
+	xorq	%rdx, %r12
+	addq	%r12, %rax
+	rorx	$28, %rcx, %rbp
+	rorx	$34, %rcx, %r13
+	xorq	%r13, %rbp
+	rorx	$39, %rcx, %r13
+	xorq	%r13, %rbp
+	addq	%rbp, %rax
 	/* @tail: initial=128(%rsp) v=%rax,%rcx,%rdx,%rsi,%r8,%r9,%r10,%r11 w=%xmm0,%xmm1,%xmm2,%xmm3,%xmm4,%xmm5,%xmm6,%xmm7 i=%rbx */
 	addq	$1, %rbx
 	cmpq	$5, %rbx
@@ -698,19 +694,15 @@ LOCAL(loop1):
 	addq	184(%rsp), %r11
 	bswapq	%r11
 	movq	%r11, 56(%rdi)
-	movq	192(%rsp), %r15
-	.cfi_restore %r15
-	movq	200(%rsp), %r14
-	.cfi_restore %r14
-	movq	208(%rsp), %r13
+	movq	192(%rsp), %r13
 	.cfi_restore %r13
-	movq	216(%rsp), %r12
+	movq	200(%rsp), %r12
 	.cfi_restore %r12
-	movq	224(%rsp), %rbp
+	movq	208(%rsp), %rbp
 	.cfi_restore %rbp
-	movq	232(%rsp), %rbx
+	movq	216(%rsp), %rbx
 	.cfi_restore %rbx
-	movq	240(%rsp), %rsp
+	movq	224(%rsp), %rsp
 	.cfi_def_cfa %rsp, 8
 	movq	%rsp, %rsi
 	.cfi_def_cfa %rsi, 8
