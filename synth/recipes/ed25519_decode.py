@@ -1,6 +1,6 @@
-"""Decompression: the field arithmetic of jasmin/ed25519/ed25519_decode_avx2.jazz, and the C kernels.
+"""Decompression: the C kernels, and the field arithmetic of the Jasmin one.
 
-proofs/Algorithms/DecodeRoute.v explains the method.
+proofs/Algorithms/DecodeLegs.v explains the method.
 """
 
 from collections.abc import Sequence

@@ -118,7 +118,7 @@ def _multiply_add(
         products = [b.product(x, g[k - i]) for i, x in enumerate(f) if 0 <= k - i < len(g)]
         terms = [*products, *(each[k] for each in addends if k < len(each) and each[k]), *carry]
         bits = max(term.bits for term in terms if isinstance(term, Value))
-        total = reduce(lambda x, y: b.add(x, y, f"sum{k}", bits), terms)  # noqa: B023
+        total = reduce(lambda x, y: b.add(x, y, f"sum{k}", bits), terms)
         assert isinstance(total, Value)
         if k == n - 1:
             return [*limbs, b.narrow(total)]
