@@ -66,10 +66,10 @@ Theorem add_negate_r q : on_curve q = true -> add q (negate q) = NEUTRAL.
 Proof.
   intros Hq. pose proof (negate_on_curve q Hq) as Hr. destruct (add_coordinates Hq Hr) as [Hx Hy].
   destruct (complete (equation Hq) (equation Hr)) as [Hplus Hminus].
-  apply same_point; [auto with curve .. | rewrite Hx; apply (cancel _ _ _ Hplus) | rewrite Hy; apply (cancel _ _ _ Hminus)].
+  apply same_point; [auto with curve .. | rewrite Hx | rewrite Hy].
   all: revert Hplus Hminus; destruct (negate_coordinates q) as [-> ->]; intros Hplus Hminus.
   all: change (x_of NEUTRAL) with (of_Z 0); change (y_of NEUTRAL) with (of_Z 1); unfold sum_x, sum_y.
-  all: field [(equation Hq) D_inverse]; assumption.
+  all: field [(equation Hq) D_inverse]; known.
 Qed.
 
 Lemma add_negate_l q : on_curve q = true -> add (negate q) q = NEUTRAL.

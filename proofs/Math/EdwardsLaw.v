@@ -8,6 +8,10 @@ From Rung.Math Require Twist.
 
 Local Open Scope field_scope.
 
+(** As [assumption] on each conjunct, but by syntax: it takes seconds to find that two elements are
+    not convertible. *)
+Ltac known := repeat apply conj; lazymatch goal with |- ?fact => lazymatch goal with H : fact |- _ => exact H end end.
+
 (** * Constants *)
 
 Definition over_D : Fp := 29203323570479832313932222820853031755424015489030106335172286495629888845891.
@@ -28,6 +32,22 @@ Proof.
   destruct Hroot as [s Hs]. assert (HD : of_Z D <> 0) by (apply different; vm_compute; reflexivity).
   apply (Twist.two_is_no_square (s * a / (D * b))). field [Hs Hab]. nonzero.
 Qed.
+
+Lemma equal_squares_iff (x y : Fp) : x^2 = y^2 <-> x = y \/ x = - y.
+Proof. split; [apply equal_squares | intros [-> | ->]; ring]. Qed.
+
+Lemma proportional (c a b a' b' : Fp) : c <> 0 -> a - b = c * (a' - b') -> a = b <-> a' = b'.
+Proof.
+  intros Hc Hab. split; intros Hequal; rewrite Hequal in Hab; apply zero_difference.
+  - apply (cancel c _ _ Hc). rewrite <- Hab. ring.
+  - rewrite Hab. ring.
+Qed.
+
+Lemma nonzero_quotient (a b : Fp) : a <> 0 -> b <> 0 -> a / b <> 0.
+Proof. intros Ha Hb Hzero. apply Ha. transitivity (a / b * b); [now field | rewrite Hzero; ring]. Qed.
+
+Lemma D_plus_one : D + 1 <> 0.
+Proof. apply different. vm_compute. reflexivity. Qed.
 
 Lemma D_square_plus_one (y : Fp) : D * y^2 + 1 <> 0.
 Proof.
@@ -66,14 +86,14 @@ Proof using H1 H2.
 Qed.
 
 Theorem closed : satisfies ((x1 * y2 + x2 * y1) / (1 + t)) ((y1 * y2 + x1 * x2) / (1 - t)).
-Proof using H1 H2. pose proof complete as Hcomplete. unfold t in *. field [H1 H2 D_inverse]. tauto. Qed.
+Proof using H1 H2. destruct complete as [Hplus Hminus]. unfold t in *. field [H1 H2 D_inverse]. known. Qed.
 
 End Sum.
 
 Definition sum_x (x1 y1 x2 y2 : Fp) : Fp := (x1 * y2 + x2 * y1) / (1 + D * x1 * x2 * y1 * y2).
 Definition sum_y (x1 y1 x2 y2 : Fp) : Fp := (y1 * y2 + x1 * x2) / (1 - D * x1 * x2 * y1 * y2).
 
-Lemma equal_fractions (a b a' b' c c' : Fp) : b <> 0 -> b' <> 0 -> c <> 0 -> c' <> 0 ->
+Lemma equal_fractions {a b a' b' c c' : Fp} : b <> 0 -> b' <> 0 -> c <> 0 -> c' <> 0 ->
   (a * c) * (b' * c') = (a' * c') * (b * c) -> a / b = a' / b'.
 Proof.
   intros Hb Hb' Hc Hc' Hcross. transitivity ((a * c) * (b' * c') / (b * c * b' * c')); [| rewrite Hcross]; now field.
@@ -86,8 +106,8 @@ Theorem associative {x1 y1 x2 y2 x3 y3} : satisfies x1 y1 -> satisfies x2 y2 -> 
 Proof.
   intros H1 H2 H3. destruct (complete H1 H2) as [Hplus12 Hminus12], (complete H2 H3) as [Hplus23 Hminus23].
   destruct (complete (closed H1 H2) H3) as [Hplus Hminus], (complete (closed H2 H3) H1) as [Hplus' Hminus'].
-  split; apply (equal_fractions _ _ _ _ _ _) with (3 := nonzero_product _ _ Hplus12 Hminus12)
-    (4 := nonzero_product _ _ Hplus23 Hminus23); try assumption.
+  pose proof (nonzero_product _ _ Hplus12 Hminus12) as H12. pose proof (nonzero_product _ _ Hplus23 Hminus23) as H23.
+  split; [apply (equal_fractions Hplus Hplus' H12 H23) | apply (equal_fractions Hminus Hminus' H12 H23)].
   all: unfold sum_x, sum_y; field [H1 H2 H3 D_inverse]; tauto.
 Qed.
 
@@ -140,3 +160,15 @@ Qed.
 
 Lemma negate_coordinates q : x_of (negate q) = - x_of q /\ y_of (negate q) = y_of q.
 Proof. destruct q as [x y]. unfold negate, x_of, y_of. cbn [fst snd]. now push. Qed.
+
+(** The y of a double depends on y alone. *)
+Lemma double_y {q} : on_curve q = true ->
+  let y := y_of q in let w := 1 + 2 * D * y^2 - D * y^4 in w <> 0 /\ y_of (add q q) = (D * y^4 + 2 * y^2 - 1) / w.
+Proof.
+  intros Hq y w. destruct (complete (equation Hq) (equation Hq)) as [_ Hminus], (add_coordinates Hq Hq) as [_ ->].
+  assert (Hw : w <> 0).
+  { pose proof (nonzero_product _ _ Hminus (D_square_plus_one y)) as Hproduct. contradict Hproduct.
+    rewrite <- Hproduct. unfold w, y. ring [(equation Hq) D_inverse]. }
+  split; [exact Hw |]. apply (equal_fractions Hminus Hw D_plus_one D_plus_one).
+  unfold w, y. ring [(equation Hq) D_inverse].
+Qed.
