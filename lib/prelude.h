@@ -37,7 +37,15 @@
 #endif
 
 /* Wipe. RUNG_WIPE(x); sets every byte of the local variable, array or struct x to zero. The stores
- * are volatile, so they are kept although nothing reads them. */
+ * are kept although nothing reads them: the compiler must assume that the assembly does, or else
+ * they are volatile. */
+#if defined(__GNUC__) && !defined(__COMPCERT__) && !defined(RUNG_NO_ASM)
+#define RUNG_WIPE(x)                                                                               \
+    do {                                                                                           \
+        __builtin_memset(&(x), 0, sizeof(x));                                                      \
+        __asm__ volatile("" : : "r"(&(x)) : "memory");                                             \
+    } while (0)
+#else
 #define RUNG_WIPE(x)                                                                               \
     do {                                                                                           \
         volatile unsigned char *rung_bytes = (volatile unsigned char *)&(x);                       \
@@ -45,5 +53,6 @@
             rung_bytes[rung_index] = 0;                                                            \
         }                                                                                          \
     } while (0)
+#endif
 
 #endif
