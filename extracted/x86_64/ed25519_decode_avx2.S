@@ -116,8 +116,9 @@ SYMBOL(rung_ed25519_decode_avx2):
 	mulxq	%r10, %r11, %r10
 	addq	%r11, %r9
 	adcq	$0, %r10
-	shldq	$1, %r9, %r10
-	btrq	$63, %r9
+	addq	%r9, %r9
+	adcq	%r10, %r10
+	shrq	$1, %r9
 	imulq	$19, %r10, %r11
 	imulq	$38, %rbp, %r10
 	xorl	%ebp, %ebp
@@ -393,8 +394,9 @@ LOCAL(loop2):
 	mulxq	%rax, %rax, %r10
 	addq	%rax, %r9
 	adcq	$0, %r10
-	shldq	$1, %r9, %r10
-	btrq	$63, %r9
+	addq	%r9, %r9
+	adcq	%r10, %r10
+	shrq	$1, %r9
 	imulq	$19, %r10, %rax
 	imulq	$38, %r12, %r10
 	xorl	%ecx, %ecx
@@ -636,8 +638,9 @@ LOCAL(loop2):
 	mulxq	%r10, %r11, %r10
 	addq	%r11, %r9
 	adcq	$0, %r10
-	shldq	$1, %r9, %r10
-	btrq	$63, %r9
+	addq	%r9, %r9
+	adcq	%r10, %r10
+	shrq	$1, %r9
 	imulq	$19, %r10, %r11
 	imulq	$38, %rbp, %r10
 	xorl	%ebp, %ebp

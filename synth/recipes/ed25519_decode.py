@@ -7,11 +7,11 @@ from collections.abc import Sequence
 
 from spec.edwards import D, I, P
 from synth import saturated
-from synth.builder import Builder
+from synth.builder import Argument, Builder, Lanes
 from synth.c.routine import Routine
 from synth.c.source import INDENT, Function, literal, word_type, wrap
 from synth.interval import Interval
-from synth.ir import Place, Program
+from synth.ir import Op, Place, Program, Value
 from synth.jasmin.printer import print_file
 from synth.recipes.edwards_c import EdwardsField, bytes_in, bytes_out, c_file, field_for, legend
 from synth.saturated import WORD, _Chain
@@ -28,6 +28,24 @@ CHAIN = (
     "A link of the chain squares n times. Then it multiplies by z if n is below "
     f"{LONG}, and otherwise by the power at which it began."
 )
+
+
+class _Doubling(Builder):
+    """Moves a word's top bit into the word above by doubling both, which has half the latency of
+    shld and btr."""
+
+    def emit(
+        self,
+        op: Op,
+        arguments: Sequence[Argument],
+        wanted: Sequence[tuple[str, int | None, Place]],
+        amount: Lanes = 0,
+    ) -> tuple[Value, ...]:
+        words = {k: word for k, word in enumerate(arguments) if isinstance(word, Value)}
+        if op is not Op.SPLIT or len(words) != 2:
+            return super().emit(op, arguments, wanted, amount)
+        _Chain(self).finish(words, 0, arguments)
+        return self.shift_right(words[0], 1, words[0].name), words[1]
 
 
 def _increment(largest: int) -> Program:
@@ -54,7 +72,7 @@ def _word_programs() -> list[Program]:
     mul = b.finish("fe_mul", "h = f * g mod p, below 2^255 + 2^12.", h=h)
     largest = b.span(h).high
 
-    b = Builder(WORDS)
+    b = _Doubling(WORDS)
     order = [(0, 1), (0, 2), (0, 3), (1, 3), (1, 2), (2, 3)]
     h = saturated.square_adx(b, b.element("f", ANYTHING), order)
     square = b.finish("fe_square", "h = f^2 mod p.", h=h)
