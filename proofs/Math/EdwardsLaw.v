@@ -10,7 +10,9 @@ Local Open Scope field_scope.
 
 (** As [assumption] on each conjunct, but by syntax: it takes seconds to find that two elements are
     not convertible. *)
-Ltac known := repeat apply conj; lazymatch goal with |- ?fact => lazymatch goal with H : fact |- _ => exact H end end.
+Ltac known :=
+  repeat lazymatch goal with |- _ /\ _ => split end;
+  match goal with H : ?fact |- ?goal => constr_eq fact goal; exact H end.
 
 (** * Constants *)
 
@@ -108,7 +110,7 @@ Proof.
   destruct (complete (closed H1 H2) H3) as [Hplus Hminus], (complete (closed H2 H3) H1) as [Hplus' Hminus'].
   pose proof (nonzero_product _ _ Hplus12 Hminus12) as H12. pose proof (nonzero_product _ _ Hplus23 Hminus23) as H23.
   split; [apply (equal_fractions Hplus Hplus' H12 H23) | apply (equal_fractions Hminus Hminus' H12 H23)].
-  all: unfold sum_x, sum_y; field [H1 H2 H3 D_inverse]; tauto.
+  all: unfold sum_x, sum_y; field [H1 H2 H3 D_inverse]; known.
 Qed.
 
 (** * The specification's points *)
