@@ -62,7 +62,7 @@ Section Search.
   Definition offered (pc : N) (held : list (label * holder)) (st : store) : stop :=
     let width r := match PositiveMap.find r widths with Some u => widest u | None => 0%N end in
     let registers := map (fun r => (Register r, width r)) (PositiveSet.elements (live_in live pc)) in
-    let regions := map (region_entry abi p sh) (pushed_region :: data_region :: frame_region :: argument_regions sh) in
+    let regions := map (region_entry abi p sh) (pushed_region :: frame_region :: argument_regions sh) in
     let defined := filter (fun entry => if peek_view st (whole_view entry) then true else false) (registers ++ regions) in
     let is_held l := existsb (fun entry => existsb (fun x => same_place (place (limb_view x)) l) (limbs (snd entry))) held in
     {| stop_pc := Some pc; holders := held; in_use := defined;

@@ -37,9 +37,25 @@ Proof.
   - symmetry. exact (map_nth (denote e base) _ [] i).
 Qed.
 
+(** A region need not be [in_use] if its background starts it: the range of a large table is slow to compute. *)
+Definition furnish (st : store) (v : view) (w : Word.word) : store :=
+  match place v, first_bit v, PositiveMap.find (slot (place v)) st with
+  | Region k, 0%N, None => put st (Region k) {| known_bits := Some (bit_count v); held := w |}
+  | _, _, _ => set_view st v w
+  end.
+
+Lemma furnish_sound L W st s v w : represents L (env W) (base W) st s ->
+  denote (env W) (base W) w = raw_bits L (base W) s v -> represents L (env W) (base W) (furnish st v w) s.
+Proof.
+  intros Hst Hw. pose proof (set_view_sound L W st s v w Hst Hw) as Hset. unfold furnish, raw_bits in *.
+  destruct (place v) as [| k]; [assumption |]. destruct (first_bit v); [| assumption].
+  destruct PositiveMap.find; [assumption |]. apply (represents_put _ _ _ st s); [assumption | easy |].
+  eexists. split; [reflexivity |]. intros i Hi%N.leb_le. cbn [held]. rewrite Hw. cbn [content]. compare_bits.
+Qed.
+
 Definition enter_stop (A : anchor) (here : stop) (assumed : list (view * interval)) : M store :=
   let! st := fold_store open_location (in_use here) (PositiveMap.empty _) in
-  let! st := fold_store (fun st entry => ret (set_view st (fst entry) (furniture_word A (snd entry)))) (background here) st in
+  let! st := fold_store (fun st entry => ret (furnish st (fst entry) (furniture_word A (snd entry)))) (background here) st in
   fold_store assume_view assumed st.
 
 (** * Checks on the state of arrival *)
@@ -150,6 +166,6 @@ Proof.
   { apply (fold_store_sound L W s _ _ _ Hopen); [| apply represents_empty]. intros. now apply open_location_sound. }
   intros opened Hopened. eapply yields_bind.
   { apply (fold_store_sound L W s _ _ _ Hbackground); [| exact Hopened]. intros st entry Hentry Hst.
-    apply yields_ret, set_view_sound; [assumption |]. now rewrite furniture_word_value. }
+    apply yields_ret, furnish_sound; [assumption |]. now rewrite furniture_word_value. }
   apply (fold_store_sound L W s _ _ _ Hassumed). intros. now apply assume_view_sound.
 Qed.
