@@ -385,21 +385,6 @@ static void ed25519_base_32_add_entry(uint32_t x[10], uint32_t y[10], uint32_t z
     RUNG_WIPE(e);
 }
 
-/* Adds an entry if positive is 1, and subtracts it if 0. The entry is used up. */
-static void ed25519_base_32_add_signed(uint32_t x[10], uint32_t y[10], uint32_t z[10],
-                                       uint32_t t[10], uint32_t minus[10], uint32_t plus[10],
-                                       uint32_t product[10], uint32_t positive) {
-    uint32_t negated[10];
-
-    ed25519_base_32_negate(negated, product);
-    ed25519_base_32_carry(negated, negated);
-    ed25519_base_32_swap(negated, product, positive);
-    ed25519_base_32_swap(minus, plus, positive);
-    ed25519_base_32_add_entry(x, y, z, t, plus, minus, negated);
-
-    RUNG_WIPE(negated);
-}
-
 /* Adds a point to itself. The factors are 121666 times 1, 1, 2 and -2 d. */
 static void ed25519_base_32_double(uint32_t x[10], uint32_t y[10], uint32_t z[10], uint32_t t[10]) {
     uint32_t minus[10];
@@ -503,6 +488,20 @@ static void ed25519_base_32_pick(uint32_t minus[10], uint32_t plus[10], uint32_t
     for (size_t j = 0; j < 8; j++) {
         ed25519_base_32_gather(minus, plus, product, row + 30 * j, index ^ (uint32_t)j);
     }
+}
+
+/* Negates an entry if positive is 0, and leaves it if that is 1. */
+static void ed25519_base_32_with_sign(uint32_t minus[10], uint32_t plus[10], uint32_t product[10],
+                                      uint32_t positive) {
+    uint32_t negated[10];
+
+    const uint32_t negative = 1 - positive;
+    ed25519_base_32_negate(negated, product);
+    ed25519_base_32_carry(negated, negated);
+    ed25519_base_32_swap(product, negated, negative);
+    ed25519_base_32_swap(minus, plus, negative);
+
+    RUNG_WIPE(negated);
 }
 
 /* Rows of eight entries. */
@@ -1302,7 +1301,8 @@ void rung_ed25519_base_portable32(uint8_t out[96], const uint8_t scalar[32]) {
             const uint32_t block = (uint32_t)scalar[2 * row] | ((uint32_t)scalar[2 * row + 1] << 8);
             ed25519_base_32_digit(digit, block, offset);
             ed25519_base_32_pick(minus, plus, product, ed25519_base_32_comb + 240 * row, digit[0]);
-            ed25519_base_32_add_signed(x, y, z, t, minus, plus, product, digit[1]);
+            ed25519_base_32_with_sign(minus, plus, product, digit[1]);
+            ed25519_base_32_add_entry(x, y, z, t, minus, plus, product);
         }
     }
 

@@ -251,21 +251,6 @@ static void ed25519_base_64_add_entry(uint64_t x[5], uint64_t y[5], uint64_t z[5
     RUNG_WIPE(e);
 }
 
-/* Adds an entry if positive is 1, and subtracts it if 0. The entry is used up. */
-static void ed25519_base_64_add_signed(uint64_t x[5], uint64_t y[5], uint64_t z[5], uint64_t t[5],
-                                       uint64_t minus[5], uint64_t plus[5], uint64_t product[5],
-                                       uint64_t positive) {
-    uint64_t negated[5];
-
-    ed25519_base_64_negate(negated, product);
-    ed25519_base_64_carry(negated, negated);
-    ed25519_base_64_swap(negated, product, positive);
-    ed25519_base_64_swap(minus, plus, positive);
-    ed25519_base_64_add_entry(x, y, z, t, plus, minus, negated);
-
-    RUNG_WIPE(negated);
-}
-
 /* Adds a point to itself. The factors are 121666 times 1, 1, 2 and -2 d. */
 static void ed25519_base_64_double(uint64_t x[5], uint64_t y[5], uint64_t z[5], uint64_t t[5]) {
     uint64_t minus[5];
@@ -339,6 +324,20 @@ static void ed25519_base_64_pick(uint64_t minus[5], uint64_t plus[5], uint64_t p
     for (size_t j = 0; j < 8; j++) {
         ed25519_base_64_gather(minus, plus, product, row + 15 * j, index ^ (uint64_t)j);
     }
+}
+
+/* Negates an entry if positive is 0, and leaves it if that is 1. */
+static void ed25519_base_64_with_sign(uint64_t minus[5], uint64_t plus[5], uint64_t product[5],
+                                      uint64_t positive) {
+    uint64_t negated[5];
+
+    const uint64_t negative = 1 - positive;
+    ed25519_base_64_negate(negated, product);
+    ed25519_base_64_carry(negated, negated);
+    ed25519_base_64_swap(product, negated, negative);
+    ed25519_base_64_swap(minus, plus, negative);
+
+    RUNG_WIPE(negated);
 }
 
 /* Rows of eight entries. */
@@ -754,7 +753,8 @@ void rung_ed25519_base_portable64(uint8_t out[96], const uint8_t scalar[32]) {
             const uint64_t block = (uint64_t)scalar[2 * row] | ((uint64_t)scalar[2 * row + 1] << 8);
             ed25519_base_64_digit(digit, block, offset);
             ed25519_base_64_pick(minus, plus, product, ed25519_base_64_comb + 120 * row, digit[0]);
-            ed25519_base_64_add_signed(x, y, z, t, minus, plus, product, digit[1]);
+            ed25519_base_64_with_sign(minus, plus, product, digit[1]);
+            ed25519_base_64_add_entry(x, y, z, t, minus, plus, product);
         }
     }
 

@@ -34,111 +34,111 @@ SYMBOL(rung_ed25519_base_avx2):
 	endbr64
 	movq	%rsp, %rax
 	.cfi_def_cfa %rax, 8
-	leaq	-3936(%rsp), %rsp
+	leaq	-3904(%rsp), %rsp
 	andq	$-32, %rsp
-	movq	%rbx, 3912(%rsp)
-	.cfi_escape 0x10, 0x03, 0x03, 0x77, 0xc8, 0x1e
-	movq	%rax, 3920(%rsp)
-	.cfi_escape 0x0f, 0x06, 0x77, 0xd0, 0x1e, 0x06, 0x23, 0x08
+	movq	%rbx, 3880(%rsp)
+	.cfi_escape 0x10, 0x03, 0x03, 0x77, 0xa8, 0x1e
+	movq	%rax, 3888(%rsp)
+	.cfi_escape 0x0f, 0x06, 0x77, 0xb0, 0x1e, 0x06, 0x23, 0x08
 	lfence
 	movq	$0, %rax
 	movq	(%rsi), %rax
-	movq	%rax, 3872(%rsp)
+	movq	%rax, 3840(%rsp)
 	movq	8(%rsi), %rax
-	movq	%rax, 3880(%rsp)
+	movq	%rax, 3848(%rsp)
 	movq	16(%rsi), %rax
-	movq	%rax, 3888(%rsp)
+	movq	%rax, 3856(%rsp)
 	movq	24(%rsi), %rax
-	movq	%rax, 3896(%rsp)
-	movq	$0, 3904(%rsp)
+	movq	%rax, 3864(%rsp)
+	movq	$0, 3872(%rsp)
 	vmovdqu	LOCAL(constants) + 0(%rip), %ymm0
 	vmovdqu	%ymm0, (%rsp)
 	vmovdqu	LOCAL(constants) + 15712(%rip), %ymm0
-	vmovdqu	%ymm0, 2592(%rsp)
+	vmovdqu	%ymm0, 2560(%rsp)
 	vmovdqu	LOCAL(constants) + 15744(%rip), %ymm0
-	vmovdqu	%ymm0, 2624(%rsp)
+	vmovdqu	%ymm0, 2592(%rsp)
 	vmovdqu	LOCAL(constants) + 15776(%rip), %ymm0
-	vmovdqu	%ymm0, 2656(%rsp)
+	vmovdqu	%ymm0, 2624(%rsp)
 	vmovdqu	LOCAL(constants) + 15808(%rip), %ymm0
-	vmovdqu	%ymm0, 2688(%rsp)
+	vmovdqu	%ymm0, 2656(%rsp)
 	vmovdqu	LOCAL(constants) + 15840(%rip), %ymm0
-	vmovdqu	%ymm0, 2720(%rsp)
+	vmovdqu	%ymm0, 2688(%rsp)
 	vmovdqu	LOCAL(constants) + 15872(%rip), %ymm0
-	vmovdqu	%ymm0, 2752(%rsp)
+	vmovdqu	%ymm0, 2720(%rsp)
 	vmovdqu	LOCAL(constants) + 15904(%rip), %ymm0
-	vmovdqu	%ymm0, 2784(%rsp)
+	vmovdqu	%ymm0, 2752(%rsp)
 	vmovdqu	LOCAL(constants) + 15936(%rip), %ymm0
-	vmovdqu	%ymm0, 2816(%rsp)
+	vmovdqu	%ymm0, 2784(%rsp)
 	vmovdqu	LOCAL(constants) + 15968(%rip), %ymm0
-	vmovdqu	%ymm0, 2848(%rsp)
+	vmovdqu	%ymm0, 2816(%rsp)
 	vmovdqu	LOCAL(constants) + 16000(%rip), %ymm0
-	vmovdqu	%ymm0, 2880(%rsp)
+	vmovdqu	%ymm0, 2848(%rsp)
 	vmovdqu	LOCAL(constants) + 16032(%rip), %ymm0
-	vmovdqu	%ymm0, 2912(%rsp)
+	vmovdqu	%ymm0, 2880(%rsp)
 	vmovdqu	LOCAL(constants) + 16064(%rip), %ymm0
-	vmovdqu	%ymm0, 2944(%rsp)
+	vmovdqu	%ymm0, 2912(%rsp)
 	vmovdqu	LOCAL(constants) + 16096(%rip), %ymm0
-	vmovdqu	%ymm0, 2976(%rsp)
+	vmovdqu	%ymm0, 2944(%rsp)
 	vmovdqu	LOCAL(constants) + 16128(%rip), %ymm0
-	vmovdqu	%ymm0, 3008(%rsp)
+	vmovdqu	%ymm0, 2976(%rsp)
 	vmovdqu	LOCAL(constants) + 16160(%rip), %ymm0
-	vmovdqu	%ymm0, 3040(%rsp)
+	vmovdqu	%ymm0, 3008(%rsp)
 	vmovdqu	LOCAL(constants) + 16192(%rip), %ymm0
-	vmovdqu	%ymm0, 3072(%rsp)
+	vmovdqu	%ymm0, 3040(%rsp)
 	vmovdqu	LOCAL(constants) + 16224(%rip), %ymm0
-	vmovdqu	%ymm0, 3104(%rsp)
+	vmovdqu	%ymm0, 3072(%rsp)
 	vmovdqu	LOCAL(constants) + 16256(%rip), %ymm0
-	vmovdqu	%ymm0, 3136(%rsp)
+	vmovdqu	%ymm0, 3104(%rsp)
 	vmovdqu	LOCAL(constants) + 16288(%rip), %ymm0
-	vmovdqu	%ymm0, 3168(%rsp)
+	vmovdqu	%ymm0, 3136(%rsp)
 	vmovdqu	LOCAL(constants) + 16320(%rip), %ymm0
-	vmovdqu	%ymm0, 3200(%rsp)
+	vmovdqu	%ymm0, 3168(%rsp)
 	vmovdqu	LOCAL(constants) + 16352(%rip), %ymm0
-	vmovdqu	%ymm0, 3232(%rsp)
+	vmovdqu	%ymm0, 3200(%rsp)
 	vmovdqu	LOCAL(constants) + 16384(%rip), %ymm0
-	vmovdqu	%ymm0, 3264(%rsp)
+	vmovdqu	%ymm0, 3232(%rsp)
 	vmovdqu	LOCAL(constants) + 16416(%rip), %ymm0
-	vmovdqu	%ymm0, 3296(%rsp)
+	vmovdqu	%ymm0, 3264(%rsp)
 	vmovdqu	LOCAL(constants) + 16448(%rip), %ymm0
-	vmovdqu	%ymm0, 3328(%rsp)
+	vmovdqu	%ymm0, 3296(%rsp)
 	vmovdqu	LOCAL(constants) + 16480(%rip), %ymm0
-	vmovdqu	%ymm0, 3360(%rsp)
+	vmovdqu	%ymm0, 3328(%rsp)
 	vmovdqu	LOCAL(constants) + 16512(%rip), %ymm0
-	vmovdqu	%ymm0, 3392(%rsp)
+	vmovdqu	%ymm0, 3360(%rsp)
 	vmovdqu	LOCAL(constants) + 16544(%rip), %ymm0
-	vmovdqu	%ymm0, 3424(%rsp)
+	vmovdqu	%ymm0, 3392(%rsp)
 	vmovdqu	LOCAL(constants) + 16576(%rip), %ymm0
-	vmovdqu	%ymm0, 3456(%rsp)
+	vmovdqu	%ymm0, 3424(%rsp)
 	vmovdqu	LOCAL(constants) + 16608(%rip), %ymm0
-	vmovdqu	%ymm0, 3488(%rsp)
+	vmovdqu	%ymm0, 3456(%rsp)
 	vmovdqu	LOCAL(constants) + 16640(%rip), %ymm0
-	vmovdqu	%ymm0, 3520(%rsp)
+	vmovdqu	%ymm0, 3488(%rsp)
 	vmovdqu	LOCAL(constants) + 16672(%rip), %ymm0
-	vmovdqu	%ymm0, 3552(%rsp)
+	vmovdqu	%ymm0, 3520(%rsp)
 	vmovdqu	LOCAL(constants) + 16704(%rip), %ymm0
-	vmovdqu	%ymm0, 3584(%rsp)
+	vmovdqu	%ymm0, 3552(%rsp)
 	vmovdqu	LOCAL(constants) + 16736(%rip), %ymm0
-	vmovdqu	%ymm0, 3616(%rsp)
+	vmovdqu	%ymm0, 3584(%rsp)
 	vmovdqu	LOCAL(constants) + 16768(%rip), %ymm0
-	vmovdqu	%ymm0, 3648(%rsp)
+	vmovdqu	%ymm0, 3616(%rsp)
 	vmovdqu	LOCAL(constants) + 16800(%rip), %ymm0
-	vmovdqu	%ymm0, 3680(%rsp)
+	vmovdqu	%ymm0, 3648(%rsp)
 	vmovdqu	LOCAL(constants) + 16832(%rip), %ymm0
-	vmovdqu	%ymm0, 3712(%rsp)
+	vmovdqu	%ymm0, 3680(%rsp)
 	vmovdqu	LOCAL(constants) + 16864(%rip), %ymm0
-	vmovdqu	%ymm0, 3744(%rsp)
+	vmovdqu	%ymm0, 3712(%rsp)
 	vmovdqu	LOCAL(constants) + 16896(%rip), %ymm0
-	vmovdqu	%ymm0, 3776(%rsp)
+	vmovdqu	%ymm0, 3744(%rsp)
 	vmovdqu	LOCAL(constants) + 16928(%rip), %ymm0
-	vmovdqu	%ymm0, 3808(%rsp)
+	vmovdqu	%ymm0, 3776(%rsp)
 	vmovdqu	LOCAL(constants) + 16960(%rip), %ymm0
-	vmovdqu	%ymm0, 3840(%rsp)
+	vmovdqu	%ymm0, 3808(%rsp)
 	leaq	LOCAL(constants) + 352(%rip), %rax
 	movq	$0, %rcx
 LOCAL(loop2):
-	/* @fetch: points=2592(%rsp) blocks=3872(%rsp) offset=(%rsp) row=%rcx */
-	vpbroadcastd	3872(%rsp,%rcx,2), %ymm0
-	/* @digit: points=2592(%rsp) blocks=3872(%rsp) offset=(%rsp) row=%rcx block=%ymm0 */
+	/* @fetch: points=2560(%rsp) blocks=3840(%rsp) offset=(%rsp) row=%rcx */
+	vpbroadcastd	3840(%rsp,%rcx,2), %ymm0
+	/* @digit: points=2560(%rsp) blocks=3840(%rsp) offset=(%rsp) row=%rcx block=%ymm0 */
 	vpsrlvq	(%rsp), %ymm0, %ymm0
 	vpsrlq	$12, %ymm0, %ymm1
 	vpand	LOCAL(constants) + 128(%rip), %ymm1, %ymm1
@@ -148,96 +148,153 @@ LOCAL(loop2):
 	vpand	LOCAL(constants) + 96(%rip), %ymm0, %ymm0
 	vpmuludq	LOCAL(constants) + 64(%rip), %ymm0, %ymm0
 	vpsrlq	$6, %ymm0, %ymm0
-	/* @pick: points=2592(%rsp) blocks=3872(%rsp) offset=(%rsp) row=%rcx index=%ymm0 positive=32(%rsp) */
+	/* @pick: points=2560(%rsp) blocks=3840(%rsp) offset=(%rsp) row=%rcx index=%ymm0 positive=32(%rsp) */
 	imulq	$960, %rcx, %rdx
 	vpshufd	$160, %ymm0, %ymm0
 	vpermd	640(%rax,%rdx), %ymm0, %ymm1
-	vmovdqu	%ymm1, 672(%rsp)
+	vmovdqu	%ymm1, 640(%rsp)
 	vpermd	672(%rax,%rdx), %ymm0, %ymm1
-	vmovdqu	%ymm1, 704(%rsp)
+	vmovdqu	%ymm1, 672(%rsp)
 	vpermd	704(%rax,%rdx), %ymm0, %ymm1
-	vmovdqu	%ymm1, 736(%rsp)
+	vmovdqu	%ymm1, 704(%rsp)
 	vpermd	736(%rax,%rdx), %ymm0, %ymm1
-	vmovdqu	%ymm1, 768(%rsp)
+	vmovdqu	%ymm1, 736(%rsp)
 	vpermd	768(%rax,%rdx), %ymm0, %ymm1
-	vmovdqu	%ymm1, 800(%rsp)
+	vmovdqu	%ymm1, 768(%rsp)
 	vpermd	800(%rax,%rdx), %ymm0, %ymm1
-	vmovdqu	%ymm1, 832(%rsp)
+	vmovdqu	%ymm1, 800(%rsp)
 	vpermd	832(%rax,%rdx), %ymm0, %ymm1
-	vmovdqu	%ymm1, 864(%rsp)
+	vmovdqu	%ymm1, 832(%rsp)
 	vpermd	864(%rax,%rdx), %ymm0, %ymm1
-	vmovdqu	%ymm1, 896(%rsp)
+	vmovdqu	%ymm1, 864(%rsp)
 	vpermd	896(%rax,%rdx), %ymm0, %ymm1
-	vmovdqu	%ymm1, 928(%rsp)
+	vmovdqu	%ymm1, 896(%rsp)
 	vpermd	928(%rax,%rdx), %ymm0, %ymm1
-	vmovdqu	%ymm1, 960(%rsp)
+	vmovdqu	%ymm1, 928(%rsp)
 	vpermd	(%rax,%rdx), %ymm0, %ymm1
 	vpermd	320(%rax,%rdx), %ymm0, %ymm2
 	vpblendd	$170, %ymm2, %ymm1, %ymm1
-	vmovdqu	%ymm1, 992(%rsp)
+	vmovdqu	%ymm1, 960(%rsp)
 	vpermd	32(%rax,%rdx), %ymm0, %ymm1
 	vpermd	352(%rax,%rdx), %ymm0, %ymm2
 	vpblendd	$170, %ymm2, %ymm1, %ymm1
-	vmovdqu	%ymm1, 1024(%rsp)
+	vmovdqu	%ymm1, 992(%rsp)
 	vpermd	64(%rax,%rdx), %ymm0, %ymm1
 	vpermd	384(%rax,%rdx), %ymm0, %ymm2
 	vpblendd	$170, %ymm2, %ymm1, %ymm1
-	vmovdqu	%ymm1, 1056(%rsp)
+	vmovdqu	%ymm1, 1024(%rsp)
 	vpermd	96(%rax,%rdx), %ymm0, %ymm1
 	vpermd	416(%rax,%rdx), %ymm0, %ymm2
 	vpblendd	$170, %ymm2, %ymm1, %ymm1
-	vmovdqu	%ymm1, 1088(%rsp)
+	vmovdqu	%ymm1, 1056(%rsp)
 	vpermd	128(%rax,%rdx), %ymm0, %ymm1
 	vpermd	448(%rax,%rdx), %ymm0, %ymm2
 	vpblendd	$170, %ymm2, %ymm1, %ymm1
-	vmovdqu	%ymm1, 1120(%rsp)
+	vmovdqu	%ymm1, 1088(%rsp)
 	vpermd	160(%rax,%rdx), %ymm0, %ymm1
 	vpermd	480(%rax,%rdx), %ymm0, %ymm2
 	vpblendd	$170, %ymm2, %ymm1, %ymm1
-	vmovdqu	%ymm1, 1152(%rsp)
+	vmovdqu	%ymm1, 1120(%rsp)
 	vpermd	192(%rax,%rdx), %ymm0, %ymm1
 	vpermd	512(%rax,%rdx), %ymm0, %ymm2
 	vpblendd	$170, %ymm2, %ymm1, %ymm1
-	vmovdqu	%ymm1, 1184(%rsp)
+	vmovdqu	%ymm1, 1152(%rsp)
 	vpermd	224(%rax,%rdx), %ymm0, %ymm1
 	vpermd	544(%rax,%rdx), %ymm0, %ymm2
 	vpblendd	$170, %ymm2, %ymm1, %ymm1
-	vmovdqu	%ymm1, 1216(%rsp)
+	vmovdqu	%ymm1, 1184(%rsp)
 	vpermd	256(%rax,%rdx), %ymm0, %ymm1
 	vpermd	576(%rax,%rdx), %ymm0, %ymm2
 	vpblendd	$170, %ymm2, %ymm1, %ymm1
-	vmovdqu	%ymm1, 1248(%rsp)
+	vmovdqu	%ymm1, 1216(%rsp)
 	vpermd	288(%rax,%rdx), %ymm0, %ymm1
 	vpermd	608(%rax,%rdx), %ymm0, %ymm0
 	vpblendd	$170, %ymm0, %ymm1, %ymm0
-	vmovdqu	%ymm0, 1280(%rsp)
-	/* @add: points=2592(%rsp) blocks=3872(%rsp) offset=(%rsp) row=%rcx pair=992(%rsp) product=672(%rsp) positive=32(%rsp) */
-	vmovdqu	32(%rsp), %ymm0
-	vpsubq	LOCAL(constants) + 128(%rip), %ymm0, %ymm0
-	vpand	LOCAL(constants) + 160(%rip), %ymm0, %ymm1
-	vpand	LOCAL(constants) + 192(%rip), %ymm0, %ymm2
+	vmovdqu	%ymm0, 1248(%rsp)
+	/* @sign: points=2560(%rsp) blocks=3840(%rsp) offset=(%rsp) row=%rcx pair=960(%rsp) product=640(%rsp) positive=32(%rsp) */
+	vmovdqu	32(%rsp), %ymm1
+	vpsubq	LOCAL(constants) + 128(%rip), %ymm1, %ymm0
+	vpand	LOCAL(constants) + 160(%rip), %ymm0, %ymm2
+	vpand	LOCAL(constants) + 192(%rip), %ymm0, %ymm3
 	vpand	LOCAL(constants) + 32(%rip), %ymm0, %ymm0
-	vpxor	672(%rsp), %ymm1, %ymm3
-	vpsubd	%ymm0, %ymm3, %ymm3
-	vmovdqu	%ymm3, 672(%rsp)
-	vpxor	704(%rsp), %ymm1, %ymm3
-	vmovdqu	%ymm3, 704(%rsp)
-	vpxor	736(%rsp), %ymm1, %ymm3
-	vmovdqu	%ymm3, 736(%rsp)
-	vpxor	768(%rsp), %ymm1, %ymm3
-	vmovdqu	%ymm3, 768(%rsp)
-	vpxor	800(%rsp), %ymm1, %ymm1
-	vmovdqu	%ymm1, 800(%rsp)
-	vpxor	832(%rsp), %ymm2, %ymm1
-	vmovdqu	%ymm1, 832(%rsp)
-	vpxor	864(%rsp), %ymm2, %ymm1
-	vmovdqu	%ymm1, 864(%rsp)
-	vpxor	896(%rsp), %ymm2, %ymm1
-	vmovdqu	%ymm1, 896(%rsp)
-	vpxor	928(%rsp), %ymm2, %ymm1
-	vmovdqu	%ymm1, 928(%rsp)
-	vpxor	960(%rsp), %ymm2, %ymm1
-	vmovdqu	%ymm1, 960(%rsp)
+	vpxor	640(%rsp), %ymm2, %ymm4
+	vpsubd	%ymm0, %ymm4, %ymm0
+	vmovdqu	%ymm0, 640(%rsp)
+	vpxor	672(%rsp), %ymm2, %ymm0
+	vmovdqu	%ymm0, 672(%rsp)
+	vpxor	704(%rsp), %ymm2, %ymm0
+	vmovdqu	%ymm0, 704(%rsp)
+	vpxor	736(%rsp), %ymm2, %ymm0
+	vmovdqu	%ymm0, 736(%rsp)
+	vpxor	768(%rsp), %ymm2, %ymm0
+	vmovdqu	%ymm0, 768(%rsp)
+	vpxor	800(%rsp), %ymm3, %ymm0
+	vmovdqu	%ymm0, 800(%rsp)
+	vpxor	832(%rsp), %ymm3, %ymm0
+	vmovdqu	%ymm0, 832(%rsp)
+	vpxor	864(%rsp), %ymm3, %ymm0
+	vmovdqu	%ymm0, 864(%rsp)
+	vpxor	896(%rsp), %ymm3, %ymm0
+	vmovdqu	%ymm0, 896(%rsp)
+	vpxor	928(%rsp), %ymm3, %ymm0
+	vmovdqu	%ymm0, 928(%rsp)
+	vpxor	LOCAL(constants) + 128(%rip), %ymm1, %ymm0
+	vpsllq	$5, %ymm0, %ymm0
+	vpsllq	$5, %ymm1, %ymm1
+	vmovdqu	960(%rsp), %ymm2
+	vpsrlvq	%ymm0, %ymm2, %ymm3
+	vmovdqu	%ymm3, 960(%rsp)
+	vpsrlvq	%ymm1, %ymm2, %ymm2
+	vmovdqu	%ymm2, 1280(%rsp)
+	vmovdqu	992(%rsp), %ymm2
+	vpsrlvq	%ymm0, %ymm2, %ymm3
+	vmovdqu	%ymm3, 992(%rsp)
+	vpsrlvq	%ymm1, %ymm2, %ymm2
+	vmovdqu	%ymm2, 1312(%rsp)
+	vmovdqu	1024(%rsp), %ymm2
+	vpsrlvq	%ymm0, %ymm2, %ymm3
+	vmovdqu	%ymm3, 1024(%rsp)
+	vpsrlvq	%ymm1, %ymm2, %ymm2
+	vmovdqu	%ymm2, 1344(%rsp)
+	vmovdqu	1056(%rsp), %ymm2
+	vpsrlvq	%ymm0, %ymm2, %ymm3
+	vmovdqu	%ymm3, 1056(%rsp)
+	vpsrlvq	%ymm1, %ymm2, %ymm2
+	vmovdqu	%ymm2, 1376(%rsp)
+	vmovdqu	1088(%rsp), %ymm2
+	vpsrlvq	%ymm0, %ymm2, %ymm3
+	vmovdqu	%ymm3, 1088(%rsp)
+	vpsrlvq	%ymm1, %ymm2, %ymm2
+	vmovdqu	%ymm2, 1408(%rsp)
+	vmovdqu	1120(%rsp), %ymm2
+	vpsrlvq	%ymm0, %ymm2, %ymm3
+	vmovdqu	%ymm3, 1120(%rsp)
+	vpsrlvq	%ymm1, %ymm2, %ymm2
+	vmovdqu	%ymm2, 1440(%rsp)
+	vmovdqu	1152(%rsp), %ymm2
+	vpsrlvq	%ymm0, %ymm2, %ymm3
+	vmovdqu	%ymm3, 1152(%rsp)
+	vpsrlvq	%ymm1, %ymm2, %ymm2
+	vmovdqu	%ymm2, 1472(%rsp)
+	vmovdqu	1184(%rsp), %ymm2
+	vpsrlvq	%ymm0, %ymm2, %ymm3
+	vmovdqu	%ymm3, 1184(%rsp)
+	vpsrlvq	%ymm1, %ymm2, %ymm2
+	vmovdqu	%ymm2, 1504(%rsp)
+	vmovdqu	1216(%rsp), %ymm2
+	vpsrlvq	%ymm0, %ymm2, %ymm3
+	vmovdqu	%ymm3, 1216(%rsp)
+	vpsrlvq	%ymm1, %ymm2, %ymm2
+	vmovdqu	%ymm2, 1536(%rsp)
+	vmovdqu	1248(%rsp), %ymm2
+	vpsrlvq	%ymm0, %ymm2, %ymm0
+	vmovdqu	%ymm0, 1248(%rsp)
+	vpsrlvq	%ymm1, %ymm2, %ymm0
+	vmovdqu	%ymm0, 1568(%rsp)
+	/* @add: points=2560(%rsp) blocks=3840(%rsp) offset=(%rsp) row=%rcx minus=960(%rsp) plus=1280(%rsp) product=640(%rsp) */
+	vmovdqu	672(%rsp), %ymm1
+	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
+	vmovdqu	%ymm1, 512(%rsp)
 	vmovdqu	704(%rsp), %ymm1
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
 	vmovdqu	%ymm1, 544(%rsp)
@@ -247,28 +304,25 @@ LOCAL(loop2):
 	vmovdqu	768(%rsp), %ymm1
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
 	vmovdqu	%ymm1, 608(%rsp)
-	vmovdqu	800(%rsp), %ymm1
-	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
-	vmovdqu	%ymm1, 640(%rsp)
-	vmovdqu	3712(%rsp), %ymm0
-	vmovdqu	832(%rsp), %ymm9
-	vmovdqu	3744(%rsp), %ymm1
-	vmovdqu	864(%rsp), %ymm13
-	vmovdqu	3776(%rsp), %ymm2
-	vmovdqu	896(%rsp), %ymm10
-	vmovdqu	3808(%rsp), %ymm3
-	vmovdqu	928(%rsp), %ymm4
-	vmovdqu	3840(%rsp), %ymm5
-	vmovdqu	960(%rsp), %ymm6
-	vpaddd	672(%rsp), %ymm9, %ymm7
-	vmovdqu	%ymm7, 64(%rsp)
+	vmovdqu	3680(%rsp), %ymm0
+	vmovdqu	800(%rsp), %ymm9
+	vmovdqu	3712(%rsp), %ymm1
+	vmovdqu	832(%rsp), %ymm13
+	vmovdqu	3744(%rsp), %ymm2
+	vmovdqu	864(%rsp), %ymm10
+	vmovdqu	3776(%rsp), %ymm3
+	vmovdqu	896(%rsp), %ymm4
+	vmovdqu	3808(%rsp), %ymm5
+	vmovdqu	928(%rsp), %ymm6
+	vpaddd	640(%rsp), %ymm9, %ymm7
+	vmovdqu	%ymm7, 32(%rsp)
 	vpmuludq	%ymm9, %ymm0, %ymm8
 	vpmuludq	%ymm9, %ymm1, %ymm7
 	vpmuludq	%ymm9, %ymm2, %ymm11
 	vpmuludq	%ymm9, %ymm3, %ymm12
 	vpmuludq	%ymm9, %ymm5, %ymm14
-	vpaddd	704(%rsp), %ymm13, %ymm9
-	vmovdqu	%ymm9, 96(%rsp)
+	vpaddd	672(%rsp), %ymm13, %ymm9
+	vmovdqu	%ymm9, 64(%rsp)
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm13, %ymm9
 	vpmuludq	%ymm13, %ymm0, %ymm15
 	vpaddq	%ymm15, %ymm7, %ymm7
@@ -280,8 +334,8 @@ LOCAL(loop2):
 	vpaddq	%ymm13, %ymm14, %ymm13
 	vpmuludq	%ymm9, %ymm5, %ymm9
 	vpaddq	%ymm9, %ymm8, %ymm8
-	vpaddd	736(%rsp), %ymm10, %ymm9
-	vmovdqu	%ymm9, 128(%rsp)
+	vpaddd	704(%rsp), %ymm10, %ymm9
+	vmovdqu	%ymm9, 96(%rsp)
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm10, %ymm9
 	vpmuludq	%ymm10, %ymm0, %ymm15
 	vpmuludq	%ymm10, %ymm1, %ymm14
@@ -293,8 +347,8 @@ LOCAL(loop2):
 	vpmuludq	%ymm9, %ymm5, %ymm9
 	vpaddq	%ymm14, %ymm8, %ymm8
 	vpaddq	%ymm9, %ymm7, %ymm7
-	vpaddd	768(%rsp), %ymm4, %ymm9
-	vmovdqu	%ymm9, 160(%rsp)
+	vpaddd	736(%rsp), %ymm4, %ymm9
+	vmovdqu	%ymm9, 128(%rsp)
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm4, %ymm9
 	vpmuludq	%ymm4, %ymm0, %ymm15
 	vpmuludq	%ymm4, %ymm1, %ymm14
@@ -306,8 +360,8 @@ LOCAL(loop2):
 	vpaddq	%ymm10, %ymm8, %ymm8
 	vpaddq	%ymm4, %ymm7, %ymm7
 	vpaddq	%ymm9, %ymm11, %ymm11
-	vpaddd	800(%rsp), %ymm6, %ymm9
-	vmovdqu	%ymm9, 192(%rsp)
+	vpaddd	768(%rsp), %ymm6, %ymm9
+	vmovdqu	%ymm9, 160(%rsp)
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm6, %ymm9
 	vpmuludq	%ymm6, %ymm0, %ymm15
 	vpmuludq	%ymm9, %ymm1, %ymm14
@@ -319,37 +373,37 @@ LOCAL(loop2):
 	vpaddq	%ymm10, %ymm7, %ymm7
 	vpaddq	%ymm4, %ymm11, %ymm11
 	vpaddq	%ymm9, %ymm12, %ymm12
-	vmovdqu	%ymm8, 224(%rsp)
+	vmovdqu	%ymm8, 192(%rsp)
 	vpaddq	%ymm13, %ymm13, %ymm9
 	vpaddq	%ymm9, %ymm9, %ymm4
 	vpaddq	%ymm9, %ymm4, %ymm4
 	vpsllq	$4, %ymm9, %ymm9
 	vpaddq	%ymm4, %ymm9, %ymm9
-	vmovdqu	%ymm9, 256(%rsp)
-	vpaddd	3552(%rsp), %ymm0, %ymm0
-	vmovdqu	%ymm7, 288(%rsp)
+	vmovdqu	%ymm9, 224(%rsp)
+	vpaddd	3520(%rsp), %ymm0, %ymm0
+	vmovdqu	%ymm7, 256(%rsp)
 	vpaddq	%ymm8, %ymm8, %ymm9
-	vmovdqu	%ymm9, 320(%rsp)
-	vpaddd	3584(%rsp), %ymm1, %ymm1
-	vmovdqu	%ymm11, 352(%rsp)
+	vmovdqu	%ymm9, 288(%rsp)
+	vpaddd	3552(%rsp), %ymm1, %ymm1
+	vmovdqu	%ymm11, 320(%rsp)
 	vpaddq	%ymm7, %ymm7, %ymm7
-	vmovdqu	%ymm7, 384(%rsp)
-	vpaddd	3616(%rsp), %ymm2, %ymm2
-	vmovdqu	%ymm12, 416(%rsp)
+	vmovdqu	%ymm7, 352(%rsp)
+	vpaddd	3584(%rsp), %ymm2, %ymm2
+	vmovdqu	%ymm12, 384(%rsp)
 	vpaddq	%ymm11, %ymm11, %ymm7
-	vmovdqu	%ymm7, 448(%rsp)
-	vpaddd	3648(%rsp), %ymm3, %ymm3
-	vmovdqu	%ymm13, 480(%rsp)
+	vmovdqu	%ymm7, 416(%rsp)
+	vpaddd	3616(%rsp), %ymm3, %ymm3
+	vmovdqu	%ymm13, 448(%rsp)
 	vpaddq	%ymm12, %ymm12, %ymm7
-	vmovdqu	%ymm7, 512(%rsp)
-	vpaddd	3680(%rsp), %ymm5, %ymm4
-	vmovdqu	64(%rsp), %ymm5
+	vmovdqu	%ymm7, 480(%rsp)
+	vpaddd	3648(%rsp), %ymm5, %ymm4
+	vmovdqu	32(%rsp), %ymm5
 	vpmuludq	%ymm5, %ymm0, %ymm8
 	vpmuludq	%ymm5, %ymm1, %ymm7
 	vpmuludq	%ymm5, %ymm2, %ymm11
 	vpmuludq	%ymm5, %ymm3, %ymm12
 	vpmuludq	%ymm5, %ymm4, %ymm13
-	vmovdqu	96(%rsp), %ymm5
+	vmovdqu	64(%rsp), %ymm5
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm5, %ymm9
 	vpmuludq	%ymm5, %ymm0, %ymm15
 	vpmuludq	%ymm5, %ymm1, %ymm14
@@ -361,7 +415,7 @@ LOCAL(loop2):
 	vpaddq	%ymm10, %ymm12, %ymm12
 	vpaddq	%ymm5, %ymm13, %ymm13
 	vpaddq	%ymm9, %ymm8, %ymm8
-	vmovdqu	128(%rsp), %ymm5
+	vmovdqu	96(%rsp), %ymm5
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm5, %ymm9
 	vpmuludq	%ymm5, %ymm0, %ymm15
 	vpmuludq	%ymm5, %ymm1, %ymm14
@@ -373,7 +427,7 @@ LOCAL(loop2):
 	vpaddq	%ymm10, %ymm13, %ymm13
 	vpaddq	%ymm5, %ymm8, %ymm8
 	vpaddq	%ymm9, %ymm7, %ymm7
-	vmovdqu	160(%rsp), %ymm5
+	vmovdqu	128(%rsp), %ymm5
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm5, %ymm9
 	vpmuludq	%ymm5, %ymm0, %ymm15
 	vpmuludq	%ymm5, %ymm1, %ymm14
@@ -385,7 +439,7 @@ LOCAL(loop2):
 	vpaddq	%ymm10, %ymm8, %ymm8
 	vpaddq	%ymm5, %ymm7, %ymm7
 	vpaddq	%ymm9, %ymm11, %ymm11
-	vmovdqu	192(%rsp), %ymm5
+	vmovdqu	160(%rsp), %ymm5
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm5, %ymm9
 	vpmuludq	%ymm5, %ymm0, %ymm15
 	vpmuludq	%ymm9, %ymm1, %ymm14
@@ -397,83 +451,83 @@ LOCAL(loop2):
 	vpaddq	%ymm10, %ymm7, %ymm1
 	vpaddq	%ymm5, %ymm11, %ymm2
 	vpaddq	%ymm9, %ymm12, %ymm12
-	vpsubq	224(%rsp), %ymm8, %ymm7
-	vmovdqu	3552(%rsp), %ymm0
-	vpsubq	288(%rsp), %ymm1, %ymm11
-	vmovdqu	3584(%rsp), %ymm1
-	vpsubq	352(%rsp), %ymm2, %ymm2
-	vmovdqu	3616(%rsp), %ymm3
-	vpsubq	416(%rsp), %ymm12, %ymm12
-	vmovdqu	3648(%rsp), %ymm4
-	vpsubq	480(%rsp), %ymm13, %ymm9
-	vmovdqu	3680(%rsp), %ymm5
-	vpmuludq	672(%rsp), %ymm0, %ymm6
-	vpmuludq	640(%rsp), %ymm1, %ymm14
-	vpmuludq	608(%rsp), %ymm3, %ymm10
+	vpsubq	192(%rsp), %ymm8, %ymm7
+	vmovdqu	3520(%rsp), %ymm0
+	vpsubq	256(%rsp), %ymm1, %ymm11
+	vmovdqu	3552(%rsp), %ymm1
+	vpsubq	320(%rsp), %ymm2, %ymm2
+	vmovdqu	3584(%rsp), %ymm3
+	vpsubq	384(%rsp), %ymm12, %ymm12
+	vmovdqu	3616(%rsp), %ymm4
+	vpsubq	448(%rsp), %ymm13, %ymm9
+	vmovdqu	3648(%rsp), %ymm5
+	vpmuludq	640(%rsp), %ymm0, %ymm6
+	vpmuludq	608(%rsp), %ymm1, %ymm14
+	vpmuludq	576(%rsp), %ymm3, %ymm10
 	vpaddq	%ymm14, %ymm6, %ymm6
-	vpmuludq	576(%rsp), %ymm4, %ymm13
+	vpmuludq	544(%rsp), %ymm4, %ymm13
 	vpaddq	%ymm10, %ymm6, %ymm6
-	vpmuludq	544(%rsp), %ymm5, %ymm10
+	vpmuludq	512(%rsp), %ymm5, %ymm10
 	vpaddq	%ymm13, %ymm6, %ymm6
 	vpaddq	%ymm10, %ymm6, %ymm6
 	vpsubq	%ymm6, %ymm7, %ymm7
-	vpaddq	256(%rsp), %ymm6, %ymm6
-	vpmuludq	768(%rsp), %ymm0, %ymm8
-	vpmuludq	736(%rsp), %ymm1, %ymm14
-	vpmuludq	704(%rsp), %ymm3, %ymm10
+	vpaddq	224(%rsp), %ymm6, %ymm6
+	vpmuludq	736(%rsp), %ymm0, %ymm8
+	vpmuludq	704(%rsp), %ymm1, %ymm14
+	vpmuludq	672(%rsp), %ymm3, %ymm10
 	vpaddq	%ymm14, %ymm8, %ymm8
-	vpmuludq	672(%rsp), %ymm4, %ymm13
+	vpmuludq	640(%rsp), %ymm4, %ymm13
 	vpaddq	%ymm10, %ymm8, %ymm8
-	vpmuludq	640(%rsp), %ymm5, %ymm10
+	vpmuludq	608(%rsp), %ymm5, %ymm10
 	vpaddq	%ymm13, %ymm8, %ymm8
 	vpaddq	%ymm10, %ymm8, %ymm8
 	vpsubq	%ymm8, %ymm12, %ymm12
-	vpaddq	448(%rsp), %ymm8, %ymm8
-	vpmuludq	704(%rsp), %ymm0, %ymm13
-	vpmuludq	672(%rsp), %ymm1, %ymm14
-	vpmuludq	640(%rsp), %ymm3, %ymm10
+	vpaddq	416(%rsp), %ymm8, %ymm8
+	vpmuludq	672(%rsp), %ymm0, %ymm13
+	vpmuludq	640(%rsp), %ymm1, %ymm14
+	vpmuludq	608(%rsp), %ymm3, %ymm10
 	vpaddq	%ymm14, %ymm13, %ymm13
-	vpmuludq	608(%rsp), %ymm4, %ymm14
+	vpmuludq	576(%rsp), %ymm4, %ymm14
 	vpaddq	%ymm10, %ymm13, %ymm13
-	vpmuludq	576(%rsp), %ymm5, %ymm10
+	vpmuludq	544(%rsp), %ymm5, %ymm10
 	vpaddq	%ymm14, %ymm13, %ymm13
 	vpaddq	%ymm10, %ymm13, %ymm13
 	vpsubq	%ymm13, %ymm11, %ymm11
-	vpaddq	320(%rsp), %ymm13, %ymm13
+	vpaddq	288(%rsp), %ymm13, %ymm13
 	vpsrlq	$26, %ymm8, %ymm10
 	vpaddq	%ymm10, %ymm12, %ymm12
 	vpsrlq	$25, %ymm7, %ymm10
 	vpaddq	%ymm10, %ymm13, %ymm13
 	vpand	LOCAL(constants) + 256(%rip), %ymm7, %ymm7
 	vpand	LOCAL(constants) + 224(%rip), %ymm8, %ymm8
-	vpmuludq	800(%rsp), %ymm0, %ymm14
-	vpmuludq	768(%rsp), %ymm1, %ymm15
-	vpmuludq	736(%rsp), %ymm3, %ymm10
+	vpmuludq	768(%rsp), %ymm0, %ymm14
+	vpmuludq	736(%rsp), %ymm1, %ymm15
+	vpmuludq	704(%rsp), %ymm3, %ymm10
 	vpaddq	%ymm15, %ymm14, %ymm15
-	vpmuludq	704(%rsp), %ymm4, %ymm14
+	vpmuludq	672(%rsp), %ymm4, %ymm14
 	vpaddq	%ymm10, %ymm15, %ymm15
-	vpmuludq	672(%rsp), %ymm5, %ymm10
+	vpmuludq	640(%rsp), %ymm5, %ymm10
 	vpaddq	%ymm14, %ymm15, %ymm14
 	vpaddq	%ymm10, %ymm14, %ymm14
 	vpsubq	%ymm14, %ymm9, %ymm9
-	vpaddq	512(%rsp), %ymm14, %ymm10
+	vpaddq	480(%rsp), %ymm14, %ymm10
 	vpsrlq	$25, %ymm12, %ymm14
 	vpaddq	%ymm14, %ymm10, %ymm10
 	vpsrlq	$26, %ymm13, %ymm14
 	vpaddq	%ymm14, %ymm11, %ymm11
 	vpand	LOCAL(constants) + 224(%rip), %ymm13, %ymm13
 	vpand	LOCAL(constants) + 256(%rip), %ymm12, %ymm12
-	vpmuludq	736(%rsp), %ymm0, %ymm14
-	vpmuludq	704(%rsp), %ymm1, %ymm15
-	vpmuludq	672(%rsp), %ymm3, %ymm0
+	vpmuludq	704(%rsp), %ymm0, %ymm14
+	vpmuludq	672(%rsp), %ymm1, %ymm15
+	vpmuludq	640(%rsp), %ymm3, %ymm0
 	vpaddq	%ymm15, %ymm14, %ymm14
-	vpmuludq	640(%rsp), %ymm4, %ymm4
+	vpmuludq	608(%rsp), %ymm4, %ymm4
 	vpaddq	%ymm0, %ymm14, %ymm14
-	vpmuludq	608(%rsp), %ymm5, %ymm0
+	vpmuludq	576(%rsp), %ymm5, %ymm0
 	vpaddq	%ymm4, %ymm14, %ymm14
 	vpaddq	%ymm0, %ymm14, %ymm14
 	vpsubq	%ymm14, %ymm2, %ymm2
-	vpaddq	384(%rsp), %ymm14, %ymm0
+	vpaddq	352(%rsp), %ymm14, %ymm0
 	vpsrlq	$26, %ymm10, %ymm14
 	vpaddq	%ymm14, %ymm9, %ymm9
 	vpsrlq	$25, %ymm11, %ymm14
@@ -499,199 +553,167 @@ LOCAL(loop2):
 	vpand	LOCAL(constants) + 160(%rip), %ymm6, %ymm10
 	vpand	LOCAL(constants) + 160(%rip), %ymm8, %ymm6
 	vpand	LOCAL(constants) + 192(%rip), %ymm7, %ymm7
-	vmovdqu	3232(%rsp), %ymm8
+	vmovdqu	3200(%rsp), %ymm8
 	vpaddd	%ymm8, %ymm10, %ymm11
 	vpaddd	LOCAL(constants) + 16992(%rip), %ymm10, %ymm10
 	vpsubd	%ymm8, %ymm10, %ymm8
-	vmovdqu	%ymm11, 1312(%rsp)
-	vmovdqu	%ymm8, 672(%rsp)
-	vmovdqu	3392(%rsp), %ymm8
+	vmovdqu	%ymm11, 1600(%rsp)
+	vmovdqu	%ymm8, 640(%rsp)
+	vmovdqu	3360(%rsp), %ymm8
 	vpaddd	%ymm8, %ymm7, %ymm11
 	vpaddd	LOCAL(constants) + 17024(%rip), %ymm7, %ymm10
 	vpsubd	%ymm8, %ymm10, %ymm8
-	vmovdqu	%ymm11, 1472(%rsp)
-	vmovdqu	%ymm8, 832(%rsp)
-	vmovdqu	3264(%rsp), %ymm8
+	vmovdqu	%ymm11, 1760(%rsp)
+	vmovdqu	%ymm8, 800(%rsp)
+	vmovdqu	3232(%rsp), %ymm8
 	vpaddd	%ymm8, %ymm3, %ymm11
 	vpaddd	LOCAL(constants) + 17056(%rip), %ymm3, %ymm10
 	vpsubd	%ymm8, %ymm10, %ymm8
-	vmovdqu	%ymm11, 1344(%rsp)
-	vmovdqu	%ymm8, 704(%rsp)
-	vmovdqu	3424(%rsp), %ymm3
+	vmovdqu	%ymm11, 1632(%rsp)
+	vmovdqu	%ymm8, 672(%rsp)
+	vmovdqu	3392(%rsp), %ymm3
 	vpaddd	%ymm3, %ymm4, %ymm11
 	vpaddd	LOCAL(constants) + 17088(%rip), %ymm4, %ymm10
 	vpsubd	%ymm3, %ymm10, %ymm8
-	vmovdqu	%ymm11, 1504(%rsp)
-	vmovdqu	%ymm8, 864(%rsp)
-	vmovdqu	3296(%rsp), %ymm3
+	vmovdqu	%ymm11, 1792(%rsp)
+	vmovdqu	%ymm8, 832(%rsp)
+	vmovdqu	3264(%rsp), %ymm3
 	vpaddd	%ymm3, %ymm0, %ymm11
 	vpaddd	LOCAL(constants) + 17120(%rip), %ymm0, %ymm10
 	vpsubd	%ymm3, %ymm10, %ymm8
-	vmovdqu	%ymm11, 1376(%rsp)
-	vmovdqu	%ymm8, 736(%rsp)
-	vmovdqu	3456(%rsp), %ymm0
+	vmovdqu	%ymm11, 1664(%rsp)
+	vmovdqu	%ymm8, 704(%rsp)
+	vmovdqu	3424(%rsp), %ymm0
 	vpaddd	%ymm0, %ymm2, %ymm11
 	vpaddd	LOCAL(constants) + 17152(%rip), %ymm2, %ymm10
 	vpsubd	%ymm0, %ymm10, %ymm8
-	vmovdqu	%ymm11, 1536(%rsp)
-	vmovdqu	%ymm8, 896(%rsp)
-	vmovdqu	3328(%rsp), %ymm0
+	vmovdqu	%ymm11, 1824(%rsp)
+	vmovdqu	%ymm8, 864(%rsp)
+	vmovdqu	3296(%rsp), %ymm0
 	vpaddd	%ymm0, %ymm6, %ymm11
 	vpaddd	LOCAL(constants) + 17184(%rip), %ymm6, %ymm10
 	vpsubd	%ymm0, %ymm10, %ymm8
-	vmovdqu	%ymm11, 1408(%rsp)
-	vmovdqu	%ymm8, 768(%rsp)
-	vmovdqu	3488(%rsp), %ymm0
+	vmovdqu	%ymm11, 1696(%rsp)
+	vmovdqu	%ymm8, 736(%rsp)
+	vmovdqu	3456(%rsp), %ymm0
 	vpaddd	%ymm0, %ymm1, %ymm11
 	vpaddd	LOCAL(constants) + 17216(%rip), %ymm1, %ymm10
 	vpsubd	%ymm0, %ymm10, %ymm8
-	vmovdqu	%ymm11, 1568(%rsp)
-	vmovdqu	%ymm8, 928(%rsp)
-	vmovdqu	3360(%rsp), %ymm0
+	vmovdqu	%ymm11, 1856(%rsp)
+	vmovdqu	%ymm8, 896(%rsp)
+	vmovdqu	3328(%rsp), %ymm0
 	vpaddd	%ymm0, %ymm5, %ymm11
 	vpaddd	LOCAL(constants) + 17248(%rip), %ymm5, %ymm10
 	vpsubd	%ymm0, %ymm10, %ymm8
-	vmovdqu	%ymm11, 1440(%rsp)
-	vmovdqu	%ymm8, 800(%rsp)
-	vmovdqu	3520(%rsp), %ymm0
+	vmovdqu	%ymm11, 1728(%rsp)
+	vmovdqu	%ymm8, 768(%rsp)
+	vmovdqu	3488(%rsp), %ymm0
 	vpaddd	%ymm0, %ymm9, %ymm11
 	vpaddd	LOCAL(constants) + 17280(%rip), %ymm9, %ymm10
 	vpsubd	%ymm0, %ymm10, %ymm8
-	vmovdqu	%ymm11, 1600(%rsp)
-	vmovdqu	%ymm8, 960(%rsp)
-	vmovdqu	2912(%rsp), %ymm7
-	vmovdqu	3072(%rsp), %ymm10
-	vmovdqu	2944(%rsp), %ymm0
-	vmovdqu	3104(%rsp), %ymm1
-	vmovdqu	2976(%rsp), %ymm2
-	vmovdqu	3136(%rsp), %ymm3
-	vmovdqu	3008(%rsp), %ymm4
-	vmovdqu	3168(%rsp), %ymm5
-	vmovdqu	3040(%rsp), %ymm6
-	vmovdqu	3200(%rsp), %ymm9
-	vmovdqu	2592(%rsp), %ymm8
+	vmovdqu	%ymm11, 1888(%rsp)
+	vmovdqu	%ymm8, 928(%rsp)
+	vmovdqu	2880(%rsp), %ymm7
+	vmovdqu	3040(%rsp), %ymm10
+	vmovdqu	2912(%rsp), %ymm0
+	vmovdqu	3072(%rsp), %ymm1
+	vmovdqu	2944(%rsp), %ymm2
+	vmovdqu	3104(%rsp), %ymm3
+	vmovdqu	2976(%rsp), %ymm4
+	vmovdqu	3136(%rsp), %ymm5
+	vmovdqu	3008(%rsp), %ymm6
+	vmovdqu	3168(%rsp), %ymm9
+	vmovdqu	2560(%rsp), %ymm8
 	vpaddd	%ymm8, %ymm7, %ymm11
 	vpaddd	LOCAL(constants) + 16992(%rip), %ymm7, %ymm7
 	vpsubd	%ymm8, %ymm7, %ymm8
-	vmovdqu	%ymm11, 1952(%rsp)
-	vmovdqu	%ymm8, 1632(%rsp)
-	vmovdqu	2752(%rsp), %ymm8
+	vmovdqu	%ymm11, 2240(%rsp)
+	vmovdqu	%ymm8, 1920(%rsp)
+	vmovdqu	2720(%rsp), %ymm8
 	vpaddd	%ymm8, %ymm10, %ymm11
 	vpaddd	LOCAL(constants) + 17024(%rip), %ymm10, %ymm7
 	vpsubd	%ymm8, %ymm7, %ymm8
-	vmovdqu	%ymm11, 2112(%rsp)
-	vmovdqu	%ymm8, 1792(%rsp)
-	vmovdqu	2624(%rsp), %ymm8
+	vmovdqu	%ymm11, 2400(%rsp)
+	vmovdqu	%ymm8, 2080(%rsp)
+	vmovdqu	2592(%rsp), %ymm8
 	vpaddd	%ymm8, %ymm0, %ymm11
 	vpaddd	LOCAL(constants) + 17056(%rip), %ymm0, %ymm7
 	vpsubd	%ymm8, %ymm7, %ymm8
-	vmovdqu	%ymm11, 1984(%rsp)
-	vmovdqu	%ymm8, 1664(%rsp)
-	vmovdqu	2784(%rsp), %ymm0
+	vmovdqu	%ymm11, 2272(%rsp)
+	vmovdqu	%ymm8, 1952(%rsp)
+	vmovdqu	2752(%rsp), %ymm0
 	vpaddd	%ymm0, %ymm1, %ymm11
 	vpaddd	LOCAL(constants) + 17088(%rip), %ymm1, %ymm7
 	vpsubd	%ymm0, %ymm7, %ymm8
-	vmovdqu	%ymm11, 2144(%rsp)
-	vmovdqu	%ymm8, 1824(%rsp)
-	vmovdqu	2656(%rsp), %ymm0
+	vmovdqu	%ymm11, 2432(%rsp)
+	vmovdqu	%ymm8, 2112(%rsp)
+	vmovdqu	2624(%rsp), %ymm0
 	vpaddd	%ymm0, %ymm2, %ymm11
 	vpaddd	LOCAL(constants) + 17120(%rip), %ymm2, %ymm7
 	vpsubd	%ymm0, %ymm7, %ymm8
-	vmovdqu	%ymm11, 2016(%rsp)
-	vmovdqu	%ymm8, 1696(%rsp)
-	vmovdqu	2816(%rsp), %ymm0
+	vmovdqu	%ymm11, 2304(%rsp)
+	vmovdqu	%ymm8, 1984(%rsp)
+	vmovdqu	2784(%rsp), %ymm0
 	vpaddd	%ymm0, %ymm3, %ymm11
 	vpaddd	LOCAL(constants) + 17152(%rip), %ymm3, %ymm7
 	vpsubd	%ymm0, %ymm7, %ymm8
-	vmovdqu	%ymm11, 2176(%rsp)
-	vmovdqu	%ymm8, 1856(%rsp)
-	vmovdqu	2688(%rsp), %ymm0
+	vmovdqu	%ymm11, 2464(%rsp)
+	vmovdqu	%ymm8, 2144(%rsp)
+	vmovdqu	2656(%rsp), %ymm0
 	vpaddd	%ymm0, %ymm4, %ymm11
 	vpaddd	LOCAL(constants) + 17184(%rip), %ymm4, %ymm7
 	vpsubd	%ymm0, %ymm7, %ymm8
-	vmovdqu	%ymm11, 2048(%rsp)
-	vmovdqu	%ymm8, 1728(%rsp)
-	vmovdqu	2848(%rsp), %ymm0
+	vmovdqu	%ymm11, 2336(%rsp)
+	vmovdqu	%ymm8, 2016(%rsp)
+	vmovdqu	2816(%rsp), %ymm0
 	vpaddd	%ymm0, %ymm5, %ymm11
 	vpaddd	LOCAL(constants) + 17216(%rip), %ymm5, %ymm7
 	vpsubd	%ymm0, %ymm7, %ymm8
-	vmovdqu	%ymm11, 2208(%rsp)
-	vmovdqu	%ymm8, 1888(%rsp)
-	vmovdqu	2720(%rsp), %ymm0
+	vmovdqu	%ymm11, 2496(%rsp)
+	vmovdqu	%ymm8, 2176(%rsp)
+	vmovdqu	2688(%rsp), %ymm0
 	vpaddd	%ymm0, %ymm6, %ymm11
 	vpaddd	LOCAL(constants) + 17248(%rip), %ymm6, %ymm7
 	vpsubd	%ymm0, %ymm7, %ymm8
-	vmovdqu	%ymm11, 2080(%rsp)
-	vmovdqu	%ymm8, 1760(%rsp)
-	vmovdqu	2880(%rsp), %ymm0
+	vmovdqu	%ymm11, 2368(%rsp)
+	vmovdqu	%ymm8, 2048(%rsp)
+	vmovdqu	2848(%rsp), %ymm0
 	vpaddd	%ymm0, %ymm9, %ymm11
 	vpaddd	LOCAL(constants) + 17280(%rip), %ymm9, %ymm7
 	vpsubd	%ymm0, %ymm7, %ymm8
-	vmovdqu	%ymm11, 2240(%rsp)
-	vmovdqu	%ymm8, 1920(%rsp)
-	vmovdqu	32(%rsp), %ymm0
-	vpsllq	$5, %ymm0, %ymm0
-	vmovdqu	992(%rsp), %ymm1
-	vpsrlvq	%ymm0, %ymm1, %ymm1
-	vmovdqu	%ymm1, 2272(%rsp)
-	vmovdqu	1024(%rsp), %ymm1
-	vpsrlvq	%ymm0, %ymm1, %ymm1
-	vmovdqu	%ymm1, 2304(%rsp)
-	vmovdqu	1056(%rsp), %ymm1
-	vpsrlvq	%ymm0, %ymm1, %ymm1
-	vmovdqu	%ymm1, 2336(%rsp)
-	vmovdqu	1088(%rsp), %ymm1
-	vpsrlvq	%ymm0, %ymm1, %ymm1
-	vmovdqu	%ymm1, 2368(%rsp)
-	vmovdqu	1120(%rsp), %ymm1
-	vpsrlvq	%ymm0, %ymm1, %ymm1
-	vmovdqu	%ymm1, 2400(%rsp)
-	vmovdqu	1152(%rsp), %ymm1
-	vpsrlvq	%ymm0, %ymm1, %ymm1
-	vmovdqu	%ymm1, 2432(%rsp)
-	vmovdqu	1184(%rsp), %ymm1
-	vpsrlvq	%ymm0, %ymm1, %ymm1
-	vmovdqu	%ymm1, 2464(%rsp)
-	vmovdqu	1216(%rsp), %ymm1
-	vpsrlvq	%ymm0, %ymm1, %ymm1
-	vmovdqu	%ymm1, 2496(%rsp)
-	vmovdqu	1248(%rsp), %ymm1
-	vpsrlvq	%ymm0, %ymm1, %ymm1
-	vmovdqu	%ymm1, 2528(%rsp)
-	vmovdqu	1280(%rsp), %ymm1
-	vpsrlvq	%ymm0, %ymm1, %ymm1
-	vmovdqu	%ymm1, 2560(%rsp)
-	vmovdqu	2304(%rsp), %ymm1
+	vmovdqu	%ymm11, 2528(%rsp)
+	vmovdqu	%ymm8, 2208(%rsp)
+	vmovdqu	1312(%rsp), %ymm1
+	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
+	vmovdqu	%ymm1, 512(%rsp)
+	vmovdqu	1344(%rsp), %ymm1
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
 	vmovdqu	%ymm1, 544(%rsp)
-	vmovdqu	2336(%rsp), %ymm1
+	vmovdqu	1376(%rsp), %ymm1
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
 	vmovdqu	%ymm1, 576(%rsp)
-	vmovdqu	2368(%rsp), %ymm1
+	vmovdqu	1408(%rsp), %ymm1
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
 	vmovdqu	%ymm1, 608(%rsp)
-	vmovdqu	2400(%rsp), %ymm1
-	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
-	vmovdqu	%ymm1, 640(%rsp)
-	vmovdqu	2112(%rsp), %ymm0
-	vmovdqu	2432(%rsp), %ymm9
-	vmovdqu	2144(%rsp), %ymm1
-	vmovdqu	2464(%rsp), %ymm13
-	vmovdqu	2176(%rsp), %ymm2
-	vmovdqu	2496(%rsp), %ymm10
-	vmovdqu	2208(%rsp), %ymm3
-	vmovdqu	2528(%rsp), %ymm4
-	vmovdqu	2240(%rsp), %ymm5
-	vmovdqu	2560(%rsp), %ymm6
-	vpaddd	2272(%rsp), %ymm9, %ymm7
-	vmovdqu	%ymm7, 384(%rsp)
+	vmovdqu	2400(%rsp), %ymm0
+	vmovdqu	1440(%rsp), %ymm9
+	vmovdqu	2432(%rsp), %ymm1
+	vmovdqu	1472(%rsp), %ymm13
+	vmovdqu	2464(%rsp), %ymm2
+	vmovdqu	1504(%rsp), %ymm10
+	vmovdqu	2496(%rsp), %ymm3
+	vmovdqu	1536(%rsp), %ymm4
+	vmovdqu	2528(%rsp), %ymm5
+	vmovdqu	1568(%rsp), %ymm6
+	vpaddd	1280(%rsp), %ymm9, %ymm7
+	vmovdqu	%ymm7, 352(%rsp)
 	vpmuludq	%ymm9, %ymm0, %ymm8
 	vpmuludq	%ymm9, %ymm1, %ymm7
 	vpmuludq	%ymm9, %ymm2, %ymm11
 	vpmuludq	%ymm9, %ymm3, %ymm12
 	vpmuludq	%ymm9, %ymm5, %ymm14
-	vpaddd	2304(%rsp), %ymm13, %ymm9
-	vmovdqu	%ymm9, 512(%rsp)
+	vpaddd	1312(%rsp), %ymm13, %ymm9
+	vmovdqu	%ymm9, 480(%rsp)
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm13, %ymm9
 	vpmuludq	%ymm13, %ymm0, %ymm15
 	vpaddq	%ymm15, %ymm7, %ymm7
@@ -703,8 +725,8 @@ LOCAL(loop2):
 	vpaddq	%ymm13, %ymm14, %ymm13
 	vpmuludq	%ymm9, %ymm5, %ymm9
 	vpaddq	%ymm9, %ymm8, %ymm8
-	vpaddd	2336(%rsp), %ymm10, %ymm9
-	vmovdqu	%ymm9, 320(%rsp)
+	vpaddd	1344(%rsp), %ymm10, %ymm9
+	vmovdqu	%ymm9, 288(%rsp)
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm10, %ymm9
 	vpmuludq	%ymm10, %ymm0, %ymm15
 	vpmuludq	%ymm10, %ymm1, %ymm14
@@ -716,8 +738,8 @@ LOCAL(loop2):
 	vpmuludq	%ymm9, %ymm5, %ymm9
 	vpaddq	%ymm14, %ymm8, %ymm8
 	vpaddq	%ymm9, %ymm7, %ymm7
-	vpaddd	2368(%rsp), %ymm4, %ymm9
-	vmovdqu	%ymm9, 448(%rsp)
+	vpaddd	1376(%rsp), %ymm4, %ymm9
+	vmovdqu	%ymm9, 416(%rsp)
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm4, %ymm9
 	vpmuludq	%ymm4, %ymm0, %ymm15
 	vpmuludq	%ymm4, %ymm1, %ymm14
@@ -729,8 +751,8 @@ LOCAL(loop2):
 	vpaddq	%ymm10, %ymm8, %ymm8
 	vpaddq	%ymm4, %ymm7, %ymm7
 	vpaddq	%ymm9, %ymm11, %ymm11
-	vpaddd	2400(%rsp), %ymm6, %ymm9
-	vmovdqu	%ymm9, 256(%rsp)
+	vpaddd	1408(%rsp), %ymm6, %ymm9
+	vmovdqu	%ymm9, 224(%rsp)
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm6, %ymm9
 	vpmuludq	%ymm6, %ymm0, %ymm15
 	vpmuludq	%ymm9, %ymm1, %ymm14
@@ -742,37 +764,37 @@ LOCAL(loop2):
 	vpaddq	%ymm10, %ymm7, %ymm7
 	vpaddq	%ymm4, %ymm11, %ymm11
 	vpaddq	%ymm9, %ymm12, %ymm12
-	vmovdqu	%ymm8, 480(%rsp)
+	vmovdqu	%ymm8, 448(%rsp)
 	vpaddq	%ymm13, %ymm13, %ymm9
 	vpaddq	%ymm9, %ymm9, %ymm4
 	vpaddq	%ymm9, %ymm4, %ymm4
 	vpsllq	$4, %ymm9, %ymm9
 	vpaddq	%ymm4, %ymm9, %ymm9
-	vmovdqu	%ymm9, 416(%rsp)
-	vpaddd	1952(%rsp), %ymm0, %ymm0
-	vmovdqu	%ymm7, 352(%rsp)
+	vmovdqu	%ymm9, 384(%rsp)
+	vpaddd	2240(%rsp), %ymm0, %ymm0
+	vmovdqu	%ymm7, 320(%rsp)
 	vpaddq	%ymm8, %ymm8, %ymm9
-	vmovdqu	%ymm9, 288(%rsp)
-	vpaddd	1984(%rsp), %ymm1, %ymm1
-	vmovdqu	%ymm11, 224(%rsp)
+	vmovdqu	%ymm9, 256(%rsp)
+	vpaddd	2272(%rsp), %ymm1, %ymm1
+	vmovdqu	%ymm11, 192(%rsp)
 	vpaddq	%ymm7, %ymm7, %ymm7
-	vmovdqu	%ymm7, 192(%rsp)
-	vpaddd	2016(%rsp), %ymm2, %ymm2
-	vmovdqu	%ymm12, 160(%rsp)
+	vmovdqu	%ymm7, 160(%rsp)
+	vpaddd	2304(%rsp), %ymm2, %ymm2
+	vmovdqu	%ymm12, 128(%rsp)
 	vpaddq	%ymm11, %ymm11, %ymm7
-	vmovdqu	%ymm7, 128(%rsp)
-	vpaddd	2048(%rsp), %ymm3, %ymm3
-	vmovdqu	%ymm13, 96(%rsp)
+	vmovdqu	%ymm7, 96(%rsp)
+	vpaddd	2336(%rsp), %ymm3, %ymm3
+	vmovdqu	%ymm13, 64(%rsp)
 	vpaddq	%ymm12, %ymm12, %ymm7
-	vmovdqu	%ymm7, 64(%rsp)
-	vpaddd	2080(%rsp), %ymm5, %ymm4
-	vmovdqu	384(%rsp), %ymm5
+	vmovdqu	%ymm7, 32(%rsp)
+	vpaddd	2368(%rsp), %ymm5, %ymm4
+	vmovdqu	352(%rsp), %ymm5
 	vpmuludq	%ymm5, %ymm0, %ymm8
 	vpmuludq	%ymm5, %ymm1, %ymm7
 	vpmuludq	%ymm5, %ymm2, %ymm11
 	vpmuludq	%ymm5, %ymm3, %ymm12
 	vpmuludq	%ymm5, %ymm4, %ymm13
-	vmovdqu	512(%rsp), %ymm5
+	vmovdqu	480(%rsp), %ymm5
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm5, %ymm9
 	vpmuludq	%ymm5, %ymm0, %ymm15
 	vpmuludq	%ymm5, %ymm1, %ymm14
@@ -784,7 +806,7 @@ LOCAL(loop2):
 	vpaddq	%ymm10, %ymm12, %ymm12
 	vpaddq	%ymm5, %ymm13, %ymm13
 	vpaddq	%ymm9, %ymm8, %ymm8
-	vmovdqu	320(%rsp), %ymm5
+	vmovdqu	288(%rsp), %ymm5
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm5, %ymm9
 	vpmuludq	%ymm5, %ymm0, %ymm15
 	vpmuludq	%ymm5, %ymm1, %ymm14
@@ -796,7 +818,7 @@ LOCAL(loop2):
 	vpaddq	%ymm10, %ymm13, %ymm13
 	vpaddq	%ymm5, %ymm8, %ymm8
 	vpaddq	%ymm9, %ymm7, %ymm7
-	vmovdqu	448(%rsp), %ymm5
+	vmovdqu	416(%rsp), %ymm5
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm5, %ymm9
 	vpmuludq	%ymm5, %ymm0, %ymm15
 	vpmuludq	%ymm5, %ymm1, %ymm14
@@ -808,7 +830,7 @@ LOCAL(loop2):
 	vpaddq	%ymm10, %ymm8, %ymm8
 	vpaddq	%ymm5, %ymm7, %ymm7
 	vpaddq	%ymm9, %ymm11, %ymm11
-	vmovdqu	256(%rsp), %ymm5
+	vmovdqu	224(%rsp), %ymm5
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm5, %ymm9
 	vpmuludq	%ymm5, %ymm0, %ymm15
 	vpmuludq	%ymm9, %ymm1, %ymm14
@@ -820,83 +842,83 @@ LOCAL(loop2):
 	vpaddq	%ymm0, %ymm7, %ymm1
 	vpaddq	%ymm5, %ymm11, %ymm2
 	vpaddq	%ymm9, %ymm12, %ymm12
-	vpsubq	480(%rsp), %ymm8, %ymm10
-	vmovdqu	1952(%rsp), %ymm0
-	vpsubq	352(%rsp), %ymm1, %ymm7
-	vmovdqu	1984(%rsp), %ymm1
-	vpsubq	224(%rsp), %ymm2, %ymm2
-	vmovdqu	2016(%rsp), %ymm3
-	vpsubq	160(%rsp), %ymm12, %ymm8
-	vmovdqu	2048(%rsp), %ymm4
-	vpsubq	96(%rsp), %ymm13, %ymm12
-	vmovdqu	2080(%rsp), %ymm5
-	vpmuludq	2272(%rsp), %ymm0, %ymm6
-	vpmuludq	640(%rsp), %ymm1, %ymm14
-	vpmuludq	608(%rsp), %ymm3, %ymm9
+	vpsubq	448(%rsp), %ymm8, %ymm10
+	vmovdqu	2240(%rsp), %ymm0
+	vpsubq	320(%rsp), %ymm1, %ymm7
+	vmovdqu	2272(%rsp), %ymm1
+	vpsubq	192(%rsp), %ymm2, %ymm2
+	vmovdqu	2304(%rsp), %ymm3
+	vpsubq	128(%rsp), %ymm12, %ymm8
+	vmovdqu	2336(%rsp), %ymm4
+	vpsubq	64(%rsp), %ymm13, %ymm12
+	vmovdqu	2368(%rsp), %ymm5
+	vpmuludq	1280(%rsp), %ymm0, %ymm6
+	vpmuludq	608(%rsp), %ymm1, %ymm14
+	vpmuludq	576(%rsp), %ymm3, %ymm9
 	vpaddq	%ymm14, %ymm6, %ymm6
-	vpmuludq	576(%rsp), %ymm4, %ymm13
+	vpmuludq	544(%rsp), %ymm4, %ymm13
 	vpaddq	%ymm9, %ymm6, %ymm6
-	vpmuludq	544(%rsp), %ymm5, %ymm9
+	vpmuludq	512(%rsp), %ymm5, %ymm9
 	vpaddq	%ymm13, %ymm6, %ymm6
 	vpaddq	%ymm9, %ymm6, %ymm6
 	vpsubq	%ymm6, %ymm10, %ymm10
-	vpaddq	416(%rsp), %ymm6, %ymm6
-	vpmuludq	2368(%rsp), %ymm0, %ymm13
-	vpmuludq	2336(%rsp), %ymm1, %ymm14
-	vpmuludq	2304(%rsp), %ymm3, %ymm9
+	vpaddq	384(%rsp), %ymm6, %ymm6
+	vpmuludq	1376(%rsp), %ymm0, %ymm13
+	vpmuludq	1344(%rsp), %ymm1, %ymm14
+	vpmuludq	1312(%rsp), %ymm3, %ymm9
 	vpaddq	%ymm14, %ymm13, %ymm13
-	vpmuludq	2272(%rsp), %ymm4, %ymm14
+	vpmuludq	1280(%rsp), %ymm4, %ymm14
 	vpaddq	%ymm9, %ymm13, %ymm13
-	vpmuludq	640(%rsp), %ymm5, %ymm9
+	vpmuludq	608(%rsp), %ymm5, %ymm9
 	vpaddq	%ymm14, %ymm13, %ymm13
 	vpaddq	%ymm9, %ymm13, %ymm13
 	vpsubq	%ymm13, %ymm8, %ymm8
-	vpaddq	128(%rsp), %ymm13, %ymm11
-	vpmuludq	2304(%rsp), %ymm0, %ymm13
-	vpmuludq	2272(%rsp), %ymm1, %ymm14
-	vpmuludq	640(%rsp), %ymm3, %ymm9
+	vpaddq	96(%rsp), %ymm13, %ymm11
+	vpmuludq	1312(%rsp), %ymm0, %ymm13
+	vpmuludq	1280(%rsp), %ymm1, %ymm14
+	vpmuludq	608(%rsp), %ymm3, %ymm9
 	vpaddq	%ymm14, %ymm13, %ymm13
-	vpmuludq	608(%rsp), %ymm4, %ymm14
+	vpmuludq	576(%rsp), %ymm4, %ymm14
 	vpaddq	%ymm9, %ymm13, %ymm13
-	vpmuludq	576(%rsp), %ymm5, %ymm9
+	vpmuludq	544(%rsp), %ymm5, %ymm9
 	vpaddq	%ymm14, %ymm13, %ymm13
 	vpaddq	%ymm9, %ymm13, %ymm13
 	vpsubq	%ymm13, %ymm7, %ymm7
-	vpaddq	288(%rsp), %ymm13, %ymm9
+	vpaddq	256(%rsp), %ymm13, %ymm9
 	vpsrlq	$26, %ymm11, %ymm14
 	vpaddq	%ymm14, %ymm8, %ymm8
 	vpsrlq	$25, %ymm10, %ymm14
 	vpaddq	%ymm14, %ymm9, %ymm9
 	vpand	LOCAL(constants) + 256(%rip), %ymm10, %ymm10
 	vpand	LOCAL(constants) + 224(%rip), %ymm11, %ymm11
-	vpmuludq	2400(%rsp), %ymm0, %ymm14
-	vpmuludq	2368(%rsp), %ymm1, %ymm15
-	vpmuludq	2336(%rsp), %ymm3, %ymm13
+	vpmuludq	1408(%rsp), %ymm0, %ymm14
+	vpmuludq	1376(%rsp), %ymm1, %ymm15
+	vpmuludq	1344(%rsp), %ymm3, %ymm13
 	vpaddq	%ymm15, %ymm14, %ymm15
-	vpmuludq	2304(%rsp), %ymm4, %ymm14
+	vpmuludq	1312(%rsp), %ymm4, %ymm14
 	vpaddq	%ymm13, %ymm15, %ymm15
-	vpmuludq	2272(%rsp), %ymm5, %ymm13
+	vpmuludq	1280(%rsp), %ymm5, %ymm13
 	vpaddq	%ymm14, %ymm15, %ymm14
 	vpaddq	%ymm13, %ymm14, %ymm13
 	vpsubq	%ymm13, %ymm12, %ymm12
-	vpaddq	64(%rsp), %ymm13, %ymm13
+	vpaddq	32(%rsp), %ymm13, %ymm13
 	vpsrlq	$25, %ymm8, %ymm14
 	vpaddq	%ymm14, %ymm13, %ymm13
 	vpsrlq	$26, %ymm9, %ymm14
 	vpaddq	%ymm14, %ymm7, %ymm7
 	vpand	LOCAL(constants) + 224(%rip), %ymm9, %ymm9
 	vpand	LOCAL(constants) + 256(%rip), %ymm8, %ymm8
-	vpmuludq	2336(%rsp), %ymm0, %ymm14
-	vpmuludq	2304(%rsp), %ymm1, %ymm15
-	vpmuludq	2272(%rsp), %ymm3, %ymm0
+	vpmuludq	1344(%rsp), %ymm0, %ymm14
+	vpmuludq	1312(%rsp), %ymm1, %ymm15
+	vpmuludq	1280(%rsp), %ymm3, %ymm0
 	vpaddq	%ymm15, %ymm14, %ymm14
-	vpmuludq	640(%rsp), %ymm4, %ymm4
+	vpmuludq	608(%rsp), %ymm4, %ymm4
 	vpaddq	%ymm0, %ymm14, %ymm14
-	vpmuludq	608(%rsp), %ymm5, %ymm0
+	vpmuludq	576(%rsp), %ymm5, %ymm0
 	vpaddq	%ymm4, %ymm14, %ymm14
 	vpaddq	%ymm0, %ymm14, %ymm14
 	vpsubq	%ymm14, %ymm2, %ymm2
-	vpaddq	192(%rsp), %ymm14, %ymm0
+	vpaddq	160(%rsp), %ymm14, %ymm0
 	vpsrlq	$26, %ymm13, %ymm14
 	vpaddq	%ymm14, %ymm12, %ymm12
 	vpsrlq	$25, %ymm7, %ymm14
@@ -922,80 +944,47 @@ LOCAL(loop2):
 	vpand	LOCAL(constants) + 160(%rip), %ymm6, %ymm6
 	vpand	LOCAL(constants) + 160(%rip), %ymm11, %ymm11
 	vpand	LOCAL(constants) + 192(%rip), %ymm10, %ymm10
-	vmovdqu	%ymm6, 2272(%rsp)
-	vmovdqu	%ymm10, 2432(%rsp)
-	vmovdqu	%ymm9, 2304(%rsp)
-	vmovdqu	%ymm7, 2464(%rsp)
-	vmovdqu	%ymm0, 2336(%rsp)
-	vmovdqu	%ymm2, 2496(%rsp)
-	vmovdqu	%ymm11, 2368(%rsp)
-	vmovdqu	%ymm8, 2528(%rsp)
-	vmovdqu	%ymm13, 2400(%rsp)
-	vmovdqu	%ymm12, 2560(%rsp)
-	vmovdqu	32(%rsp), %ymm0
-	vpxor	LOCAL(constants) + 128(%rip), %ymm0, %ymm0
-	vpsllq	$5, %ymm0, %ymm0
+	vmovdqu	%ymm6, 1280(%rsp)
+	vmovdqu	%ymm10, 1440(%rsp)
+	vmovdqu	%ymm9, 1312(%rsp)
+	vmovdqu	%ymm7, 1472(%rsp)
+	vmovdqu	%ymm0, 1344(%rsp)
+	vmovdqu	%ymm2, 1504(%rsp)
+	vmovdqu	%ymm11, 1376(%rsp)
+	vmovdqu	%ymm8, 1536(%rsp)
+	vmovdqu	%ymm13, 1408(%rsp)
+	vmovdqu	%ymm12, 1568(%rsp)
 	vmovdqu	992(%rsp), %ymm1
-	vpsrlvq	%ymm0, %ymm1, %ymm1
-	vmovdqu	%ymm1, 1952(%rsp)
+	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
+	vmovdqu	%ymm1, 512(%rsp)
 	vmovdqu	1024(%rsp), %ymm1
-	vpsrlvq	%ymm0, %ymm1, %ymm1
-	vmovdqu	%ymm1, 1984(%rsp)
-	vmovdqu	1056(%rsp), %ymm1
-	vpsrlvq	%ymm0, %ymm1, %ymm1
-	vmovdqu	%ymm1, 2016(%rsp)
-	vmovdqu	1088(%rsp), %ymm1
-	vpsrlvq	%ymm0, %ymm1, %ymm1
-	vmovdqu	%ymm1, 2048(%rsp)
-	vmovdqu	1120(%rsp), %ymm1
-	vpsrlvq	%ymm0, %ymm1, %ymm1
-	vmovdqu	%ymm1, 2080(%rsp)
-	vmovdqu	1152(%rsp), %ymm1
-	vpsrlvq	%ymm0, %ymm1, %ymm1
-	vmovdqu	%ymm1, 2112(%rsp)
-	vmovdqu	1184(%rsp), %ymm1
-	vpsrlvq	%ymm0, %ymm1, %ymm1
-	vmovdqu	%ymm1, 2144(%rsp)
-	vmovdqu	1216(%rsp), %ymm1
-	vpsrlvq	%ymm0, %ymm1, %ymm1
-	vmovdqu	%ymm1, 2176(%rsp)
-	vmovdqu	1248(%rsp), %ymm1
-	vpsrlvq	%ymm0, %ymm1, %ymm1
-	vmovdqu	%ymm1, 2208(%rsp)
-	vmovdqu	1280(%rsp), %ymm1
-	vpsrlvq	%ymm0, %ymm1, %ymm1
-	vmovdqu	%ymm1, 2240(%rsp)
-	vmovdqu	1984(%rsp), %ymm1
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
 	vmovdqu	%ymm1, 544(%rsp)
-	vmovdqu	2016(%rsp), %ymm1
+	vmovdqu	1056(%rsp), %ymm1
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
 	vmovdqu	%ymm1, 576(%rsp)
-	vmovdqu	2048(%rsp), %ymm1
+	vmovdqu	1088(%rsp), %ymm1
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
 	vmovdqu	%ymm1, 608(%rsp)
-	vmovdqu	2080(%rsp), %ymm1
-	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
-	vmovdqu	%ymm1, 640(%rsp)
-	vmovdqu	1792(%rsp), %ymm0
-	vmovdqu	2112(%rsp), %ymm9
-	vmovdqu	1824(%rsp), %ymm1
-	vmovdqu	2144(%rsp), %ymm13
-	vmovdqu	1856(%rsp), %ymm2
-	vmovdqu	2176(%rsp), %ymm10
-	vmovdqu	1888(%rsp), %ymm3
-	vmovdqu	2208(%rsp), %ymm4
-	vmovdqu	1920(%rsp), %ymm5
-	vmovdqu	2240(%rsp), %ymm6
-	vpaddd	1952(%rsp), %ymm9, %ymm7
-	vmovdqu	%ymm7, 32(%rsp)
+	vmovdqu	2080(%rsp), %ymm0
+	vmovdqu	1120(%rsp), %ymm9
+	vmovdqu	2112(%rsp), %ymm1
+	vmovdqu	1152(%rsp), %ymm13
+	vmovdqu	2144(%rsp), %ymm2
+	vmovdqu	1184(%rsp), %ymm10
+	vmovdqu	2176(%rsp), %ymm3
+	vmovdqu	1216(%rsp), %ymm4
+	vmovdqu	2208(%rsp), %ymm5
+	vmovdqu	1248(%rsp), %ymm6
+	vpaddd	960(%rsp), %ymm9, %ymm7
+	vmovdqu	%ymm7, 160(%rsp)
 	vpmuludq	%ymm9, %ymm0, %ymm8
 	vpmuludq	%ymm9, %ymm1, %ymm7
 	vpmuludq	%ymm9, %ymm2, %ymm11
 	vpmuludq	%ymm9, %ymm3, %ymm12
 	vpmuludq	%ymm9, %ymm5, %ymm14
-	vpaddd	1984(%rsp), %ymm13, %ymm9
-	vmovdqu	%ymm9, 192(%rsp)
+	vpaddd	992(%rsp), %ymm13, %ymm9
+	vmovdqu	%ymm9, 32(%rsp)
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm13, %ymm9
 	vpmuludq	%ymm13, %ymm0, %ymm15
 	vpaddq	%ymm15, %ymm7, %ymm7
@@ -1007,8 +996,8 @@ LOCAL(loop2):
 	vpaddq	%ymm13, %ymm14, %ymm13
 	vpmuludq	%ymm9, %ymm5, %ymm9
 	vpaddq	%ymm9, %ymm8, %ymm8
-	vpaddd	2016(%rsp), %ymm10, %ymm9
-	vmovdqu	%ymm9, 64(%rsp)
+	vpaddd	1024(%rsp), %ymm10, %ymm9
+	vmovdqu	%ymm9, 256(%rsp)
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm10, %ymm9
 	vpmuludq	%ymm10, %ymm0, %ymm15
 	vpmuludq	%ymm10, %ymm1, %ymm14
@@ -1020,7 +1009,328 @@ LOCAL(loop2):
 	vpmuludq	%ymm9, %ymm5, %ymm9
 	vpaddq	%ymm14, %ymm8, %ymm8
 	vpaddq	%ymm9, %ymm7, %ymm7
-	vpaddd	2048(%rsp), %ymm4, %ymm9
+	vpaddd	1056(%rsp), %ymm4, %ymm9
+	vmovdqu	%ymm9, 96(%rsp)
+	vpmuludq	LOCAL(constants) + 288(%rip), %ymm4, %ymm9
+	vpmuludq	%ymm4, %ymm0, %ymm15
+	vpmuludq	%ymm4, %ymm1, %ymm14
+	vpmuludq	%ymm9, %ymm2, %ymm10
+	vpaddq	%ymm15, %ymm12, %ymm12
+	vpmuludq	%ymm9, %ymm3, %ymm4
+	vpaddq	%ymm14, %ymm13, %ymm13
+	vpmuludq	%ymm9, %ymm5, %ymm9
+	vpaddq	%ymm10, %ymm8, %ymm8
+	vpaddq	%ymm4, %ymm7, %ymm7
+	vpaddq	%ymm9, %ymm11, %ymm11
+	vpaddd	1088(%rsp), %ymm6, %ymm9
+	vmovdqu	%ymm9, 384(%rsp)
+	vpmuludq	LOCAL(constants) + 288(%rip), %ymm6, %ymm9
+	vpmuludq	%ymm6, %ymm0, %ymm15
+	vpmuludq	%ymm9, %ymm1, %ymm14
+	vpmuludq	%ymm9, %ymm2, %ymm10
+	vpaddq	%ymm15, %ymm13, %ymm13
+	vpmuludq	%ymm9, %ymm3, %ymm4
+	vpaddq	%ymm14, %ymm8, %ymm8
+	vpmuludq	%ymm9, %ymm5, %ymm9
+	vpaddq	%ymm10, %ymm7, %ymm7
+	vpaddq	%ymm4, %ymm11, %ymm11
+	vpaddq	%ymm9, %ymm12, %ymm12
+	vmovdqu	%ymm8, 64(%rsp)
+	vpaddq	%ymm13, %ymm13, %ymm9
+	vpaddq	%ymm9, %ymm9, %ymm4
+	vpaddq	%ymm9, %ymm4, %ymm4
+	vpsllq	$4, %ymm9, %ymm9
+	vpaddq	%ymm4, %ymm9, %ymm9
+	vmovdqu	%ymm9, 128(%rsp)
+	vpaddd	1920(%rsp), %ymm0, %ymm0
+	vmovdqu	%ymm7, 192(%rsp)
+	vpaddq	%ymm8, %ymm8, %ymm9
+	vmovdqu	%ymm9, 320(%rsp)
+	vpaddd	1952(%rsp), %ymm1, %ymm1
+	vmovdqu	%ymm11, 448(%rsp)
+	vpaddq	%ymm7, %ymm7, %ymm7
+	vmovdqu	%ymm7, 224(%rsp)
+	vpaddd	1984(%rsp), %ymm2, %ymm2
+	vmovdqu	%ymm12, 416(%rsp)
+	vpaddq	%ymm11, %ymm11, %ymm7
+	vmovdqu	%ymm7, 288(%rsp)
+	vpaddd	2016(%rsp), %ymm3, %ymm3
+	vmovdqu	%ymm13, 480(%rsp)
+	vpaddq	%ymm12, %ymm12, %ymm7
+	vmovdqu	%ymm7, 352(%rsp)
+	vpaddd	2048(%rsp), %ymm5, %ymm4
+	vmovdqu	160(%rsp), %ymm5
+	vpmuludq	%ymm5, %ymm0, %ymm8
+	vpmuludq	%ymm5, %ymm1, %ymm7
+	vpmuludq	%ymm5, %ymm2, %ymm11
+	vpmuludq	%ymm5, %ymm3, %ymm12
+	vpmuludq	%ymm5, %ymm4, %ymm13
+	vmovdqu	32(%rsp), %ymm5
+	vpmuludq	LOCAL(constants) + 288(%rip), %ymm5, %ymm9
+	vpmuludq	%ymm5, %ymm0, %ymm15
+	vpmuludq	%ymm5, %ymm1, %ymm14
+	vpmuludq	%ymm5, %ymm2, %ymm10
+	vpaddq	%ymm15, %ymm7, %ymm7
+	vpmuludq	%ymm5, %ymm3, %ymm5
+	vpaddq	%ymm14, %ymm11, %ymm11
+	vpmuludq	%ymm9, %ymm4, %ymm9
+	vpaddq	%ymm10, %ymm12, %ymm12
+	vpaddq	%ymm5, %ymm13, %ymm13
+	vpaddq	%ymm9, %ymm8, %ymm8
+	vmovdqu	256(%rsp), %ymm5
+	vpmuludq	LOCAL(constants) + 288(%rip), %ymm5, %ymm9
+	vpmuludq	%ymm5, %ymm0, %ymm15
+	vpmuludq	%ymm5, %ymm1, %ymm14
+	vpmuludq	%ymm5, %ymm2, %ymm10
+	vpaddq	%ymm15, %ymm11, %ymm11
+	vpmuludq	%ymm9, %ymm3, %ymm5
+	vpaddq	%ymm14, %ymm12, %ymm12
+	vpmuludq	%ymm9, %ymm4, %ymm9
+	vpaddq	%ymm10, %ymm13, %ymm13
+	vpaddq	%ymm5, %ymm8, %ymm8
+	vpaddq	%ymm9, %ymm7, %ymm7
+	vmovdqu	96(%rsp), %ymm5
+	vpmuludq	LOCAL(constants) + 288(%rip), %ymm5, %ymm9
+	vpmuludq	%ymm5, %ymm0, %ymm15
+	vpmuludq	%ymm5, %ymm1, %ymm14
+	vpmuludq	%ymm9, %ymm2, %ymm10
+	vpaddq	%ymm15, %ymm12, %ymm12
+	vpmuludq	%ymm9, %ymm3, %ymm5
+	vpaddq	%ymm14, %ymm13, %ymm13
+	vpmuludq	%ymm9, %ymm4, %ymm9
+	vpaddq	%ymm10, %ymm8, %ymm8
+	vpaddq	%ymm5, %ymm7, %ymm7
+	vpaddq	%ymm9, %ymm11, %ymm11
+	vmovdqu	384(%rsp), %ymm5
+	vpmuludq	LOCAL(constants) + 288(%rip), %ymm5, %ymm9
+	vpmuludq	%ymm5, %ymm0, %ymm15
+	vpmuludq	%ymm9, %ymm1, %ymm14
+	vpmuludq	%ymm9, %ymm2, %ymm0
+	vpaddq	%ymm15, %ymm13, %ymm13
+	vpmuludq	%ymm9, %ymm3, %ymm5
+	vpaddq	%ymm14, %ymm8, %ymm8
+	vpmuludq	%ymm9, %ymm4, %ymm9
+	vpaddq	%ymm0, %ymm7, %ymm1
+	vpaddq	%ymm5, %ymm11, %ymm2
+	vpaddq	%ymm9, %ymm12, %ymm12
+	vpsubq	64(%rsp), %ymm8, %ymm7
+	vmovdqu	1920(%rsp), %ymm0
+	vpsubq	192(%rsp), %ymm1, %ymm11
+	vmovdqu	1952(%rsp), %ymm1
+	vpsubq	448(%rsp), %ymm2, %ymm2
+	vmovdqu	1984(%rsp), %ymm3
+	vpsubq	416(%rsp), %ymm12, %ymm12
+	vmovdqu	2016(%rsp), %ymm4
+	vpsubq	480(%rsp), %ymm13, %ymm9
+	vmovdqu	2048(%rsp), %ymm5
+	vpmuludq	960(%rsp), %ymm0, %ymm6
+	vpmuludq	608(%rsp), %ymm1, %ymm14
+	vpmuludq	576(%rsp), %ymm3, %ymm10
+	vpaddq	%ymm14, %ymm6, %ymm6
+	vpmuludq	544(%rsp), %ymm4, %ymm13
+	vpaddq	%ymm10, %ymm6, %ymm6
+	vpmuludq	512(%rsp), %ymm5, %ymm10
+	vpaddq	%ymm13, %ymm6, %ymm6
+	vpaddq	%ymm10, %ymm6, %ymm6
+	vpsubq	%ymm6, %ymm7, %ymm7
+	vpaddq	128(%rsp), %ymm6, %ymm6
+	vpmuludq	1056(%rsp), %ymm0, %ymm8
+	vpmuludq	1024(%rsp), %ymm1, %ymm14
+	vpmuludq	992(%rsp), %ymm3, %ymm10
+	vpaddq	%ymm14, %ymm8, %ymm8
+	vpmuludq	960(%rsp), %ymm4, %ymm13
+	vpaddq	%ymm10, %ymm8, %ymm8
+	vpmuludq	608(%rsp), %ymm5, %ymm10
+	vpaddq	%ymm13, %ymm8, %ymm8
+	vpaddq	%ymm10, %ymm8, %ymm8
+	vpsubq	%ymm8, %ymm12, %ymm12
+	vpaddq	288(%rsp), %ymm8, %ymm8
+	vpmuludq	992(%rsp), %ymm0, %ymm13
+	vpmuludq	960(%rsp), %ymm1, %ymm14
+	vpmuludq	608(%rsp), %ymm3, %ymm10
+	vpaddq	%ymm14, %ymm13, %ymm13
+	vpmuludq	576(%rsp), %ymm4, %ymm14
+	vpaddq	%ymm10, %ymm13, %ymm13
+	vpmuludq	544(%rsp), %ymm5, %ymm10
+	vpaddq	%ymm14, %ymm13, %ymm13
+	vpaddq	%ymm10, %ymm13, %ymm13
+	vpsubq	%ymm13, %ymm11, %ymm11
+	vpaddq	320(%rsp), %ymm13, %ymm13
+	vpsrlq	$26, %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm12, %ymm12
+	vpsrlq	$25, %ymm7, %ymm10
+	vpaddq	%ymm10, %ymm13, %ymm13
+	vpand	LOCAL(constants) + 256(%rip), %ymm7, %ymm7
+	vpand	LOCAL(constants) + 224(%rip), %ymm8, %ymm8
+	vpmuludq	1088(%rsp), %ymm0, %ymm14
+	vpmuludq	1056(%rsp), %ymm1, %ymm15
+	vpmuludq	1024(%rsp), %ymm3, %ymm10
+	vpaddq	%ymm15, %ymm14, %ymm15
+	vpmuludq	992(%rsp), %ymm4, %ymm14
+	vpaddq	%ymm10, %ymm15, %ymm15
+	vpmuludq	960(%rsp), %ymm5, %ymm10
+	vpaddq	%ymm14, %ymm15, %ymm14
+	vpaddq	%ymm10, %ymm14, %ymm14
+	vpsubq	%ymm14, %ymm9, %ymm9
+	vpaddq	352(%rsp), %ymm14, %ymm10
+	vpsrlq	$25, %ymm12, %ymm14
+	vpaddq	%ymm14, %ymm10, %ymm10
+	vpsrlq	$26, %ymm13, %ymm14
+	vpaddq	%ymm14, %ymm11, %ymm11
+	vpand	LOCAL(constants) + 224(%rip), %ymm13, %ymm13
+	vpand	LOCAL(constants) + 256(%rip), %ymm12, %ymm12
+	vpmuludq	1024(%rsp), %ymm0, %ymm14
+	vpmuludq	992(%rsp), %ymm1, %ymm15
+	vpmuludq	960(%rsp), %ymm3, %ymm0
+	vpaddq	%ymm15, %ymm14, %ymm14
+	vpmuludq	608(%rsp), %ymm4, %ymm4
+	vpaddq	%ymm0, %ymm14, %ymm14
+	vpmuludq	576(%rsp), %ymm5, %ymm0
+	vpaddq	%ymm4, %ymm14, %ymm14
+	vpaddq	%ymm0, %ymm14, %ymm14
+	vpsubq	%ymm14, %ymm2, %ymm2
+	vpaddq	224(%rsp), %ymm14, %ymm0
+	vpsrlq	$26, %ymm10, %ymm14
+	vpaddq	%ymm14, %ymm9, %ymm9
+	vpsrlq	$25, %ymm11, %ymm14
+	vpaddq	%ymm14, %ymm0, %ymm0
+	vpsrlq	$25, %ymm9, %ymm14
+	vpmuludq	LOCAL(constants) + 288(%rip), %ymm14, %ymm14
+	vpaddq	%ymm14, %ymm6, %ymm6
+	vpsrlq	$26, %ymm0, %ymm14
+	vpaddq	%ymm14, %ymm2, %ymm2
+	vpsrlq	$25, %ymm2, %ymm14
+	vpaddq	%ymm14, %ymm8, %ymm8
+	vpsrlq	$26, %ymm6, %ymm14
+	vpaddq	%ymm14, %ymm7, %ymm7
+	vpsrlq	$26, %ymm8, %ymm14
+	vpaddq	%ymm14, %ymm12, %ymm1
+	vpsrlq	$25, %ymm7, %ymm14
+	vpaddq	%ymm14, %ymm13, %ymm3
+	vpand	LOCAL(constants) + 192(%rip), %ymm11, %ymm4
+	vpand	LOCAL(constants) + 160(%rip), %ymm10, %ymm5
+	vpand	LOCAL(constants) + 160(%rip), %ymm0, %ymm0
+	vpand	LOCAL(constants) + 192(%rip), %ymm9, %ymm9
+	vpand	LOCAL(constants) + 192(%rip), %ymm2, %ymm2
+	vpand	LOCAL(constants) + 160(%rip), %ymm6, %ymm10
+	vpand	LOCAL(constants) + 160(%rip), %ymm8, %ymm6
+	vpand	LOCAL(constants) + 192(%rip), %ymm7, %ymm7
+	vmovdqu	1280(%rsp), %ymm8
+	vpaddd	%ymm8, %ymm10, %ymm11
+	vpaddd	LOCAL(constants) + 16992(%rip), %ymm10, %ymm10
+	vpsubd	%ymm8, %ymm10, %ymm8
+	vmovdqu	%ymm11, 1920(%rsp)
+	vmovdqu	%ymm8, 960(%rsp)
+	vmovdqu	1440(%rsp), %ymm8
+	vpaddd	%ymm8, %ymm7, %ymm11
+	vpaddd	LOCAL(constants) + 17024(%rip), %ymm7, %ymm7
+	vpsubd	%ymm8, %ymm7, %ymm8
+	vmovdqu	%ymm11, 2080(%rsp)
+	vmovdqu	%ymm8, 1120(%rsp)
+	vmovdqu	1312(%rsp), %ymm8
+	vpaddd	%ymm8, %ymm3, %ymm11
+	vpaddd	LOCAL(constants) + 17056(%rip), %ymm3, %ymm7
+	vpsubd	%ymm8, %ymm7, %ymm8
+	vmovdqu	%ymm11, 1952(%rsp)
+	vmovdqu	%ymm8, 992(%rsp)
+	vmovdqu	1472(%rsp), %ymm3
+	vpaddd	%ymm3, %ymm4, %ymm11
+	vpaddd	LOCAL(constants) + 17088(%rip), %ymm4, %ymm7
+	vpsubd	%ymm3, %ymm7, %ymm8
+	vmovdqu	%ymm11, 2112(%rsp)
+	vmovdqu	%ymm8, 1152(%rsp)
+	vmovdqu	1344(%rsp), %ymm3
+	vpaddd	%ymm3, %ymm0, %ymm11
+	vpaddd	LOCAL(constants) + 17120(%rip), %ymm0, %ymm7
+	vpsubd	%ymm3, %ymm7, %ymm8
+	vmovdqu	%ymm11, 1984(%rsp)
+	vmovdqu	%ymm8, 1024(%rsp)
+	vmovdqu	1504(%rsp), %ymm0
+	vpaddd	%ymm0, %ymm2, %ymm11
+	vpaddd	LOCAL(constants) + 17152(%rip), %ymm2, %ymm7
+	vpsubd	%ymm0, %ymm7, %ymm8
+	vmovdqu	%ymm11, 2144(%rsp)
+	vmovdqu	%ymm8, 1184(%rsp)
+	vmovdqu	1376(%rsp), %ymm0
+	vpaddd	%ymm0, %ymm6, %ymm11
+	vpaddd	LOCAL(constants) + 17184(%rip), %ymm6, %ymm7
+	vpsubd	%ymm0, %ymm7, %ymm8
+	vmovdqu	%ymm11, 2016(%rsp)
+	vmovdqu	%ymm8, 1056(%rsp)
+	vmovdqu	1536(%rsp), %ymm0
+	vpaddd	%ymm0, %ymm1, %ymm11
+	vpaddd	LOCAL(constants) + 17216(%rip), %ymm1, %ymm7
+	vpsubd	%ymm0, %ymm7, %ymm8
+	vmovdqu	%ymm11, 2176(%rsp)
+	vmovdqu	%ymm8, 1216(%rsp)
+	vmovdqu	1408(%rsp), %ymm0
+	vpaddd	%ymm0, %ymm5, %ymm11
+	vpaddd	LOCAL(constants) + 17248(%rip), %ymm5, %ymm7
+	vpsubd	%ymm0, %ymm7, %ymm8
+	vmovdqu	%ymm11, 2048(%rsp)
+	vmovdqu	%ymm8, 1088(%rsp)
+	vmovdqu	1568(%rsp), %ymm0
+	vpaddd	%ymm0, %ymm9, %ymm11
+	vpaddd	LOCAL(constants) + 17280(%rip), %ymm9, %ymm7
+	vpsubd	%ymm0, %ymm7, %ymm8
+	vmovdqu	%ymm11, 2208(%rsp)
+	vmovdqu	%ymm8, 1248(%rsp)
+	vmovdqu	1632(%rsp), %ymm1
+	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
+	vmovdqu	%ymm1, 512(%rsp)
+	vmovdqu	1664(%rsp), %ymm1
+	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
+	vmovdqu	%ymm1, 544(%rsp)
+	vmovdqu	1696(%rsp), %ymm1
+	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
+	vmovdqu	%ymm1, 576(%rsp)
+	vmovdqu	1728(%rsp), %ymm1
+	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
+	vmovdqu	%ymm1, 608(%rsp)
+	vmovdqu	800(%rsp), %ymm0
+	vmovdqu	1760(%rsp), %ymm9
+	vmovdqu	832(%rsp), %ymm1
+	vmovdqu	1792(%rsp), %ymm13
+	vmovdqu	864(%rsp), %ymm2
+	vmovdqu	1824(%rsp), %ymm10
+	vmovdqu	896(%rsp), %ymm3
+	vmovdqu	1856(%rsp), %ymm4
+	vmovdqu	928(%rsp), %ymm5
+	vmovdqu	1888(%rsp), %ymm6
+	vpaddd	1600(%rsp), %ymm9, %ymm7
+	vmovdqu	%ymm7, 224(%rsp)
+	vpmuludq	%ymm9, %ymm0, %ymm8
+	vpmuludq	%ymm9, %ymm1, %ymm7
+	vpmuludq	%ymm9, %ymm2, %ymm11
+	vpmuludq	%ymm9, %ymm3, %ymm12
+	vpmuludq	%ymm9, %ymm5, %ymm14
+	vpaddd	1632(%rsp), %ymm13, %ymm9
+	vmovdqu	%ymm9, 352(%rsp)
+	vpmuludq	LOCAL(constants) + 288(%rip), %ymm13, %ymm9
+	vpmuludq	%ymm13, %ymm0, %ymm15
+	vpaddq	%ymm15, %ymm7, %ymm7
+	vpmuludq	%ymm13, %ymm1, %ymm15
+	vpaddq	%ymm15, %ymm11, %ymm11
+	vpmuludq	%ymm13, %ymm2, %ymm15
+	vpaddq	%ymm15, %ymm12, %ymm12
+	vpmuludq	%ymm13, %ymm3, %ymm13
+	vpaddq	%ymm13, %ymm14, %ymm13
+	vpmuludq	%ymm9, %ymm5, %ymm9
+	vpaddq	%ymm9, %ymm8, %ymm8
+	vpaddd	1664(%rsp), %ymm10, %ymm9
+	vmovdqu	%ymm9, 320(%rsp)
+	vpmuludq	LOCAL(constants) + 288(%rip), %ymm10, %ymm9
+	vpmuludq	%ymm10, %ymm0, %ymm15
+	vpmuludq	%ymm10, %ymm1, %ymm14
+	vpaddq	%ymm15, %ymm11, %ymm11
+	vpmuludq	%ymm10, %ymm2, %ymm10
+	vpaddq	%ymm14, %ymm12, %ymm12
+	vpmuludq	%ymm9, %ymm3, %ymm14
+	vpaddq	%ymm10, %ymm13, %ymm13
+	vpmuludq	%ymm9, %ymm5, %ymm9
+	vpaddq	%ymm14, %ymm8, %ymm8
+	vpaddq	%ymm9, %ymm7, %ymm7
+	vpaddd	1696(%rsp), %ymm4, %ymm9
 	vmovdqu	%ymm9, 288(%rsp)
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm4, %ymm9
 	vpmuludq	%ymm4, %ymm0, %ymm15
@@ -1033,7 +1343,7 @@ LOCAL(loop2):
 	vpaddq	%ymm10, %ymm8, %ymm8
 	vpaddq	%ymm4, %ymm7, %ymm7
 	vpaddq	%ymm9, %ymm11, %ymm11
-	vpaddd	2080(%rsp), %ymm6, %ymm9
+	vpaddd	1728(%rsp), %ymm6, %ymm9
 	vmovdqu	%ymm9, 128(%rsp)
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm6, %ymm9
 	vpmuludq	%ymm6, %ymm0, %ymm15
@@ -1046,37 +1356,37 @@ LOCAL(loop2):
 	vpaddq	%ymm10, %ymm7, %ymm7
 	vpaddq	%ymm4, %ymm11, %ymm11
 	vpaddq	%ymm9, %ymm12, %ymm12
-	vmovdqu	%ymm8, 416(%rsp)
+	vmovdqu	%ymm8, 480(%rsp)
 	vpaddq	%ymm13, %ymm13, %ymm9
 	vpaddq	%ymm9, %ymm9, %ymm4
 	vpaddq	%ymm9, %ymm4, %ymm4
 	vpsllq	$4, %ymm9, %ymm9
 	vpaddq	%ymm4, %ymm9, %ymm9
-	vmovdqu	%ymm9, 96(%rsp)
-	vpaddd	1632(%rsp), %ymm0, %ymm0
-	vmovdqu	%ymm7, 160(%rsp)
-	vpaddq	%ymm8, %ymm8, %ymm9
-	vmovdqu	%ymm9, 224(%rsp)
-	vpaddd	1664(%rsp), %ymm1, %ymm1
-	vmovdqu	%ymm11, 352(%rsp)
-	vpaddq	%ymm7, %ymm7, %ymm7
-	vmovdqu	%ymm7, 480(%rsp)
-	vpaddd	1696(%rsp), %ymm2, %ymm2
-	vmovdqu	%ymm12, 256(%rsp)
-	vpaddq	%ymm11, %ymm11, %ymm7
+	vmovdqu	%ymm9, 416(%rsp)
+	vpaddd	640(%rsp), %ymm0, %ymm0
 	vmovdqu	%ymm7, 448(%rsp)
-	vpaddd	1728(%rsp), %ymm3, %ymm3
-	vmovdqu	%ymm13, 320(%rsp)
+	vpaddq	%ymm8, %ymm8, %ymm9
+	vmovdqu	%ymm9, 192(%rsp)
+	vpaddd	672(%rsp), %ymm1, %ymm1
+	vmovdqu	%ymm11, 64(%rsp)
+	vpaddq	%ymm7, %ymm7, %ymm7
+	vmovdqu	%ymm7, 384(%rsp)
+	vpaddd	704(%rsp), %ymm2, %ymm2
+	vmovdqu	%ymm12, 96(%rsp)
+	vpaddq	%ymm11, %ymm11, %ymm7
+	vmovdqu	%ymm7, 256(%rsp)
+	vpaddd	736(%rsp), %ymm3, %ymm3
+	vmovdqu	%ymm13, 32(%rsp)
 	vpaddq	%ymm12, %ymm12, %ymm7
-	vmovdqu	%ymm7, 512(%rsp)
-	vpaddd	1760(%rsp), %ymm5, %ymm4
-	vmovdqu	32(%rsp), %ymm5
+	vmovdqu	%ymm7, 160(%rsp)
+	vpaddd	768(%rsp), %ymm5, %ymm4
+	vmovdqu	224(%rsp), %ymm5
 	vpmuludq	%ymm5, %ymm0, %ymm8
 	vpmuludq	%ymm5, %ymm1, %ymm7
 	vpmuludq	%ymm5, %ymm2, %ymm11
 	vpmuludq	%ymm5, %ymm3, %ymm12
 	vpmuludq	%ymm5, %ymm4, %ymm13
-	vmovdqu	192(%rsp), %ymm5
+	vmovdqu	352(%rsp), %ymm5
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm5, %ymm9
 	vpmuludq	%ymm5, %ymm0, %ymm15
 	vpmuludq	%ymm5, %ymm1, %ymm14
@@ -1088,7 +1398,7 @@ LOCAL(loop2):
 	vpaddq	%ymm10, %ymm12, %ymm12
 	vpaddq	%ymm5, %ymm13, %ymm13
 	vpaddq	%ymm9, %ymm8, %ymm8
-	vmovdqu	64(%rsp), %ymm5
+	vmovdqu	320(%rsp), %ymm5
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm5, %ymm9
 	vpmuludq	%ymm5, %ymm0, %ymm15
 	vpmuludq	%ymm5, %ymm1, %ymm14
@@ -1124,199 +1434,149 @@ LOCAL(loop2):
 	vpaddq	%ymm0, %ymm7, %ymm1
 	vpaddq	%ymm5, %ymm11, %ymm2
 	vpaddq	%ymm9, %ymm12, %ymm12
-	vpsubq	416(%rsp), %ymm8, %ymm7
-	vmovdqu	1632(%rsp), %ymm0
-	vpsubq	160(%rsp), %ymm1, %ymm11
-	vmovdqu	1664(%rsp), %ymm1
-	vpsubq	352(%rsp), %ymm2, %ymm2
-	vmovdqu	1696(%rsp), %ymm3
-	vpsubq	256(%rsp), %ymm12, %ymm12
-	vmovdqu	1728(%rsp), %ymm4
-	vpsubq	320(%rsp), %ymm13, %ymm9
-	vmovdqu	1760(%rsp), %ymm5
-	vpmuludq	1952(%rsp), %ymm0, %ymm6
-	vpmuludq	640(%rsp), %ymm1, %ymm14
-	vpmuludq	608(%rsp), %ymm3, %ymm10
+	vpsubq	480(%rsp), %ymm8, %ymm10
+	vmovdqu	640(%rsp), %ymm0
+	vpsubq	448(%rsp), %ymm1, %ymm7
+	vmovdqu	672(%rsp), %ymm1
+	vpsubq	64(%rsp), %ymm2, %ymm2
+	vmovdqu	704(%rsp), %ymm3
+	vpsubq	96(%rsp), %ymm12, %ymm8
+	vmovdqu	736(%rsp), %ymm4
+	vpsubq	32(%rsp), %ymm13, %ymm12
+	vmovdqu	768(%rsp), %ymm5
+	vpmuludq	1600(%rsp), %ymm0, %ymm6
+	vpmuludq	608(%rsp), %ymm1, %ymm14
+	vpmuludq	576(%rsp), %ymm3, %ymm9
 	vpaddq	%ymm14, %ymm6, %ymm6
-	vpmuludq	576(%rsp), %ymm4, %ymm13
-	vpaddq	%ymm10, %ymm6, %ymm6
-	vpmuludq	544(%rsp), %ymm5, %ymm10
+	vpmuludq	544(%rsp), %ymm4, %ymm13
+	vpaddq	%ymm9, %ymm6, %ymm6
+	vpmuludq	512(%rsp), %ymm5, %ymm9
 	vpaddq	%ymm13, %ymm6, %ymm6
-	vpaddq	%ymm10, %ymm6, %ymm6
-	vpsubq	%ymm6, %ymm7, %ymm7
-	vpaddq	96(%rsp), %ymm6, %ymm6
-	vpmuludq	2048(%rsp), %ymm0, %ymm8
-	vpmuludq	2016(%rsp), %ymm1, %ymm14
-	vpmuludq	1984(%rsp), %ymm3, %ymm10
+	vpaddq	%ymm9, %ymm6, %ymm6
+	vpsubq	%ymm6, %ymm10, %ymm10
+	vpaddq	416(%rsp), %ymm6, %ymm6
+	vpmuludq	1696(%rsp), %ymm0, %ymm13
+	vpmuludq	1664(%rsp), %ymm1, %ymm14
+	vpmuludq	1632(%rsp), %ymm3, %ymm9
+	vpaddq	%ymm14, %ymm13, %ymm13
+	vpmuludq	1600(%rsp), %ymm4, %ymm14
+	vpaddq	%ymm9, %ymm13, %ymm13
+	vpmuludq	608(%rsp), %ymm5, %ymm9
+	vpaddq	%ymm14, %ymm13, %ymm13
+	vpaddq	%ymm9, %ymm13, %ymm13
+	vpsubq	%ymm13, %ymm8, %ymm8
+	vpaddq	256(%rsp), %ymm13, %ymm11
+	vpmuludq	1632(%rsp), %ymm0, %ymm13
+	vpmuludq	1600(%rsp), %ymm1, %ymm14
+	vpmuludq	608(%rsp), %ymm3, %ymm9
+	vpaddq	%ymm14, %ymm13, %ymm13
+	vpmuludq	576(%rsp), %ymm4, %ymm14
+	vpaddq	%ymm9, %ymm13, %ymm13
+	vpmuludq	544(%rsp), %ymm5, %ymm9
+	vpaddq	%ymm14, %ymm13, %ymm13
+	vpaddq	%ymm9, %ymm13, %ymm13
+	vpsubq	%ymm13, %ymm7, %ymm7
+	vpaddq	192(%rsp), %ymm13, %ymm9
+	vpsrlq	$26, %ymm11, %ymm14
 	vpaddq	%ymm14, %ymm8, %ymm8
-	vpmuludq	1952(%rsp), %ymm4, %ymm13
-	vpaddq	%ymm10, %ymm8, %ymm8
-	vpmuludq	640(%rsp), %ymm5, %ymm10
-	vpaddq	%ymm13, %ymm8, %ymm8
-	vpaddq	%ymm10, %ymm8, %ymm8
-	vpsubq	%ymm8, %ymm12, %ymm12
-	vpaddq	448(%rsp), %ymm8, %ymm8
-	vpmuludq	1984(%rsp), %ymm0, %ymm13
-	vpmuludq	1952(%rsp), %ymm1, %ymm14
-	vpmuludq	640(%rsp), %ymm3, %ymm10
-	vpaddq	%ymm14, %ymm13, %ymm13
-	vpmuludq	608(%rsp), %ymm4, %ymm14
-	vpaddq	%ymm10, %ymm13, %ymm13
-	vpmuludq	576(%rsp), %ymm5, %ymm10
-	vpaddq	%ymm14, %ymm13, %ymm13
-	vpaddq	%ymm10, %ymm13, %ymm13
-	vpsubq	%ymm13, %ymm11, %ymm11
-	vpaddq	224(%rsp), %ymm13, %ymm13
-	vpsrlq	$26, %ymm8, %ymm10
-	vpaddq	%ymm10, %ymm12, %ymm12
-	vpsrlq	$25, %ymm7, %ymm10
-	vpaddq	%ymm10, %ymm13, %ymm13
-	vpand	LOCAL(constants) + 256(%rip), %ymm7, %ymm7
-	vpand	LOCAL(constants) + 224(%rip), %ymm8, %ymm8
-	vpmuludq	2080(%rsp), %ymm0, %ymm14
-	vpmuludq	2048(%rsp), %ymm1, %ymm15
-	vpmuludq	2016(%rsp), %ymm3, %ymm10
+	vpsrlq	$25, %ymm10, %ymm14
+	vpaddq	%ymm14, %ymm9, %ymm9
+	vpand	LOCAL(constants) + 256(%rip), %ymm10, %ymm10
+	vpand	LOCAL(constants) + 224(%rip), %ymm11, %ymm11
+	vpmuludq	1728(%rsp), %ymm0, %ymm14
+	vpmuludq	1696(%rsp), %ymm1, %ymm15
+	vpmuludq	1664(%rsp), %ymm3, %ymm13
 	vpaddq	%ymm15, %ymm14, %ymm15
-	vpmuludq	1984(%rsp), %ymm4, %ymm14
-	vpaddq	%ymm10, %ymm15, %ymm15
-	vpmuludq	1952(%rsp), %ymm5, %ymm10
+	vpmuludq	1632(%rsp), %ymm4, %ymm14
+	vpaddq	%ymm13, %ymm15, %ymm15
+	vpmuludq	1600(%rsp), %ymm5, %ymm13
 	vpaddq	%ymm14, %ymm15, %ymm14
-	vpaddq	%ymm10, %ymm14, %ymm14
-	vpsubq	%ymm14, %ymm9, %ymm9
-	vpaddq	512(%rsp), %ymm14, %ymm10
-	vpsrlq	$25, %ymm12, %ymm14
-	vpaddq	%ymm14, %ymm10, %ymm10
-	vpsrlq	$26, %ymm13, %ymm14
-	vpaddq	%ymm14, %ymm11, %ymm11
-	vpand	LOCAL(constants) + 224(%rip), %ymm13, %ymm13
-	vpand	LOCAL(constants) + 256(%rip), %ymm12, %ymm12
-	vpmuludq	2016(%rsp), %ymm0, %ymm14
-	vpmuludq	1984(%rsp), %ymm1, %ymm15
-	vpmuludq	1952(%rsp), %ymm3, %ymm0
+	vpaddq	%ymm13, %ymm14, %ymm13
+	vpsubq	%ymm13, %ymm12, %ymm12
+	vpaddq	160(%rsp), %ymm13, %ymm13
+	vpsrlq	$25, %ymm8, %ymm14
+	vpaddq	%ymm14, %ymm13, %ymm13
+	vpsrlq	$26, %ymm9, %ymm14
+	vpaddq	%ymm14, %ymm7, %ymm7
+	vpand	LOCAL(constants) + 224(%rip), %ymm9, %ymm9
+	vpand	LOCAL(constants) + 256(%rip), %ymm8, %ymm8
+	vpmuludq	1664(%rsp), %ymm0, %ymm14
+	vpmuludq	1632(%rsp), %ymm1, %ymm15
+	vpmuludq	1600(%rsp), %ymm3, %ymm0
 	vpaddq	%ymm15, %ymm14, %ymm14
-	vpmuludq	640(%rsp), %ymm4, %ymm4
+	vpmuludq	608(%rsp), %ymm4, %ymm4
 	vpaddq	%ymm0, %ymm14, %ymm14
-	vpmuludq	608(%rsp), %ymm5, %ymm0
+	vpmuludq	576(%rsp), %ymm5, %ymm0
 	vpaddq	%ymm4, %ymm14, %ymm14
 	vpaddq	%ymm0, %ymm14, %ymm14
 	vpsubq	%ymm14, %ymm2, %ymm2
-	vpaddq	480(%rsp), %ymm14, %ymm0
-	vpsrlq	$26, %ymm10, %ymm14
-	vpaddq	%ymm14, %ymm9, %ymm9
-	vpsrlq	$25, %ymm11, %ymm14
+	vpaddq	384(%rsp), %ymm14, %ymm0
+	vpsrlq	$26, %ymm13, %ymm14
+	vpaddq	%ymm14, %ymm12, %ymm12
+	vpsrlq	$25, %ymm7, %ymm14
 	vpaddq	%ymm14, %ymm0, %ymm0
-	vpsrlq	$25, %ymm9, %ymm14
+	vpsrlq	$25, %ymm12, %ymm14
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm14, %ymm14
 	vpaddq	%ymm14, %ymm6, %ymm6
 	vpsrlq	$26, %ymm0, %ymm14
 	vpaddq	%ymm14, %ymm2, %ymm2
 	vpsrlq	$25, %ymm2, %ymm14
-	vpaddq	%ymm14, %ymm8, %ymm8
+	vpaddq	%ymm14, %ymm11, %ymm11
 	vpsrlq	$26, %ymm6, %ymm14
-	vpaddq	%ymm14, %ymm7, %ymm7
-	vpsrlq	$26, %ymm8, %ymm14
-	vpaddq	%ymm14, %ymm12, %ymm1
-	vpsrlq	$25, %ymm7, %ymm14
-	vpaddq	%ymm14, %ymm13, %ymm3
-	vpand	LOCAL(constants) + 192(%rip), %ymm11, %ymm4
-	vpand	LOCAL(constants) + 160(%rip), %ymm10, %ymm5
-	vpand	LOCAL(constants) + 160(%rip), %ymm0, %ymm0
-	vpand	LOCAL(constants) + 192(%rip), %ymm9, %ymm9
-	vpand	LOCAL(constants) + 192(%rip), %ymm2, %ymm2
-	vpand	LOCAL(constants) + 160(%rip), %ymm6, %ymm10
-	vpand	LOCAL(constants) + 160(%rip), %ymm8, %ymm6
+	vpaddq	%ymm14, %ymm10, %ymm10
+	vpsrlq	$26, %ymm11, %ymm14
+	vpaddq	%ymm14, %ymm8, %ymm8
+	vpsrlq	$25, %ymm10, %ymm14
+	vpaddq	%ymm14, %ymm9, %ymm9
 	vpand	LOCAL(constants) + 192(%rip), %ymm7, %ymm7
-	vmovdqu	2272(%rsp), %ymm8
-	vpaddd	%ymm8, %ymm10, %ymm11
-	vpaddd	LOCAL(constants) + 16992(%rip), %ymm10, %ymm10
-	vpsubd	%ymm8, %ymm10, %ymm8
-	vmovdqu	%ymm11, 1632(%rsp)
-	vmovdqu	%ymm8, 1952(%rsp)
-	vmovdqu	2432(%rsp), %ymm8
-	vpaddd	%ymm8, %ymm7, %ymm11
-	vpaddd	LOCAL(constants) + 17024(%rip), %ymm7, %ymm7
-	vpsubd	%ymm8, %ymm7, %ymm8
-	vmovdqu	%ymm11, 1792(%rsp)
-	vmovdqu	%ymm8, 2112(%rsp)
-	vmovdqu	2304(%rsp), %ymm8
-	vpaddd	%ymm8, %ymm3, %ymm11
-	vpaddd	LOCAL(constants) + 17056(%rip), %ymm3, %ymm7
-	vpsubd	%ymm8, %ymm7, %ymm8
-	vmovdqu	%ymm11, 1664(%rsp)
-	vmovdqu	%ymm8, 1984(%rsp)
-	vmovdqu	2464(%rsp), %ymm3
-	vpaddd	%ymm3, %ymm4, %ymm11
-	vpaddd	LOCAL(constants) + 17088(%rip), %ymm4, %ymm7
-	vpsubd	%ymm3, %ymm7, %ymm8
-	vmovdqu	%ymm11, 1824(%rsp)
-	vmovdqu	%ymm8, 2144(%rsp)
-	vmovdqu	2336(%rsp), %ymm3
-	vpaddd	%ymm3, %ymm0, %ymm11
-	vpaddd	LOCAL(constants) + 17120(%rip), %ymm0, %ymm7
-	vpsubd	%ymm3, %ymm7, %ymm8
-	vmovdqu	%ymm11, 1696(%rsp)
-	vmovdqu	%ymm8, 2016(%rsp)
-	vmovdqu	2496(%rsp), %ymm0
-	vpaddd	%ymm0, %ymm2, %ymm11
-	vpaddd	LOCAL(constants) + 17152(%rip), %ymm2, %ymm7
-	vpsubd	%ymm0, %ymm7, %ymm8
-	vmovdqu	%ymm11, 1856(%rsp)
-	vmovdqu	%ymm8, 2176(%rsp)
-	vmovdqu	2368(%rsp), %ymm0
-	vpaddd	%ymm0, %ymm6, %ymm11
-	vpaddd	LOCAL(constants) + 17184(%rip), %ymm6, %ymm7
-	vpsubd	%ymm0, %ymm7, %ymm8
-	vmovdqu	%ymm11, 1728(%rsp)
-	vmovdqu	%ymm8, 2048(%rsp)
-	vmovdqu	2528(%rsp), %ymm0
-	vpaddd	%ymm0, %ymm1, %ymm11
-	vpaddd	LOCAL(constants) + 17216(%rip), %ymm1, %ymm7
-	vpsubd	%ymm0, %ymm7, %ymm8
-	vmovdqu	%ymm11, 1888(%rsp)
-	vmovdqu	%ymm8, 2208(%rsp)
-	vmovdqu	2400(%rsp), %ymm0
-	vpaddd	%ymm0, %ymm5, %ymm11
-	vpaddd	LOCAL(constants) + 17248(%rip), %ymm5, %ymm7
-	vpsubd	%ymm0, %ymm7, %ymm8
-	vmovdqu	%ymm11, 1760(%rsp)
-	vmovdqu	%ymm8, 2080(%rsp)
-	vmovdqu	2560(%rsp), %ymm0
-	vpaddd	%ymm0, %ymm9, %ymm11
-	vpaddd	LOCAL(constants) + 17280(%rip), %ymm9, %ymm7
-	vpsubd	%ymm0, %ymm7, %ymm8
-	vmovdqu	%ymm11, 1920(%rsp)
-	vmovdqu	%ymm8, 2240(%rsp)
-	vmovdqu	1344(%rsp), %ymm1
+	vpand	LOCAL(constants) + 160(%rip), %ymm13, %ymm13
+	vpand	LOCAL(constants) + 160(%rip), %ymm0, %ymm0
+	vpand	LOCAL(constants) + 192(%rip), %ymm12, %ymm12
+	vpand	LOCAL(constants) + 192(%rip), %ymm2, %ymm2
+	vpand	LOCAL(constants) + 160(%rip), %ymm6, %ymm6
+	vpand	LOCAL(constants) + 160(%rip), %ymm11, %ymm11
+	vpand	LOCAL(constants) + 192(%rip), %ymm10, %ymm10
+	vmovdqu	%ymm6, 3200(%rsp)
+	vmovdqu	%ymm10, 3360(%rsp)
+	vmovdqu	%ymm9, 3232(%rsp)
+	vmovdqu	%ymm7, 3392(%rsp)
+	vmovdqu	%ymm0, 3264(%rsp)
+	vmovdqu	%ymm2, 3424(%rsp)
+	vmovdqu	%ymm11, 3296(%rsp)
+	vmovdqu	%ymm8, 3456(%rsp)
+	vmovdqu	%ymm13, 3328(%rsp)
+	vmovdqu	%ymm12, 3488(%rsp)
+	vmovdqu	1952(%rsp), %ymm1
+	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
+	vmovdqu	%ymm1, 512(%rsp)
+	vmovdqu	1984(%rsp), %ymm1
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
 	vmovdqu	%ymm1, 544(%rsp)
-	vmovdqu	1376(%rsp), %ymm1
+	vmovdqu	2016(%rsp), %ymm1
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
 	vmovdqu	%ymm1, 576(%rsp)
-	vmovdqu	1408(%rsp), %ymm1
+	vmovdqu	2048(%rsp), %ymm1
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
 	vmovdqu	%ymm1, 608(%rsp)
-	vmovdqu	1440(%rsp), %ymm1
-	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
-	vmovdqu	%ymm1, 640(%rsp)
-	vmovdqu	832(%rsp), %ymm0
-	vmovdqu	1472(%rsp), %ymm9
-	vmovdqu	864(%rsp), %ymm1
-	vmovdqu	1504(%rsp), %ymm13
-	vmovdqu	896(%rsp), %ymm2
-	vmovdqu	1536(%rsp), %ymm10
-	vmovdqu	928(%rsp), %ymm3
-	vmovdqu	1568(%rsp), %ymm4
-	vmovdqu	960(%rsp), %ymm5
-	vmovdqu	1600(%rsp), %ymm6
-	vpaddd	1312(%rsp), %ymm9, %ymm7
-	vmovdqu	%ymm7, 480(%rsp)
+	vmovdqu	1120(%rsp), %ymm0
+	vmovdqu	2080(%rsp), %ymm9
+	vmovdqu	1152(%rsp), %ymm1
+	vmovdqu	2112(%rsp), %ymm13
+	vmovdqu	1184(%rsp), %ymm2
+	vmovdqu	2144(%rsp), %ymm10
+	vmovdqu	1216(%rsp), %ymm3
+	vmovdqu	2176(%rsp), %ymm4
+	vmovdqu	1248(%rsp), %ymm5
+	vmovdqu	2208(%rsp), %ymm6
+	vpaddd	1920(%rsp), %ymm9, %ymm7
+	vmovdqu	%ymm7, 384(%rsp)
 	vpmuludq	%ymm9, %ymm0, %ymm8
 	vpmuludq	%ymm9, %ymm1, %ymm7
 	vpmuludq	%ymm9, %ymm2, %ymm11
 	vpmuludq	%ymm9, %ymm3, %ymm12
 	vpmuludq	%ymm9, %ymm5, %ymm14
-	vpaddd	1344(%rsp), %ymm13, %ymm9
-	vmovdqu	%ymm9, 512(%rsp)
+	vpaddd	1952(%rsp), %ymm13, %ymm9
+	vmovdqu	%ymm9, 160(%rsp)
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm13, %ymm9
 	vpmuludq	%ymm13, %ymm0, %ymm15
 	vpaddq	%ymm15, %ymm7, %ymm7
@@ -1328,8 +1588,8 @@ LOCAL(loop2):
 	vpaddq	%ymm13, %ymm14, %ymm13
 	vpmuludq	%ymm9, %ymm5, %ymm9
 	vpaddq	%ymm9, %ymm8, %ymm8
-	vpaddd	1376(%rsp), %ymm10, %ymm9
-	vmovdqu	%ymm9, 224(%rsp)
+	vpaddd	1984(%rsp), %ymm10, %ymm9
+	vmovdqu	%ymm9, 192(%rsp)
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm10, %ymm9
 	vpmuludq	%ymm10, %ymm0, %ymm15
 	vpmuludq	%ymm10, %ymm1, %ymm14
@@ -1341,8 +1601,8 @@ LOCAL(loop2):
 	vpmuludq	%ymm9, %ymm5, %ymm9
 	vpaddq	%ymm14, %ymm8, %ymm8
 	vpaddq	%ymm9, %ymm7, %ymm7
-	vpaddd	1408(%rsp), %ymm4, %ymm9
-	vmovdqu	%ymm9, 448(%rsp)
+	vpaddd	2016(%rsp), %ymm4, %ymm9
+	vmovdqu	%ymm9, 256(%rsp)
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm4, %ymm9
 	vpmuludq	%ymm4, %ymm0, %ymm15
 	vpmuludq	%ymm4, %ymm1, %ymm14
@@ -1354,8 +1614,8 @@ LOCAL(loop2):
 	vpaddq	%ymm10, %ymm8, %ymm8
 	vpaddq	%ymm4, %ymm7, %ymm7
 	vpaddq	%ymm9, %ymm11, %ymm11
-	vpaddd	1440(%rsp), %ymm6, %ymm9
-	vmovdqu	%ymm9, 96(%rsp)
+	vpaddd	2048(%rsp), %ymm6, %ymm9
+	vmovdqu	%ymm9, 416(%rsp)
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm6, %ymm9
 	vpmuludq	%ymm6, %ymm0, %ymm15
 	vpmuludq	%ymm9, %ymm1, %ymm14
@@ -1367,37 +1627,37 @@ LOCAL(loop2):
 	vpaddq	%ymm10, %ymm7, %ymm7
 	vpaddq	%ymm4, %ymm11, %ymm11
 	vpaddq	%ymm9, %ymm12, %ymm12
-	vmovdqu	%ymm8, 320(%rsp)
+	vmovdqu	%ymm8, 32(%rsp)
 	vpaddq	%ymm13, %ymm13, %ymm9
 	vpaddq	%ymm9, %ymm9, %ymm4
 	vpaddq	%ymm9, %ymm4, %ymm4
 	vpsllq	$4, %ymm9, %ymm9
 	vpaddq	%ymm4, %ymm9, %ymm9
-	vmovdqu	%ymm9, 256(%rsp)
-	vpaddd	672(%rsp), %ymm0, %ymm0
-	vmovdqu	%ymm7, 352(%rsp)
+	vmovdqu	%ymm9, 96(%rsp)
+	vpaddd	960(%rsp), %ymm0, %ymm0
+	vmovdqu	%ymm7, 64(%rsp)
 	vpaddq	%ymm8, %ymm8, %ymm9
-	vmovdqu	%ymm9, 160(%rsp)
-	vpaddd	704(%rsp), %ymm1, %ymm1
-	vmovdqu	%ymm11, 416(%rsp)
+	vmovdqu	%ymm9, 448(%rsp)
+	vpaddd	992(%rsp), %ymm1, %ymm1
+	vmovdqu	%ymm11, 480(%rsp)
 	vpaddq	%ymm7, %ymm7, %ymm7
 	vmovdqu	%ymm7, 128(%rsp)
-	vpaddd	736(%rsp), %ymm2, %ymm2
+	vpaddd	1024(%rsp), %ymm2, %ymm2
 	vmovdqu	%ymm12, 288(%rsp)
 	vpaddq	%ymm11, %ymm11, %ymm7
-	vmovdqu	%ymm7, 64(%rsp)
-	vpaddd	768(%rsp), %ymm3, %ymm3
-	vmovdqu	%ymm13, 192(%rsp)
+	vmovdqu	%ymm7, 320(%rsp)
+	vpaddd	1056(%rsp), %ymm3, %ymm3
+	vmovdqu	%ymm13, 352(%rsp)
 	vpaddq	%ymm12, %ymm12, %ymm7
-	vmovdqu	%ymm7, 32(%rsp)
-	vpaddd	800(%rsp), %ymm5, %ymm4
-	vmovdqu	480(%rsp), %ymm5
+	vmovdqu	%ymm7, 224(%rsp)
+	vpaddd	1088(%rsp), %ymm5, %ymm4
+	vmovdqu	384(%rsp), %ymm5
 	vpmuludq	%ymm5, %ymm0, %ymm8
 	vpmuludq	%ymm5, %ymm1, %ymm7
 	vpmuludq	%ymm5, %ymm2, %ymm11
 	vpmuludq	%ymm5, %ymm3, %ymm12
 	vpmuludq	%ymm5, %ymm4, %ymm13
-	vmovdqu	512(%rsp), %ymm5
+	vmovdqu	160(%rsp), %ymm5
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm5, %ymm9
 	vpmuludq	%ymm5, %ymm0, %ymm15
 	vpmuludq	%ymm5, %ymm1, %ymm14
@@ -1409,7 +1669,7 @@ LOCAL(loop2):
 	vpaddq	%ymm10, %ymm12, %ymm12
 	vpaddq	%ymm5, %ymm13, %ymm13
 	vpaddq	%ymm9, %ymm8, %ymm8
-	vmovdqu	224(%rsp), %ymm5
+	vmovdqu	192(%rsp), %ymm5
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm5, %ymm9
 	vpmuludq	%ymm5, %ymm0, %ymm15
 	vpmuludq	%ymm5, %ymm1, %ymm14
@@ -1421,7 +1681,7 @@ LOCAL(loop2):
 	vpaddq	%ymm10, %ymm13, %ymm13
 	vpaddq	%ymm5, %ymm8, %ymm8
 	vpaddq	%ymm9, %ymm7, %ymm7
-	vmovdqu	448(%rsp), %ymm5
+	vmovdqu	256(%rsp), %ymm5
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm5, %ymm9
 	vpmuludq	%ymm5, %ymm0, %ymm15
 	vpmuludq	%ymm5, %ymm1, %ymm14
@@ -1433,7 +1693,7 @@ LOCAL(loop2):
 	vpaddq	%ymm10, %ymm8, %ymm8
 	vpaddq	%ymm5, %ymm7, %ymm7
 	vpaddq	%ymm9, %ymm11, %ymm11
-	vmovdqu	96(%rsp), %ymm5
+	vmovdqu	416(%rsp), %ymm5
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm5, %ymm9
 	vpmuludq	%ymm5, %ymm0, %ymm15
 	vpmuludq	%ymm9, %ymm1, %ymm14
@@ -1445,79 +1705,79 @@ LOCAL(loop2):
 	vpaddq	%ymm0, %ymm7, %ymm1
 	vpaddq	%ymm5, %ymm11, %ymm2
 	vpaddq	%ymm9, %ymm12, %ymm12
-	vpsubq	320(%rsp), %ymm8, %ymm10
-	vmovdqu	672(%rsp), %ymm0
-	vpsubq	352(%rsp), %ymm1, %ymm7
-	vmovdqu	704(%rsp), %ymm1
-	vpsubq	416(%rsp), %ymm2, %ymm2
-	vmovdqu	736(%rsp), %ymm3
+	vpsubq	32(%rsp), %ymm8, %ymm10
+	vmovdqu	960(%rsp), %ymm0
+	vpsubq	64(%rsp), %ymm1, %ymm7
+	vmovdqu	992(%rsp), %ymm1
+	vpsubq	480(%rsp), %ymm2, %ymm2
+	vmovdqu	1024(%rsp), %ymm3
 	vpsubq	288(%rsp), %ymm12, %ymm8
-	vmovdqu	768(%rsp), %ymm4
-	vpsubq	192(%rsp), %ymm13, %ymm12
-	vmovdqu	800(%rsp), %ymm5
-	vpmuludq	1312(%rsp), %ymm0, %ymm6
-	vpmuludq	640(%rsp), %ymm1, %ymm14
-	vpmuludq	608(%rsp), %ymm3, %ymm9
+	vmovdqu	1056(%rsp), %ymm4
+	vpsubq	352(%rsp), %ymm13, %ymm12
+	vmovdqu	1088(%rsp), %ymm5
+	vpmuludq	1920(%rsp), %ymm0, %ymm6
+	vpmuludq	608(%rsp), %ymm1, %ymm14
+	vpmuludq	576(%rsp), %ymm3, %ymm9
 	vpaddq	%ymm14, %ymm6, %ymm6
-	vpmuludq	576(%rsp), %ymm4, %ymm13
+	vpmuludq	544(%rsp), %ymm4, %ymm13
 	vpaddq	%ymm9, %ymm6, %ymm6
-	vpmuludq	544(%rsp), %ymm5, %ymm9
+	vpmuludq	512(%rsp), %ymm5, %ymm9
 	vpaddq	%ymm13, %ymm6, %ymm6
 	vpaddq	%ymm9, %ymm6, %ymm6
 	vpsubq	%ymm6, %ymm10, %ymm10
-	vpaddq	256(%rsp), %ymm6, %ymm6
-	vpmuludq	1408(%rsp), %ymm0, %ymm13
-	vpmuludq	1376(%rsp), %ymm1, %ymm14
-	vpmuludq	1344(%rsp), %ymm3, %ymm9
+	vpaddq	96(%rsp), %ymm6, %ymm6
+	vpmuludq	2016(%rsp), %ymm0, %ymm13
+	vpmuludq	1984(%rsp), %ymm1, %ymm14
+	vpmuludq	1952(%rsp), %ymm3, %ymm9
 	vpaddq	%ymm14, %ymm13, %ymm13
-	vpmuludq	1312(%rsp), %ymm4, %ymm14
+	vpmuludq	1920(%rsp), %ymm4, %ymm14
 	vpaddq	%ymm9, %ymm13, %ymm13
-	vpmuludq	640(%rsp), %ymm5, %ymm9
+	vpmuludq	608(%rsp), %ymm5, %ymm9
 	vpaddq	%ymm14, %ymm13, %ymm13
 	vpaddq	%ymm9, %ymm13, %ymm13
 	vpsubq	%ymm13, %ymm8, %ymm8
-	vpaddq	64(%rsp), %ymm13, %ymm11
-	vpmuludq	1344(%rsp), %ymm0, %ymm13
-	vpmuludq	1312(%rsp), %ymm1, %ymm14
-	vpmuludq	640(%rsp), %ymm3, %ymm9
+	vpaddq	320(%rsp), %ymm13, %ymm11
+	vpmuludq	1952(%rsp), %ymm0, %ymm13
+	vpmuludq	1920(%rsp), %ymm1, %ymm14
+	vpmuludq	608(%rsp), %ymm3, %ymm9
 	vpaddq	%ymm14, %ymm13, %ymm13
-	vpmuludq	608(%rsp), %ymm4, %ymm14
+	vpmuludq	576(%rsp), %ymm4, %ymm14
 	vpaddq	%ymm9, %ymm13, %ymm13
-	vpmuludq	576(%rsp), %ymm5, %ymm9
+	vpmuludq	544(%rsp), %ymm5, %ymm9
 	vpaddq	%ymm14, %ymm13, %ymm13
 	vpaddq	%ymm9, %ymm13, %ymm13
 	vpsubq	%ymm13, %ymm7, %ymm7
-	vpaddq	160(%rsp), %ymm13, %ymm9
+	vpaddq	448(%rsp), %ymm13, %ymm9
 	vpsrlq	$26, %ymm11, %ymm14
 	vpaddq	%ymm14, %ymm8, %ymm8
 	vpsrlq	$25, %ymm10, %ymm14
 	vpaddq	%ymm14, %ymm9, %ymm9
 	vpand	LOCAL(constants) + 256(%rip), %ymm10, %ymm10
 	vpand	LOCAL(constants) + 224(%rip), %ymm11, %ymm11
-	vpmuludq	1440(%rsp), %ymm0, %ymm14
-	vpmuludq	1408(%rsp), %ymm1, %ymm15
-	vpmuludq	1376(%rsp), %ymm3, %ymm13
+	vpmuludq	2048(%rsp), %ymm0, %ymm14
+	vpmuludq	2016(%rsp), %ymm1, %ymm15
+	vpmuludq	1984(%rsp), %ymm3, %ymm13
 	vpaddq	%ymm15, %ymm14, %ymm15
-	vpmuludq	1344(%rsp), %ymm4, %ymm14
+	vpmuludq	1952(%rsp), %ymm4, %ymm14
 	vpaddq	%ymm13, %ymm15, %ymm15
-	vpmuludq	1312(%rsp), %ymm5, %ymm13
+	vpmuludq	1920(%rsp), %ymm5, %ymm13
 	vpaddq	%ymm14, %ymm15, %ymm14
 	vpaddq	%ymm13, %ymm14, %ymm13
 	vpsubq	%ymm13, %ymm12, %ymm12
-	vpaddq	32(%rsp), %ymm13, %ymm13
+	vpaddq	224(%rsp), %ymm13, %ymm13
 	vpsrlq	$25, %ymm8, %ymm14
 	vpaddq	%ymm14, %ymm13, %ymm13
 	vpsrlq	$26, %ymm9, %ymm14
 	vpaddq	%ymm14, %ymm7, %ymm7
 	vpand	LOCAL(constants) + 224(%rip), %ymm9, %ymm9
 	vpand	LOCAL(constants) + 256(%rip), %ymm8, %ymm8
-	vpmuludq	1376(%rsp), %ymm0, %ymm14
-	vpmuludq	1344(%rsp), %ymm1, %ymm15
-	vpmuludq	1312(%rsp), %ymm3, %ymm0
+	vpmuludq	1984(%rsp), %ymm0, %ymm14
+	vpmuludq	1952(%rsp), %ymm1, %ymm15
+	vpmuludq	1920(%rsp), %ymm3, %ymm0
 	vpaddq	%ymm15, %ymm14, %ymm14
-	vpmuludq	640(%rsp), %ymm4, %ymm4
+	vpmuludq	608(%rsp), %ymm4, %ymm4
 	vpaddq	%ymm0, %ymm14, %ymm14
-	vpmuludq	608(%rsp), %ymm5, %ymm0
+	vpmuludq	576(%rsp), %ymm5, %ymm0
 	vpaddq	%ymm4, %ymm14, %ymm14
 	vpaddq	%ymm0, %ymm14, %ymm14
 	vpsubq	%ymm14, %ymm2, %ymm2
@@ -1547,16 +1807,19 @@ LOCAL(loop2):
 	vpand	LOCAL(constants) + 160(%rip), %ymm6, %ymm6
 	vpand	LOCAL(constants) + 160(%rip), %ymm11, %ymm11
 	vpand	LOCAL(constants) + 192(%rip), %ymm10, %ymm10
-	vmovdqu	%ymm6, 3232(%rsp)
-	vmovdqu	%ymm10, 3392(%rsp)
-	vmovdqu	%ymm9, 3264(%rsp)
-	vmovdqu	%ymm7, 3424(%rsp)
-	vmovdqu	%ymm0, 3296(%rsp)
-	vmovdqu	%ymm2, 3456(%rsp)
-	vmovdqu	%ymm11, 3328(%rsp)
-	vmovdqu	%ymm8, 3488(%rsp)
-	vmovdqu	%ymm13, 3360(%rsp)
-	vmovdqu	%ymm12, 3520(%rsp)
+	vmovdqu	%ymm6, 3520(%rsp)
+	vmovdqu	%ymm10, 3680(%rsp)
+	vmovdqu	%ymm9, 3552(%rsp)
+	vmovdqu	%ymm7, 3712(%rsp)
+	vmovdqu	%ymm0, 3584(%rsp)
+	vmovdqu	%ymm2, 3744(%rsp)
+	vmovdqu	%ymm11, 3616(%rsp)
+	vmovdqu	%ymm8, 3776(%rsp)
+	vmovdqu	%ymm13, 3648(%rsp)
+	vmovdqu	%ymm12, 3808(%rsp)
+	vmovdqu	1632(%rsp), %ymm1
+	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
+	vmovdqu	%ymm1, 512(%rsp)
 	vmovdqu	1664(%rsp), %ymm1
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
 	vmovdqu	%ymm1, 544(%rsp)
@@ -1566,28 +1829,25 @@ LOCAL(loop2):
 	vmovdqu	1728(%rsp), %ymm1
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
 	vmovdqu	%ymm1, 608(%rsp)
-	vmovdqu	1760(%rsp), %ymm1
-	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
-	vmovdqu	%ymm1, 640(%rsp)
-	vmovdqu	2112(%rsp), %ymm0
-	vmovdqu	1792(%rsp), %ymm9
-	vmovdqu	2144(%rsp), %ymm1
-	vmovdqu	1824(%rsp), %ymm13
-	vmovdqu	2176(%rsp), %ymm2
-	vmovdqu	1856(%rsp), %ymm10
-	vmovdqu	2208(%rsp), %ymm3
-	vmovdqu	1888(%rsp), %ymm4
-	vmovdqu	2240(%rsp), %ymm5
-	vmovdqu	1920(%rsp), %ymm6
-	vpaddd	1632(%rsp), %ymm9, %ymm7
+	vmovdqu	1120(%rsp), %ymm0
+	vmovdqu	1760(%rsp), %ymm9
+	vmovdqu	1152(%rsp), %ymm1
+	vmovdqu	1792(%rsp), %ymm13
+	vmovdqu	1184(%rsp), %ymm2
+	vmovdqu	1824(%rsp), %ymm10
+	vmovdqu	1216(%rsp), %ymm3
+	vmovdqu	1856(%rsp), %ymm4
+	vmovdqu	1248(%rsp), %ymm5
+	vmovdqu	1888(%rsp), %ymm6
+	vpaddd	1600(%rsp), %ymm9, %ymm7
 	vmovdqu	%ymm7, 128(%rsp)
 	vpmuludq	%ymm9, %ymm0, %ymm8
 	vpmuludq	%ymm9, %ymm1, %ymm7
 	vpmuludq	%ymm9, %ymm2, %ymm11
 	vpmuludq	%ymm9, %ymm3, %ymm12
 	vpmuludq	%ymm9, %ymm5, %ymm14
-	vpaddd	1664(%rsp), %ymm13, %ymm9
-	vmovdqu	%ymm9, 32(%rsp)
+	vpaddd	1632(%rsp), %ymm13, %ymm9
+	vmovdqu	%ymm9, 224(%rsp)
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm13, %ymm9
 	vpmuludq	%ymm13, %ymm0, %ymm15
 	vpaddq	%ymm15, %ymm7, %ymm7
@@ -1599,8 +1859,8 @@ LOCAL(loop2):
 	vpaddq	%ymm13, %ymm14, %ymm13
 	vpmuludq	%ymm9, %ymm5, %ymm9
 	vpaddq	%ymm9, %ymm8, %ymm8
-	vpaddd	1696(%rsp), %ymm10, %ymm9
-	vmovdqu	%ymm9, 160(%rsp)
+	vpaddd	1664(%rsp), %ymm10, %ymm9
+	vmovdqu	%ymm9, 448(%rsp)
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm10, %ymm9
 	vpmuludq	%ymm10, %ymm0, %ymm15
 	vpmuludq	%ymm10, %ymm1, %ymm14
@@ -1612,8 +1872,8 @@ LOCAL(loop2):
 	vpmuludq	%ymm9, %ymm5, %ymm9
 	vpaddq	%ymm14, %ymm8, %ymm8
 	vpaddq	%ymm9, %ymm7, %ymm7
-	vpaddd	1728(%rsp), %ymm4, %ymm9
-	vmovdqu	%ymm9, 64(%rsp)
+	vpaddd	1696(%rsp), %ymm4, %ymm9
+	vmovdqu	%ymm9, 320(%rsp)
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm4, %ymm9
 	vpmuludq	%ymm4, %ymm0, %ymm15
 	vpmuludq	%ymm4, %ymm1, %ymm14
@@ -1625,8 +1885,8 @@ LOCAL(loop2):
 	vpaddq	%ymm10, %ymm8, %ymm8
 	vpaddq	%ymm4, %ymm7, %ymm7
 	vpaddq	%ymm9, %ymm11, %ymm11
-	vpaddd	1760(%rsp), %ymm6, %ymm9
-	vmovdqu	%ymm9, 256(%rsp)
+	vpaddd	1728(%rsp), %ymm6, %ymm9
+	vmovdqu	%ymm9, 96(%rsp)
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm6, %ymm9
 	vpmuludq	%ymm6, %ymm0, %ymm15
 	vpmuludq	%ymm9, %ymm1, %ymm14
@@ -1638,37 +1898,37 @@ LOCAL(loop2):
 	vpaddq	%ymm10, %ymm7, %ymm7
 	vpaddq	%ymm4, %ymm11, %ymm11
 	vpaddq	%ymm9, %ymm12, %ymm12
-	vmovdqu	%ymm8, 192(%rsp)
+	vmovdqu	%ymm8, 352(%rsp)
 	vpaddq	%ymm13, %ymm13, %ymm9
 	vpaddq	%ymm9, %ymm9, %ymm4
 	vpaddq	%ymm9, %ymm4, %ymm4
 	vpsllq	$4, %ymm9, %ymm9
 	vpaddq	%ymm4, %ymm9, %ymm9
 	vmovdqu	%ymm9, 288(%rsp)
-	vpaddd	1952(%rsp), %ymm0, %ymm0
-	vmovdqu	%ymm7, 416(%rsp)
-	vpaddq	%ymm8, %ymm8, %ymm9
-	vmovdqu	%ymm9, 352(%rsp)
-	vpaddd	1984(%rsp), %ymm1, %ymm1
-	vmovdqu	%ymm11, 320(%rsp)
-	vpaddq	%ymm7, %ymm7, %ymm7
-	vmovdqu	%ymm7, 96(%rsp)
-	vpaddd	2016(%rsp), %ymm2, %ymm2
-	vmovdqu	%ymm12, 448(%rsp)
-	vpaddq	%ymm11, %ymm11, %ymm7
-	vmovdqu	%ymm7, 224(%rsp)
-	vpaddd	2048(%rsp), %ymm3, %ymm3
-	vmovdqu	%ymm13, 512(%rsp)
-	vpaddq	%ymm12, %ymm12, %ymm7
+	vpaddd	960(%rsp), %ymm0, %ymm0
 	vmovdqu	%ymm7, 480(%rsp)
-	vpaddd	2080(%rsp), %ymm5, %ymm4
+	vpaddq	%ymm8, %ymm8, %ymm9
+	vmovdqu	%ymm9, 64(%rsp)
+	vpaddd	992(%rsp), %ymm1, %ymm1
+	vmovdqu	%ymm11, 32(%rsp)
+	vpaddq	%ymm7, %ymm7, %ymm7
+	vmovdqu	%ymm7, 416(%rsp)
+	vpaddd	1024(%rsp), %ymm2, %ymm2
+	vmovdqu	%ymm12, 256(%rsp)
+	vpaddq	%ymm11, %ymm11, %ymm7
+	vmovdqu	%ymm7, 192(%rsp)
+	vpaddd	1056(%rsp), %ymm3, %ymm3
+	vmovdqu	%ymm13, 160(%rsp)
+	vpaddq	%ymm12, %ymm12, %ymm7
+	vmovdqu	%ymm7, 384(%rsp)
+	vpaddd	1088(%rsp), %ymm5, %ymm4
 	vmovdqu	128(%rsp), %ymm5
 	vpmuludq	%ymm5, %ymm0, %ymm8
 	vpmuludq	%ymm5, %ymm1, %ymm7
 	vpmuludq	%ymm5, %ymm2, %ymm11
 	vpmuludq	%ymm5, %ymm3, %ymm12
 	vpmuludq	%ymm5, %ymm4, %ymm13
-	vmovdqu	32(%rsp), %ymm5
+	vmovdqu	224(%rsp), %ymm5
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm5, %ymm9
 	vpmuludq	%ymm5, %ymm0, %ymm15
 	vpmuludq	%ymm5, %ymm1, %ymm14
@@ -1680,7 +1940,7 @@ LOCAL(loop2):
 	vpaddq	%ymm10, %ymm12, %ymm12
 	vpaddq	%ymm5, %ymm13, %ymm13
 	vpaddq	%ymm9, %ymm8, %ymm8
-	vmovdqu	160(%rsp), %ymm5
+	vmovdqu	448(%rsp), %ymm5
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm5, %ymm9
 	vpmuludq	%ymm5, %ymm0, %ymm15
 	vpmuludq	%ymm5, %ymm1, %ymm14
@@ -1692,7 +1952,7 @@ LOCAL(loop2):
 	vpaddq	%ymm10, %ymm13, %ymm13
 	vpaddq	%ymm5, %ymm8, %ymm8
 	vpaddq	%ymm9, %ymm7, %ymm7
-	vmovdqu	64(%rsp), %ymm5
+	vmovdqu	320(%rsp), %ymm5
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm5, %ymm9
 	vpmuludq	%ymm5, %ymm0, %ymm15
 	vpmuludq	%ymm5, %ymm1, %ymm14
@@ -1704,7 +1964,7 @@ LOCAL(loop2):
 	vpaddq	%ymm10, %ymm8, %ymm8
 	vpaddq	%ymm5, %ymm7, %ymm7
 	vpaddq	%ymm9, %ymm11, %ymm11
-	vmovdqu	256(%rsp), %ymm5
+	vmovdqu	96(%rsp), %ymm5
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm5, %ymm9
 	vpmuludq	%ymm5, %ymm0, %ymm15
 	vpmuludq	%ymm9, %ymm1, %ymm14
@@ -1716,79 +1976,350 @@ LOCAL(loop2):
 	vpaddq	%ymm0, %ymm7, %ymm1
 	vpaddq	%ymm5, %ymm11, %ymm2
 	vpaddq	%ymm9, %ymm12, %ymm12
-	vpsubq	192(%rsp), %ymm8, %ymm10
-	vmovdqu	1952(%rsp), %ymm0
-	vpsubq	416(%rsp), %ymm1, %ymm7
-	vmovdqu	1984(%rsp), %ymm1
-	vpsubq	320(%rsp), %ymm2, %ymm2
-	vmovdqu	2016(%rsp), %ymm3
-	vpsubq	448(%rsp), %ymm12, %ymm8
-	vmovdqu	2048(%rsp), %ymm4
-	vpsubq	512(%rsp), %ymm13, %ymm12
-	vmovdqu	2080(%rsp), %ymm5
-	vpmuludq	1632(%rsp), %ymm0, %ymm6
-	vpmuludq	640(%rsp), %ymm1, %ymm14
-	vpmuludq	608(%rsp), %ymm3, %ymm9
+	vpsubq	352(%rsp), %ymm8, %ymm10
+	vmovdqu	960(%rsp), %ymm0
+	vpsubq	480(%rsp), %ymm1, %ymm7
+	vmovdqu	992(%rsp), %ymm1
+	vpsubq	32(%rsp), %ymm2, %ymm2
+	vmovdqu	1024(%rsp), %ymm3
+	vpsubq	256(%rsp), %ymm12, %ymm8
+	vmovdqu	1056(%rsp), %ymm4
+	vpsubq	160(%rsp), %ymm13, %ymm12
+	vmovdqu	1088(%rsp), %ymm5
+	vpmuludq	1600(%rsp), %ymm0, %ymm6
+	vpmuludq	608(%rsp), %ymm1, %ymm14
+	vpmuludq	576(%rsp), %ymm3, %ymm9
 	vpaddq	%ymm14, %ymm6, %ymm6
-	vpmuludq	576(%rsp), %ymm4, %ymm13
+	vpmuludq	544(%rsp), %ymm4, %ymm13
 	vpaddq	%ymm9, %ymm6, %ymm6
-	vpmuludq	544(%rsp), %ymm5, %ymm9
+	vpmuludq	512(%rsp), %ymm5, %ymm9
 	vpaddq	%ymm13, %ymm6, %ymm6
 	vpaddq	%ymm9, %ymm6, %ymm6
 	vpsubq	%ymm6, %ymm10, %ymm10
 	vpaddq	288(%rsp), %ymm6, %ymm6
-	vpmuludq	1728(%rsp), %ymm0, %ymm13
-	vpmuludq	1696(%rsp), %ymm1, %ymm14
-	vpmuludq	1664(%rsp), %ymm3, %ymm9
+	vpmuludq	1696(%rsp), %ymm0, %ymm13
+	vpmuludq	1664(%rsp), %ymm1, %ymm14
+	vpmuludq	1632(%rsp), %ymm3, %ymm9
 	vpaddq	%ymm14, %ymm13, %ymm13
-	vpmuludq	1632(%rsp), %ymm4, %ymm14
+	vpmuludq	1600(%rsp), %ymm4, %ymm14
 	vpaddq	%ymm9, %ymm13, %ymm13
-	vpmuludq	640(%rsp), %ymm5, %ymm9
+	vpmuludq	608(%rsp), %ymm5, %ymm9
 	vpaddq	%ymm14, %ymm13, %ymm13
 	vpaddq	%ymm9, %ymm13, %ymm13
 	vpsubq	%ymm13, %ymm8, %ymm8
-	vpaddq	224(%rsp), %ymm13, %ymm11
-	vpmuludq	1664(%rsp), %ymm0, %ymm13
-	vpmuludq	1632(%rsp), %ymm1, %ymm14
-	vpmuludq	640(%rsp), %ymm3, %ymm9
+	vpaddq	192(%rsp), %ymm13, %ymm11
+	vpmuludq	1632(%rsp), %ymm0, %ymm13
+	vpmuludq	1600(%rsp), %ymm1, %ymm14
+	vpmuludq	608(%rsp), %ymm3, %ymm9
 	vpaddq	%ymm14, %ymm13, %ymm13
-	vpmuludq	608(%rsp), %ymm4, %ymm14
+	vpmuludq	576(%rsp), %ymm4, %ymm14
 	vpaddq	%ymm9, %ymm13, %ymm13
-	vpmuludq	576(%rsp), %ymm5, %ymm9
+	vpmuludq	544(%rsp), %ymm5, %ymm9
 	vpaddq	%ymm14, %ymm13, %ymm13
 	vpaddq	%ymm9, %ymm13, %ymm13
 	vpsubq	%ymm13, %ymm7, %ymm7
-	vpaddq	352(%rsp), %ymm13, %ymm9
+	vpaddq	64(%rsp), %ymm13, %ymm9
 	vpsrlq	$26, %ymm11, %ymm14
 	vpaddq	%ymm14, %ymm8, %ymm8
 	vpsrlq	$25, %ymm10, %ymm14
 	vpaddq	%ymm14, %ymm9, %ymm9
 	vpand	LOCAL(constants) + 256(%rip), %ymm10, %ymm10
 	vpand	LOCAL(constants) + 224(%rip), %ymm11, %ymm11
-	vpmuludq	1760(%rsp), %ymm0, %ymm14
-	vpmuludq	1728(%rsp), %ymm1, %ymm15
-	vpmuludq	1696(%rsp), %ymm3, %ymm13
+	vpmuludq	1728(%rsp), %ymm0, %ymm14
+	vpmuludq	1696(%rsp), %ymm1, %ymm15
+	vpmuludq	1664(%rsp), %ymm3, %ymm13
 	vpaddq	%ymm15, %ymm14, %ymm15
-	vpmuludq	1664(%rsp), %ymm4, %ymm14
+	vpmuludq	1632(%rsp), %ymm4, %ymm14
 	vpaddq	%ymm13, %ymm15, %ymm15
-	vpmuludq	1632(%rsp), %ymm5, %ymm13
+	vpmuludq	1600(%rsp), %ymm5, %ymm13
 	vpaddq	%ymm14, %ymm15, %ymm14
 	vpaddq	%ymm13, %ymm14, %ymm13
 	vpsubq	%ymm13, %ymm12, %ymm12
-	vpaddq	480(%rsp), %ymm13, %ymm13
+	vpaddq	384(%rsp), %ymm13, %ymm13
 	vpsrlq	$25, %ymm8, %ymm14
 	vpaddq	%ymm14, %ymm13, %ymm13
 	vpsrlq	$26, %ymm9, %ymm14
 	vpaddq	%ymm14, %ymm7, %ymm7
 	vpand	LOCAL(constants) + 224(%rip), %ymm9, %ymm9
 	vpand	LOCAL(constants) + 256(%rip), %ymm8, %ymm8
-	vpmuludq	1696(%rsp), %ymm0, %ymm14
-	vpmuludq	1664(%rsp), %ymm1, %ymm15
-	vpmuludq	1632(%rsp), %ymm3, %ymm0
+	vpmuludq	1664(%rsp), %ymm0, %ymm14
+	vpmuludq	1632(%rsp), %ymm1, %ymm15
+	vpmuludq	1600(%rsp), %ymm3, %ymm0
 	vpaddq	%ymm15, %ymm14, %ymm14
-	vpmuludq	640(%rsp), %ymm4, %ymm4
+	vpmuludq	608(%rsp), %ymm4, %ymm4
 	vpaddq	%ymm0, %ymm14, %ymm14
-	vpmuludq	608(%rsp), %ymm5, %ymm0
+	vpmuludq	576(%rsp), %ymm5, %ymm0
+	vpaddq	%ymm4, %ymm14, %ymm14
+	vpaddq	%ymm0, %ymm14, %ymm14
+	vpsubq	%ymm14, %ymm2, %ymm2
+	vpaddq	416(%rsp), %ymm14, %ymm0
+	vpsrlq	$26, %ymm13, %ymm14
+	vpaddq	%ymm14, %ymm12, %ymm12
+	vpsrlq	$25, %ymm7, %ymm14
+	vpaddq	%ymm14, %ymm0, %ymm0
+	vpsrlq	$25, %ymm12, %ymm14
+	vpmuludq	LOCAL(constants) + 288(%rip), %ymm14, %ymm14
+	vpaddq	%ymm14, %ymm6, %ymm6
+	vpsrlq	$26, %ymm0, %ymm14
+	vpaddq	%ymm14, %ymm2, %ymm2
+	vpsrlq	$25, %ymm2, %ymm14
+	vpaddq	%ymm14, %ymm11, %ymm11
+	vpsrlq	$26, %ymm6, %ymm14
+	vpaddq	%ymm14, %ymm10, %ymm10
+	vpsrlq	$26, %ymm11, %ymm14
+	vpaddq	%ymm14, %ymm8, %ymm8
+	vpsrlq	$25, %ymm10, %ymm14
+	vpaddq	%ymm14, %ymm9, %ymm9
+	vpand	LOCAL(constants) + 192(%rip), %ymm7, %ymm7
+	vpand	LOCAL(constants) + 160(%rip), %ymm13, %ymm13
+	vpand	LOCAL(constants) + 160(%rip), %ymm0, %ymm0
+	vpand	LOCAL(constants) + 192(%rip), %ymm12, %ymm12
+	vpand	LOCAL(constants) + 192(%rip), %ymm2, %ymm2
+	vpand	LOCAL(constants) + 160(%rip), %ymm6, %ymm6
+	vpand	LOCAL(constants) + 160(%rip), %ymm11, %ymm11
+	vpand	LOCAL(constants) + 192(%rip), %ymm10, %ymm10
+	vmovdqu	%ymm6, 2560(%rsp)
+	vmovdqu	%ymm10, 2720(%rsp)
+	vmovdqu	%ymm9, 2592(%rsp)
+	vmovdqu	%ymm7, 2752(%rsp)
+	vmovdqu	%ymm0, 2624(%rsp)
+	vmovdqu	%ymm2, 2784(%rsp)
+	vmovdqu	%ymm11, 2656(%rsp)
+	vmovdqu	%ymm8, 2816(%rsp)
+	vmovdqu	%ymm13, 2688(%rsp)
+	vmovdqu	%ymm12, 2848(%rsp)
+	vmovdqu	1952(%rsp), %ymm1
+	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
+	vmovdqu	%ymm1, 512(%rsp)
+	vmovdqu	1984(%rsp), %ymm1
+	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
+	vmovdqu	%ymm1, 544(%rsp)
+	vmovdqu	2016(%rsp), %ymm1
+	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
+	vmovdqu	%ymm1, 576(%rsp)
+	vmovdqu	2048(%rsp), %ymm1
+	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
+	vmovdqu	%ymm1, 608(%rsp)
+	vmovdqu	800(%rsp), %ymm0
+	vmovdqu	2080(%rsp), %ymm9
+	vmovdqu	832(%rsp), %ymm1
+	vmovdqu	2112(%rsp), %ymm13
+	vmovdqu	864(%rsp), %ymm2
+	vmovdqu	2144(%rsp), %ymm10
+	vmovdqu	896(%rsp), %ymm3
+	vmovdqu	2176(%rsp), %ymm4
+	vmovdqu	928(%rsp), %ymm5
+	vmovdqu	2208(%rsp), %ymm6
+	vpaddd	1920(%rsp), %ymm9, %ymm7
+	vmovdqu	%ymm7, 416(%rsp)
+	vpmuludq	%ymm9, %ymm0, %ymm8
+	vpmuludq	%ymm9, %ymm1, %ymm7
+	vpmuludq	%ymm9, %ymm2, %ymm11
+	vpmuludq	%ymm9, %ymm3, %ymm12
+	vpmuludq	%ymm9, %ymm5, %ymm14
+	vpaddd	1952(%rsp), %ymm13, %ymm9
+	vmovdqu	%ymm9, 384(%rsp)
+	vpmuludq	LOCAL(constants) + 288(%rip), %ymm13, %ymm9
+	vpmuludq	%ymm13, %ymm0, %ymm15
+	vpaddq	%ymm15, %ymm7, %ymm7
+	vpmuludq	%ymm13, %ymm1, %ymm15
+	vpaddq	%ymm15, %ymm11, %ymm11
+	vpmuludq	%ymm13, %ymm2, %ymm15
+	vpaddq	%ymm15, %ymm12, %ymm12
+	vpmuludq	%ymm13, %ymm3, %ymm13
+	vpaddq	%ymm13, %ymm14, %ymm13
+	vpmuludq	%ymm9, %ymm5, %ymm9
+	vpaddq	%ymm9, %ymm8, %ymm8
+	vpaddd	1984(%rsp), %ymm10, %ymm9
+	vmovdqu	%ymm9, 64(%rsp)
+	vpmuludq	LOCAL(constants) + 288(%rip), %ymm10, %ymm9
+	vpmuludq	%ymm10, %ymm0, %ymm15
+	vpmuludq	%ymm10, %ymm1, %ymm14
+	vpaddq	%ymm15, %ymm11, %ymm11
+	vpmuludq	%ymm10, %ymm2, %ymm10
+	vpaddq	%ymm14, %ymm12, %ymm12
+	vpmuludq	%ymm9, %ymm3, %ymm14
+	vpaddq	%ymm10, %ymm13, %ymm13
+	vpmuludq	%ymm9, %ymm5, %ymm9
+	vpaddq	%ymm14, %ymm8, %ymm8
+	vpaddq	%ymm9, %ymm7, %ymm7
+	vpaddd	2016(%rsp), %ymm4, %ymm9
+	vmovdqu	%ymm9, 192(%rsp)
+	vpmuludq	LOCAL(constants) + 288(%rip), %ymm4, %ymm9
+	vpmuludq	%ymm4, %ymm0, %ymm15
+	vpmuludq	%ymm4, %ymm1, %ymm14
+	vpmuludq	%ymm9, %ymm2, %ymm10
+	vpaddq	%ymm15, %ymm12, %ymm12
+	vpmuludq	%ymm9, %ymm3, %ymm4
+	vpaddq	%ymm14, %ymm13, %ymm13
+	vpmuludq	%ymm9, %ymm5, %ymm9
+	vpaddq	%ymm10, %ymm8, %ymm8
+	vpaddq	%ymm4, %ymm7, %ymm7
+	vpaddq	%ymm9, %ymm11, %ymm11
+	vpaddd	2048(%rsp), %ymm6, %ymm9
+	vmovdqu	%ymm9, 288(%rsp)
+	vpmuludq	LOCAL(constants) + 288(%rip), %ymm6, %ymm9
+	vpmuludq	%ymm6, %ymm0, %ymm15
+	vpmuludq	%ymm9, %ymm1, %ymm14
+	vpmuludq	%ymm9, %ymm2, %ymm10
+	vpaddq	%ymm15, %ymm13, %ymm13
+	vpmuludq	%ymm9, %ymm3, %ymm4
+	vpaddq	%ymm14, %ymm8, %ymm8
+	vpmuludq	%ymm9, %ymm5, %ymm9
+	vpaddq	%ymm10, %ymm7, %ymm7
+	vpaddq	%ymm4, %ymm11, %ymm11
+	vpaddq	%ymm9, %ymm12, %ymm12
+	vmovdqu	%ymm8, 160(%rsp)
+	vpaddq	%ymm13, %ymm13, %ymm9
+	vpaddq	%ymm9, %ymm9, %ymm4
+	vpaddq	%ymm9, %ymm4, %ymm4
+	vpsllq	$4, %ymm9, %ymm9
+	vpaddq	%ymm4, %ymm9, %ymm9
+	vmovdqu	%ymm9, 256(%rsp)
+	vpaddd	640(%rsp), %ymm0, %ymm0
+	vmovdqu	%ymm7, 32(%rsp)
+	vpaddq	%ymm8, %ymm8, %ymm9
+	vmovdqu	%ymm9, 480(%rsp)
+	vpaddd	672(%rsp), %ymm1, %ymm1
+	vmovdqu	%ymm11, 352(%rsp)
+	vpaddq	%ymm7, %ymm7, %ymm7
+	vmovdqu	%ymm7, 96(%rsp)
+	vpaddd	704(%rsp), %ymm2, %ymm2
+	vmovdqu	%ymm12, 320(%rsp)
+	vpaddq	%ymm11, %ymm11, %ymm7
+	vmovdqu	%ymm7, 448(%rsp)
+	vpaddd	736(%rsp), %ymm3, %ymm3
+	vmovdqu	%ymm13, 224(%rsp)
+	vpaddq	%ymm12, %ymm12, %ymm7
+	vmovdqu	%ymm7, 128(%rsp)
+	vpaddd	768(%rsp), %ymm5, %ymm4
+	vmovdqu	416(%rsp), %ymm5
+	vpmuludq	%ymm5, %ymm0, %ymm8
+	vpmuludq	%ymm5, %ymm1, %ymm7
+	vpmuludq	%ymm5, %ymm2, %ymm11
+	vpmuludq	%ymm5, %ymm3, %ymm12
+	vpmuludq	%ymm5, %ymm4, %ymm13
+	vmovdqu	384(%rsp), %ymm5
+	vpmuludq	LOCAL(constants) + 288(%rip), %ymm5, %ymm9
+	vpmuludq	%ymm5, %ymm0, %ymm15
+	vpmuludq	%ymm5, %ymm1, %ymm14
+	vpmuludq	%ymm5, %ymm2, %ymm10
+	vpaddq	%ymm15, %ymm7, %ymm7
+	vpmuludq	%ymm5, %ymm3, %ymm5
+	vpaddq	%ymm14, %ymm11, %ymm11
+	vpmuludq	%ymm9, %ymm4, %ymm9
+	vpaddq	%ymm10, %ymm12, %ymm12
+	vpaddq	%ymm5, %ymm13, %ymm13
+	vpaddq	%ymm9, %ymm8, %ymm8
+	vmovdqu	64(%rsp), %ymm5
+	vpmuludq	LOCAL(constants) + 288(%rip), %ymm5, %ymm9
+	vpmuludq	%ymm5, %ymm0, %ymm15
+	vpmuludq	%ymm5, %ymm1, %ymm14
+	vpmuludq	%ymm5, %ymm2, %ymm10
+	vpaddq	%ymm15, %ymm11, %ymm11
+	vpmuludq	%ymm9, %ymm3, %ymm5
+	vpaddq	%ymm14, %ymm12, %ymm12
+	vpmuludq	%ymm9, %ymm4, %ymm9
+	vpaddq	%ymm10, %ymm13, %ymm13
+	vpaddq	%ymm5, %ymm8, %ymm8
+	vpaddq	%ymm9, %ymm7, %ymm7
+	vmovdqu	192(%rsp), %ymm5
+	vpmuludq	LOCAL(constants) + 288(%rip), %ymm5, %ymm9
+	vpmuludq	%ymm5, %ymm0, %ymm15
+	vpmuludq	%ymm5, %ymm1, %ymm14
+	vpmuludq	%ymm9, %ymm2, %ymm10
+	vpaddq	%ymm15, %ymm12, %ymm12
+	vpmuludq	%ymm9, %ymm3, %ymm5
+	vpaddq	%ymm14, %ymm13, %ymm13
+	vpmuludq	%ymm9, %ymm4, %ymm9
+	vpaddq	%ymm10, %ymm8, %ymm8
+	vpaddq	%ymm5, %ymm7, %ymm7
+	vpaddq	%ymm9, %ymm11, %ymm11
+	vmovdqu	288(%rsp), %ymm5
+	vpmuludq	LOCAL(constants) + 288(%rip), %ymm5, %ymm9
+	vpmuludq	%ymm5, %ymm0, %ymm15
+	vpmuludq	%ymm9, %ymm1, %ymm14
+	vpmuludq	%ymm9, %ymm2, %ymm0
+	vpaddq	%ymm15, %ymm13, %ymm13
+	vpmuludq	%ymm9, %ymm3, %ymm5
+	vpaddq	%ymm14, %ymm8, %ymm8
+	vpmuludq	%ymm9, %ymm4, %ymm9
+	vpaddq	%ymm0, %ymm7, %ymm1
+	vpaddq	%ymm5, %ymm11, %ymm2
+	vpaddq	%ymm9, %ymm12, %ymm12
+	vpsubq	160(%rsp), %ymm8, %ymm10
+	vmovdqu	640(%rsp), %ymm0
+	vpsubq	32(%rsp), %ymm1, %ymm7
+	vmovdqu	672(%rsp), %ymm1
+	vpsubq	352(%rsp), %ymm2, %ymm2
+	vmovdqu	704(%rsp), %ymm3
+	vpsubq	320(%rsp), %ymm12, %ymm8
+	vmovdqu	736(%rsp), %ymm4
+	vpsubq	224(%rsp), %ymm13, %ymm12
+	vmovdqu	768(%rsp), %ymm5
+	vpmuludq	1920(%rsp), %ymm0, %ymm6
+	vpmuludq	608(%rsp), %ymm1, %ymm14
+	vpmuludq	576(%rsp), %ymm3, %ymm9
+	vpaddq	%ymm14, %ymm6, %ymm6
+	vpmuludq	544(%rsp), %ymm4, %ymm13
+	vpaddq	%ymm9, %ymm6, %ymm6
+	vpmuludq	512(%rsp), %ymm5, %ymm9
+	vpaddq	%ymm13, %ymm6, %ymm6
+	vpaddq	%ymm9, %ymm6, %ymm6
+	vpsubq	%ymm6, %ymm10, %ymm10
+	vpaddq	256(%rsp), %ymm6, %ymm6
+	vpmuludq	2016(%rsp), %ymm0, %ymm13
+	vpmuludq	1984(%rsp), %ymm1, %ymm14
+	vpmuludq	1952(%rsp), %ymm3, %ymm9
+	vpaddq	%ymm14, %ymm13, %ymm13
+	vpmuludq	1920(%rsp), %ymm4, %ymm14
+	vpaddq	%ymm9, %ymm13, %ymm13
+	vpmuludq	608(%rsp), %ymm5, %ymm9
+	vpaddq	%ymm14, %ymm13, %ymm13
+	vpaddq	%ymm9, %ymm13, %ymm13
+	vpsubq	%ymm13, %ymm8, %ymm8
+	vpaddq	448(%rsp), %ymm13, %ymm11
+	vpmuludq	1952(%rsp), %ymm0, %ymm13
+	vpmuludq	1920(%rsp), %ymm1, %ymm14
+	vpmuludq	608(%rsp), %ymm3, %ymm9
+	vpaddq	%ymm14, %ymm13, %ymm13
+	vpmuludq	576(%rsp), %ymm4, %ymm14
+	vpaddq	%ymm9, %ymm13, %ymm13
+	vpmuludq	544(%rsp), %ymm5, %ymm9
+	vpaddq	%ymm14, %ymm13, %ymm13
+	vpaddq	%ymm9, %ymm13, %ymm13
+	vpsubq	%ymm13, %ymm7, %ymm7
+	vpaddq	480(%rsp), %ymm13, %ymm9
+	vpsrlq	$26, %ymm11, %ymm14
+	vpaddq	%ymm14, %ymm8, %ymm8
+	vpsrlq	$25, %ymm10, %ymm14
+	vpaddq	%ymm14, %ymm9, %ymm9
+	vpand	LOCAL(constants) + 256(%rip), %ymm10, %ymm10
+	vpand	LOCAL(constants) + 224(%rip), %ymm11, %ymm11
+	vpmuludq	2048(%rsp), %ymm0, %ymm14
+	vpmuludq	2016(%rsp), %ymm1, %ymm15
+	vpmuludq	1984(%rsp), %ymm3, %ymm13
+	vpaddq	%ymm15, %ymm14, %ymm15
+	vpmuludq	1952(%rsp), %ymm4, %ymm14
+	vpaddq	%ymm13, %ymm15, %ymm15
+	vpmuludq	1920(%rsp), %ymm5, %ymm13
+	vpaddq	%ymm14, %ymm15, %ymm14
+	vpaddq	%ymm13, %ymm14, %ymm13
+	vpsubq	%ymm13, %ymm12, %ymm12
+	vpaddq	128(%rsp), %ymm13, %ymm13
+	vpsrlq	$25, %ymm8, %ymm14
+	vpaddq	%ymm14, %ymm13, %ymm13
+	vpsrlq	$26, %ymm9, %ymm14
+	vpaddq	%ymm14, %ymm7, %ymm7
+	vpand	LOCAL(constants) + 224(%rip), %ymm9, %ymm9
+	vpand	LOCAL(constants) + 256(%rip), %ymm8, %ymm8
+	vpmuludq	1984(%rsp), %ymm0, %ymm14
+	vpmuludq	1952(%rsp), %ymm1, %ymm15
+	vpmuludq	1920(%rsp), %ymm3, %ymm0
+	vpaddq	%ymm15, %ymm14, %ymm14
+	vpmuludq	608(%rsp), %ymm4, %ymm4
+	vpaddq	%ymm0, %ymm14, %ymm14
+	vpmuludq	576(%rsp), %ymm5, %ymm0
 	vpaddq	%ymm4, %ymm14, %ymm14
 	vpaddq	%ymm0, %ymm14, %ymm14
 	vpsubq	%ymm14, %ymm2, %ymm2
@@ -1818,563 +2349,35 @@ LOCAL(loop2):
 	vpand	LOCAL(constants) + 160(%rip), %ymm6, %ymm6
 	vpand	LOCAL(constants) + 160(%rip), %ymm11, %ymm11
 	vpand	LOCAL(constants) + 192(%rip), %ymm10, %ymm10
-	vmovdqu	%ymm6, 3552(%rsp)
-	vmovdqu	%ymm10, 3712(%rsp)
-	vmovdqu	%ymm9, 3584(%rsp)
-	vmovdqu	%ymm7, 3744(%rsp)
-	vmovdqu	%ymm0, 3616(%rsp)
-	vmovdqu	%ymm2, 3776(%rsp)
-	vmovdqu	%ymm11, 3648(%rsp)
-	vmovdqu	%ymm8, 3808(%rsp)
-	vmovdqu	%ymm13, 3680(%rsp)
-	vmovdqu	%ymm12, 3840(%rsp)
-	vmovdqu	1344(%rsp), %ymm1
-	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
-	vmovdqu	%ymm1, 544(%rsp)
-	vmovdqu	1376(%rsp), %ymm1
-	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
-	vmovdqu	%ymm1, 576(%rsp)
-	vmovdqu	1408(%rsp), %ymm1
-	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
-	vmovdqu	%ymm1, 608(%rsp)
-	vmovdqu	1440(%rsp), %ymm1
-	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
-	vmovdqu	%ymm1, 640(%rsp)
-	vmovdqu	2112(%rsp), %ymm0
-	vmovdqu	1472(%rsp), %ymm9
-	vmovdqu	2144(%rsp), %ymm1
-	vmovdqu	1504(%rsp), %ymm13
-	vmovdqu	2176(%rsp), %ymm2
-	vmovdqu	1536(%rsp), %ymm10
-	vmovdqu	2208(%rsp), %ymm3
-	vmovdqu	1568(%rsp), %ymm4
-	vmovdqu	2240(%rsp), %ymm5
-	vmovdqu	1600(%rsp), %ymm6
-	vpaddd	1312(%rsp), %ymm9, %ymm7
-	vmovdqu	%ymm7, 96(%rsp)
-	vpmuludq	%ymm9, %ymm0, %ymm8
-	vpmuludq	%ymm9, %ymm1, %ymm7
-	vpmuludq	%ymm9, %ymm2, %ymm11
-	vpmuludq	%ymm9, %ymm3, %ymm12
-	vpmuludq	%ymm9, %ymm5, %ymm14
-	vpaddd	1344(%rsp), %ymm13, %ymm9
-	vmovdqu	%ymm9, 480(%rsp)
-	vpmuludq	LOCAL(constants) + 288(%rip), %ymm13, %ymm9
-	vpmuludq	%ymm13, %ymm0, %ymm15
-	vpaddq	%ymm15, %ymm7, %ymm7
-	vpmuludq	%ymm13, %ymm1, %ymm15
-	vpaddq	%ymm15, %ymm11, %ymm11
-	vpmuludq	%ymm13, %ymm2, %ymm15
-	vpaddq	%ymm15, %ymm12, %ymm12
-	vpmuludq	%ymm13, %ymm3, %ymm13
-	vpaddq	%ymm13, %ymm14, %ymm13
-	vpmuludq	%ymm9, %ymm5, %ymm9
-	vpaddq	%ymm9, %ymm8, %ymm8
-	vpaddd	1376(%rsp), %ymm10, %ymm9
-	vmovdqu	%ymm9, 352(%rsp)
-	vpmuludq	LOCAL(constants) + 288(%rip), %ymm10, %ymm9
-	vpmuludq	%ymm10, %ymm0, %ymm15
-	vpmuludq	%ymm10, %ymm1, %ymm14
-	vpaddq	%ymm15, %ymm11, %ymm11
-	vpmuludq	%ymm10, %ymm2, %ymm10
-	vpaddq	%ymm14, %ymm12, %ymm12
-	vpmuludq	%ymm9, %ymm3, %ymm14
-	vpaddq	%ymm10, %ymm13, %ymm13
-	vpmuludq	%ymm9, %ymm5, %ymm9
-	vpaddq	%ymm14, %ymm8, %ymm8
-	vpaddq	%ymm9, %ymm7, %ymm7
-	vpaddd	1408(%rsp), %ymm4, %ymm9
-	vmovdqu	%ymm9, 224(%rsp)
-	vpmuludq	LOCAL(constants) + 288(%rip), %ymm4, %ymm9
-	vpmuludq	%ymm4, %ymm0, %ymm15
-	vpmuludq	%ymm4, %ymm1, %ymm14
-	vpmuludq	%ymm9, %ymm2, %ymm10
-	vpaddq	%ymm15, %ymm12, %ymm12
-	vpmuludq	%ymm9, %ymm3, %ymm4
-	vpaddq	%ymm14, %ymm13, %ymm13
-	vpmuludq	%ymm9, %ymm5, %ymm9
-	vpaddq	%ymm10, %ymm8, %ymm8
-	vpaddq	%ymm4, %ymm7, %ymm7
-	vpaddq	%ymm9, %ymm11, %ymm11
-	vpaddd	1440(%rsp), %ymm6, %ymm9
-	vmovdqu	%ymm9, 288(%rsp)
-	vpmuludq	LOCAL(constants) + 288(%rip), %ymm6, %ymm9
-	vpmuludq	%ymm6, %ymm0, %ymm15
-	vpmuludq	%ymm9, %ymm1, %ymm14
-	vpmuludq	%ymm9, %ymm2, %ymm10
-	vpaddq	%ymm15, %ymm13, %ymm13
-	vpmuludq	%ymm9, %ymm3, %ymm4
-	vpaddq	%ymm14, %ymm8, %ymm8
-	vpmuludq	%ymm9, %ymm5, %ymm9
-	vpaddq	%ymm10, %ymm7, %ymm7
-	vpaddq	%ymm4, %ymm11, %ymm11
-	vpaddq	%ymm9, %ymm12, %ymm12
-	vmovdqu	%ymm8, 512(%rsp)
-	vpaddq	%ymm13, %ymm13, %ymm9
-	vpaddq	%ymm9, %ymm9, %ymm4
-	vpaddq	%ymm9, %ymm4, %ymm4
-	vpsllq	$4, %ymm9, %ymm9
-	vpaddq	%ymm4, %ymm9, %ymm9
-	vmovdqu	%ymm9, 448(%rsp)
-	vpaddd	1952(%rsp), %ymm0, %ymm0
-	vmovdqu	%ymm7, 320(%rsp)
-	vpaddq	%ymm8, %ymm8, %ymm9
-	vmovdqu	%ymm9, 416(%rsp)
-	vpaddd	1984(%rsp), %ymm1, %ymm1
-	vmovdqu	%ymm11, 192(%rsp)
-	vpaddq	%ymm7, %ymm7, %ymm7
-	vmovdqu	%ymm7, 256(%rsp)
-	vpaddd	2016(%rsp), %ymm2, %ymm2
-	vmovdqu	%ymm12, 64(%rsp)
-	vpaddq	%ymm11, %ymm11, %ymm7
-	vmovdqu	%ymm7, 160(%rsp)
-	vpaddd	2048(%rsp), %ymm3, %ymm3
-	vmovdqu	%ymm13, 32(%rsp)
-	vpaddq	%ymm12, %ymm12, %ymm7
-	vmovdqu	%ymm7, 128(%rsp)
-	vpaddd	2080(%rsp), %ymm5, %ymm4
-	vmovdqu	96(%rsp), %ymm5
-	vpmuludq	%ymm5, %ymm0, %ymm8
-	vpmuludq	%ymm5, %ymm1, %ymm7
-	vpmuludq	%ymm5, %ymm2, %ymm11
-	vpmuludq	%ymm5, %ymm3, %ymm12
-	vpmuludq	%ymm5, %ymm4, %ymm13
-	vmovdqu	480(%rsp), %ymm5
-	vpmuludq	LOCAL(constants) + 288(%rip), %ymm5, %ymm9
-	vpmuludq	%ymm5, %ymm0, %ymm15
-	vpmuludq	%ymm5, %ymm1, %ymm14
-	vpmuludq	%ymm5, %ymm2, %ymm10
-	vpaddq	%ymm15, %ymm7, %ymm7
-	vpmuludq	%ymm5, %ymm3, %ymm5
-	vpaddq	%ymm14, %ymm11, %ymm11
-	vpmuludq	%ymm9, %ymm4, %ymm9
-	vpaddq	%ymm10, %ymm12, %ymm12
-	vpaddq	%ymm5, %ymm13, %ymm13
-	vpaddq	%ymm9, %ymm8, %ymm8
-	vmovdqu	352(%rsp), %ymm5
-	vpmuludq	LOCAL(constants) + 288(%rip), %ymm5, %ymm9
-	vpmuludq	%ymm5, %ymm0, %ymm15
-	vpmuludq	%ymm5, %ymm1, %ymm14
-	vpmuludq	%ymm5, %ymm2, %ymm10
-	vpaddq	%ymm15, %ymm11, %ymm11
-	vpmuludq	%ymm9, %ymm3, %ymm5
-	vpaddq	%ymm14, %ymm12, %ymm12
-	vpmuludq	%ymm9, %ymm4, %ymm9
-	vpaddq	%ymm10, %ymm13, %ymm13
-	vpaddq	%ymm5, %ymm8, %ymm8
-	vpaddq	%ymm9, %ymm7, %ymm7
-	vmovdqu	224(%rsp), %ymm5
-	vpmuludq	LOCAL(constants) + 288(%rip), %ymm5, %ymm9
-	vpmuludq	%ymm5, %ymm0, %ymm15
-	vpmuludq	%ymm5, %ymm1, %ymm14
-	vpmuludq	%ymm9, %ymm2, %ymm10
-	vpaddq	%ymm15, %ymm12, %ymm12
-	vpmuludq	%ymm9, %ymm3, %ymm5
-	vpaddq	%ymm14, %ymm13, %ymm13
-	vpmuludq	%ymm9, %ymm4, %ymm9
-	vpaddq	%ymm10, %ymm8, %ymm8
-	vpaddq	%ymm5, %ymm7, %ymm7
-	vpaddq	%ymm9, %ymm11, %ymm11
-	vmovdqu	288(%rsp), %ymm5
-	vpmuludq	LOCAL(constants) + 288(%rip), %ymm5, %ymm9
-	vpmuludq	%ymm5, %ymm0, %ymm15
-	vpmuludq	%ymm9, %ymm1, %ymm14
-	vpmuludq	%ymm9, %ymm2, %ymm0
-	vpaddq	%ymm15, %ymm13, %ymm13
-	vpmuludq	%ymm9, %ymm3, %ymm5
-	vpaddq	%ymm14, %ymm8, %ymm8
-	vpmuludq	%ymm9, %ymm4, %ymm9
-	vpaddq	%ymm0, %ymm7, %ymm1
-	vpaddq	%ymm5, %ymm11, %ymm2
-	vpaddq	%ymm9, %ymm12, %ymm12
-	vpsubq	512(%rsp), %ymm8, %ymm10
-	vmovdqu	1952(%rsp), %ymm0
-	vpsubq	320(%rsp), %ymm1, %ymm7
-	vmovdqu	1984(%rsp), %ymm1
-	vpsubq	192(%rsp), %ymm2, %ymm2
-	vmovdqu	2016(%rsp), %ymm3
-	vpsubq	64(%rsp), %ymm12, %ymm8
-	vmovdqu	2048(%rsp), %ymm4
-	vpsubq	32(%rsp), %ymm13, %ymm12
-	vmovdqu	2080(%rsp), %ymm5
-	vpmuludq	1312(%rsp), %ymm0, %ymm6
-	vpmuludq	640(%rsp), %ymm1, %ymm14
-	vpmuludq	608(%rsp), %ymm3, %ymm9
-	vpaddq	%ymm14, %ymm6, %ymm6
-	vpmuludq	576(%rsp), %ymm4, %ymm13
-	vpaddq	%ymm9, %ymm6, %ymm6
-	vpmuludq	544(%rsp), %ymm5, %ymm9
-	vpaddq	%ymm13, %ymm6, %ymm6
-	vpaddq	%ymm9, %ymm6, %ymm6
-	vpsubq	%ymm6, %ymm10, %ymm10
-	vpaddq	448(%rsp), %ymm6, %ymm6
-	vpmuludq	1408(%rsp), %ymm0, %ymm13
-	vpmuludq	1376(%rsp), %ymm1, %ymm14
-	vpmuludq	1344(%rsp), %ymm3, %ymm9
-	vpaddq	%ymm14, %ymm13, %ymm13
-	vpmuludq	1312(%rsp), %ymm4, %ymm14
-	vpaddq	%ymm9, %ymm13, %ymm13
-	vpmuludq	640(%rsp), %ymm5, %ymm9
-	vpaddq	%ymm14, %ymm13, %ymm13
-	vpaddq	%ymm9, %ymm13, %ymm13
-	vpsubq	%ymm13, %ymm8, %ymm8
-	vpaddq	160(%rsp), %ymm13, %ymm11
-	vpmuludq	1344(%rsp), %ymm0, %ymm13
-	vpmuludq	1312(%rsp), %ymm1, %ymm14
-	vpmuludq	640(%rsp), %ymm3, %ymm9
-	vpaddq	%ymm14, %ymm13, %ymm13
-	vpmuludq	608(%rsp), %ymm4, %ymm14
-	vpaddq	%ymm9, %ymm13, %ymm13
-	vpmuludq	576(%rsp), %ymm5, %ymm9
-	vpaddq	%ymm14, %ymm13, %ymm13
-	vpaddq	%ymm9, %ymm13, %ymm13
-	vpsubq	%ymm13, %ymm7, %ymm7
-	vpaddq	416(%rsp), %ymm13, %ymm9
-	vpsrlq	$26, %ymm11, %ymm14
-	vpaddq	%ymm14, %ymm8, %ymm8
-	vpsrlq	$25, %ymm10, %ymm14
-	vpaddq	%ymm14, %ymm9, %ymm9
-	vpand	LOCAL(constants) + 256(%rip), %ymm10, %ymm10
-	vpand	LOCAL(constants) + 224(%rip), %ymm11, %ymm11
-	vpmuludq	1440(%rsp), %ymm0, %ymm14
-	vpmuludq	1408(%rsp), %ymm1, %ymm15
-	vpmuludq	1376(%rsp), %ymm3, %ymm13
-	vpaddq	%ymm15, %ymm14, %ymm15
-	vpmuludq	1344(%rsp), %ymm4, %ymm14
-	vpaddq	%ymm13, %ymm15, %ymm15
-	vpmuludq	1312(%rsp), %ymm5, %ymm13
-	vpaddq	%ymm14, %ymm15, %ymm14
-	vpaddq	%ymm13, %ymm14, %ymm13
-	vpsubq	%ymm13, %ymm12, %ymm12
-	vpaddq	128(%rsp), %ymm13, %ymm13
-	vpsrlq	$25, %ymm8, %ymm14
-	vpaddq	%ymm14, %ymm13, %ymm13
-	vpsrlq	$26, %ymm9, %ymm14
-	vpaddq	%ymm14, %ymm7, %ymm7
-	vpand	LOCAL(constants) + 224(%rip), %ymm9, %ymm9
-	vpand	LOCAL(constants) + 256(%rip), %ymm8, %ymm8
-	vpmuludq	1376(%rsp), %ymm0, %ymm14
-	vpmuludq	1344(%rsp), %ymm1, %ymm15
-	vpmuludq	1312(%rsp), %ymm3, %ymm0
-	vpaddq	%ymm15, %ymm14, %ymm14
-	vpmuludq	640(%rsp), %ymm4, %ymm4
-	vpaddq	%ymm0, %ymm14, %ymm14
-	vpmuludq	608(%rsp), %ymm5, %ymm0
-	vpaddq	%ymm4, %ymm14, %ymm14
-	vpaddq	%ymm0, %ymm14, %ymm14
-	vpsubq	%ymm14, %ymm2, %ymm2
-	vpaddq	256(%rsp), %ymm14, %ymm0
-	vpsrlq	$26, %ymm13, %ymm14
-	vpaddq	%ymm14, %ymm12, %ymm12
-	vpsrlq	$25, %ymm7, %ymm14
-	vpaddq	%ymm14, %ymm0, %ymm0
-	vpsrlq	$25, %ymm12, %ymm14
-	vpmuludq	LOCAL(constants) + 288(%rip), %ymm14, %ymm14
-	vpaddq	%ymm14, %ymm6, %ymm6
-	vpsrlq	$26, %ymm0, %ymm14
-	vpaddq	%ymm14, %ymm2, %ymm2
-	vpsrlq	$25, %ymm2, %ymm14
-	vpaddq	%ymm14, %ymm11, %ymm11
-	vpsrlq	$26, %ymm6, %ymm14
-	vpaddq	%ymm14, %ymm10, %ymm10
-	vpsrlq	$26, %ymm11, %ymm14
-	vpaddq	%ymm14, %ymm8, %ymm8
-	vpsrlq	$25, %ymm10, %ymm14
-	vpaddq	%ymm14, %ymm9, %ymm9
-	vpand	LOCAL(constants) + 192(%rip), %ymm7, %ymm7
-	vpand	LOCAL(constants) + 160(%rip), %ymm13, %ymm13
-	vpand	LOCAL(constants) + 160(%rip), %ymm0, %ymm0
-	vpand	LOCAL(constants) + 192(%rip), %ymm12, %ymm12
-	vpand	LOCAL(constants) + 192(%rip), %ymm2, %ymm2
-	vpand	LOCAL(constants) + 160(%rip), %ymm6, %ymm6
-	vpand	LOCAL(constants) + 160(%rip), %ymm11, %ymm11
-	vpand	LOCAL(constants) + 192(%rip), %ymm10, %ymm10
-	vmovdqu	%ymm6, 2592(%rsp)
-	vmovdqu	%ymm10, 2752(%rsp)
-	vmovdqu	%ymm9, 2624(%rsp)
-	vmovdqu	%ymm7, 2784(%rsp)
-	vmovdqu	%ymm0, 2656(%rsp)
-	vmovdqu	%ymm2, 2816(%rsp)
-	vmovdqu	%ymm11, 2688(%rsp)
-	vmovdqu	%ymm8, 2848(%rsp)
-	vmovdqu	%ymm13, 2720(%rsp)
-	vmovdqu	%ymm12, 2880(%rsp)
-	vmovdqu	1664(%rsp), %ymm1
-	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
-	vmovdqu	%ymm1, 544(%rsp)
-	vmovdqu	1696(%rsp), %ymm1
-	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
-	vmovdqu	%ymm1, 576(%rsp)
-	vmovdqu	1728(%rsp), %ymm1
-	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
-	vmovdqu	%ymm1, 608(%rsp)
-	vmovdqu	1760(%rsp), %ymm1
-	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
-	vmovdqu	%ymm1, 640(%rsp)
-	vmovdqu	832(%rsp), %ymm0
-	vmovdqu	1792(%rsp), %ymm9
-	vmovdqu	864(%rsp), %ymm1
-	vmovdqu	1824(%rsp), %ymm13
-	vmovdqu	896(%rsp), %ymm2
-	vmovdqu	1856(%rsp), %ymm10
-	vmovdqu	928(%rsp), %ymm3
-	vmovdqu	1888(%rsp), %ymm4
-	vmovdqu	960(%rsp), %ymm5
-	vmovdqu	1920(%rsp), %ymm6
-	vpaddd	1632(%rsp), %ymm9, %ymm7
-	vmovdqu	%ymm7, 256(%rsp)
-	vpmuludq	%ymm9, %ymm0, %ymm8
-	vpmuludq	%ymm9, %ymm1, %ymm7
-	vpmuludq	%ymm9, %ymm2, %ymm11
-	vpmuludq	%ymm9, %ymm3, %ymm12
-	vpmuludq	%ymm9, %ymm5, %ymm14
-	vpaddd	1664(%rsp), %ymm13, %ymm9
-	vmovdqu	%ymm9, 128(%rsp)
-	vpmuludq	LOCAL(constants) + 288(%rip), %ymm13, %ymm9
-	vpmuludq	%ymm13, %ymm0, %ymm15
-	vpaddq	%ymm15, %ymm7, %ymm7
-	vpmuludq	%ymm13, %ymm1, %ymm15
-	vpaddq	%ymm15, %ymm11, %ymm11
-	vpmuludq	%ymm13, %ymm2, %ymm15
-	vpaddq	%ymm15, %ymm12, %ymm12
-	vpmuludq	%ymm13, %ymm3, %ymm13
-	vpaddq	%ymm13, %ymm14, %ymm13
-	vpmuludq	%ymm9, %ymm5, %ymm9
-	vpaddq	%ymm9, %ymm8, %ymm8
-	vpaddd	1696(%rsp), %ymm10, %ymm9
-	vmovdqu	%ymm9, 416(%rsp)
-	vpmuludq	LOCAL(constants) + 288(%rip), %ymm10, %ymm9
-	vpmuludq	%ymm10, %ymm0, %ymm15
-	vpmuludq	%ymm10, %ymm1, %ymm14
-	vpaddq	%ymm15, %ymm11, %ymm11
-	vpmuludq	%ymm10, %ymm2, %ymm10
-	vpaddq	%ymm14, %ymm12, %ymm12
-	vpmuludq	%ymm9, %ymm3, %ymm14
-	vpaddq	%ymm10, %ymm13, %ymm13
-	vpmuludq	%ymm9, %ymm5, %ymm9
-	vpaddq	%ymm14, %ymm8, %ymm8
-	vpaddq	%ymm9, %ymm7, %ymm7
-	vpaddd	1728(%rsp), %ymm4, %ymm9
-	vmovdqu	%ymm9, 160(%rsp)
-	vpmuludq	LOCAL(constants) + 288(%rip), %ymm4, %ymm9
-	vpmuludq	%ymm4, %ymm0, %ymm15
-	vpmuludq	%ymm4, %ymm1, %ymm14
-	vpmuludq	%ymm9, %ymm2, %ymm10
-	vpaddq	%ymm15, %ymm12, %ymm12
-	vpmuludq	%ymm9, %ymm3, %ymm4
-	vpaddq	%ymm14, %ymm13, %ymm13
-	vpmuludq	%ymm9, %ymm5, %ymm9
-	vpaddq	%ymm10, %ymm8, %ymm8
-	vpaddq	%ymm4, %ymm7, %ymm7
-	vpaddq	%ymm9, %ymm11, %ymm11
-	vpaddd	1760(%rsp), %ymm6, %ymm9
-	vmovdqu	%ymm9, 448(%rsp)
-	vpmuludq	LOCAL(constants) + 288(%rip), %ymm6, %ymm9
-	vpmuludq	%ymm6, %ymm0, %ymm15
-	vpmuludq	%ymm9, %ymm1, %ymm14
-	vpmuludq	%ymm9, %ymm2, %ymm10
-	vpaddq	%ymm15, %ymm13, %ymm13
-	vpmuludq	%ymm9, %ymm3, %ymm4
-	vpaddq	%ymm14, %ymm8, %ymm8
-	vpmuludq	%ymm9, %ymm5, %ymm9
-	vpaddq	%ymm10, %ymm7, %ymm7
-	vpaddq	%ymm4, %ymm11, %ymm11
-	vpaddq	%ymm9, %ymm12, %ymm12
-	vmovdqu	%ymm8, 32(%rsp)
-	vpaddq	%ymm13, %ymm13, %ymm9
-	vpaddq	%ymm9, %ymm9, %ymm4
-	vpaddq	%ymm9, %ymm4, %ymm4
-	vpsllq	$4, %ymm9, %ymm9
-	vpaddq	%ymm4, %ymm9, %ymm9
-	vmovdqu	%ymm9, 64(%rsp)
-	vpaddd	672(%rsp), %ymm0, %ymm0
-	vmovdqu	%ymm7, 192(%rsp)
-	vpaddq	%ymm8, %ymm8, %ymm9
-	vmovdqu	%ymm9, 320(%rsp)
-	vpaddd	704(%rsp), %ymm1, %ymm1
-	vmovdqu	%ymm11, 512(%rsp)
-	vpaddq	%ymm7, %ymm7, %ymm7
-	vmovdqu	%ymm7, 288(%rsp)
-	vpaddd	736(%rsp), %ymm2, %ymm2
-	vmovdqu	%ymm12, 224(%rsp)
-	vpaddq	%ymm11, %ymm11, %ymm7
-	vmovdqu	%ymm7, 352(%rsp)
-	vpaddd	768(%rsp), %ymm3, %ymm3
-	vmovdqu	%ymm13, 480(%rsp)
-	vpaddq	%ymm12, %ymm12, %ymm7
-	vmovdqu	%ymm7, 96(%rsp)
-	vpaddd	800(%rsp), %ymm5, %ymm4
-	vmovdqu	256(%rsp), %ymm5
-	vpmuludq	%ymm5, %ymm0, %ymm8
-	vpmuludq	%ymm5, %ymm1, %ymm7
-	vpmuludq	%ymm5, %ymm2, %ymm11
-	vpmuludq	%ymm5, %ymm3, %ymm12
-	vpmuludq	%ymm5, %ymm4, %ymm13
-	vmovdqu	128(%rsp), %ymm5
-	vpmuludq	LOCAL(constants) + 288(%rip), %ymm5, %ymm9
-	vpmuludq	%ymm5, %ymm0, %ymm15
-	vpmuludq	%ymm5, %ymm1, %ymm14
-	vpmuludq	%ymm5, %ymm2, %ymm10
-	vpaddq	%ymm15, %ymm7, %ymm7
-	vpmuludq	%ymm5, %ymm3, %ymm5
-	vpaddq	%ymm14, %ymm11, %ymm11
-	vpmuludq	%ymm9, %ymm4, %ymm9
-	vpaddq	%ymm10, %ymm12, %ymm12
-	vpaddq	%ymm5, %ymm13, %ymm13
-	vpaddq	%ymm9, %ymm8, %ymm8
-	vmovdqu	416(%rsp), %ymm5
-	vpmuludq	LOCAL(constants) + 288(%rip), %ymm5, %ymm9
-	vpmuludq	%ymm5, %ymm0, %ymm15
-	vpmuludq	%ymm5, %ymm1, %ymm14
-	vpmuludq	%ymm5, %ymm2, %ymm10
-	vpaddq	%ymm15, %ymm11, %ymm11
-	vpmuludq	%ymm9, %ymm3, %ymm5
-	vpaddq	%ymm14, %ymm12, %ymm12
-	vpmuludq	%ymm9, %ymm4, %ymm9
-	vpaddq	%ymm10, %ymm13, %ymm13
-	vpaddq	%ymm5, %ymm8, %ymm8
-	vpaddq	%ymm9, %ymm7, %ymm7
-	vmovdqu	160(%rsp), %ymm5
-	vpmuludq	LOCAL(constants) + 288(%rip), %ymm5, %ymm9
-	vpmuludq	%ymm5, %ymm0, %ymm15
-	vpmuludq	%ymm5, %ymm1, %ymm14
-	vpmuludq	%ymm9, %ymm2, %ymm10
-	vpaddq	%ymm15, %ymm12, %ymm12
-	vpmuludq	%ymm9, %ymm3, %ymm5
-	vpaddq	%ymm14, %ymm13, %ymm13
-	vpmuludq	%ymm9, %ymm4, %ymm9
-	vpaddq	%ymm10, %ymm8, %ymm8
-	vpaddq	%ymm5, %ymm7, %ymm7
-	vpaddq	%ymm9, %ymm11, %ymm11
-	vmovdqu	448(%rsp), %ymm5
-	vpmuludq	LOCAL(constants) + 288(%rip), %ymm5, %ymm9
-	vpmuludq	%ymm5, %ymm0, %ymm15
-	vpmuludq	%ymm9, %ymm1, %ymm14
-	vpmuludq	%ymm9, %ymm2, %ymm0
-	vpaddq	%ymm15, %ymm13, %ymm13
-	vpmuludq	%ymm9, %ymm3, %ymm5
-	vpaddq	%ymm14, %ymm8, %ymm8
-	vpmuludq	%ymm9, %ymm4, %ymm9
-	vpaddq	%ymm0, %ymm7, %ymm1
-	vpaddq	%ymm5, %ymm11, %ymm2
-	vpaddq	%ymm9, %ymm12, %ymm12
-	vpsubq	32(%rsp), %ymm8, %ymm10
-	vmovdqu	672(%rsp), %ymm0
-	vpsubq	192(%rsp), %ymm1, %ymm7
-	vmovdqu	704(%rsp), %ymm1
-	vpsubq	512(%rsp), %ymm2, %ymm2
-	vmovdqu	736(%rsp), %ymm3
-	vpsubq	224(%rsp), %ymm12, %ymm8
-	vmovdqu	768(%rsp), %ymm4
-	vpsubq	480(%rsp), %ymm13, %ymm12
-	vmovdqu	800(%rsp), %ymm5
-	vpmuludq	1632(%rsp), %ymm0, %ymm6
-	vpmuludq	640(%rsp), %ymm1, %ymm14
-	vpmuludq	608(%rsp), %ymm3, %ymm9
-	vpaddq	%ymm14, %ymm6, %ymm6
-	vpmuludq	576(%rsp), %ymm4, %ymm13
-	vpaddq	%ymm9, %ymm6, %ymm6
-	vpmuludq	544(%rsp), %ymm5, %ymm9
-	vpaddq	%ymm13, %ymm6, %ymm6
-	vpaddq	%ymm9, %ymm6, %ymm6
-	vpsubq	%ymm6, %ymm10, %ymm10
-	vpaddq	64(%rsp), %ymm6, %ymm6
-	vpmuludq	1728(%rsp), %ymm0, %ymm13
-	vpmuludq	1696(%rsp), %ymm1, %ymm14
-	vpmuludq	1664(%rsp), %ymm3, %ymm9
-	vpaddq	%ymm14, %ymm13, %ymm13
-	vpmuludq	1632(%rsp), %ymm4, %ymm14
-	vpaddq	%ymm9, %ymm13, %ymm13
-	vpmuludq	640(%rsp), %ymm5, %ymm9
-	vpaddq	%ymm14, %ymm13, %ymm13
-	vpaddq	%ymm9, %ymm13, %ymm13
-	vpsubq	%ymm13, %ymm8, %ymm8
-	vpaddq	352(%rsp), %ymm13, %ymm11
-	vpmuludq	1664(%rsp), %ymm0, %ymm13
-	vpmuludq	1632(%rsp), %ymm1, %ymm14
-	vpmuludq	640(%rsp), %ymm3, %ymm9
-	vpaddq	%ymm14, %ymm13, %ymm13
-	vpmuludq	608(%rsp), %ymm4, %ymm14
-	vpaddq	%ymm9, %ymm13, %ymm13
-	vpmuludq	576(%rsp), %ymm5, %ymm9
-	vpaddq	%ymm14, %ymm13, %ymm13
-	vpaddq	%ymm9, %ymm13, %ymm13
-	vpsubq	%ymm13, %ymm7, %ymm7
-	vpaddq	320(%rsp), %ymm13, %ymm9
-	vpsrlq	$26, %ymm11, %ymm14
-	vpaddq	%ymm14, %ymm8, %ymm8
-	vpsrlq	$25, %ymm10, %ymm14
-	vpaddq	%ymm14, %ymm9, %ymm9
-	vpand	LOCAL(constants) + 256(%rip), %ymm10, %ymm10
-	vpand	LOCAL(constants) + 224(%rip), %ymm11, %ymm11
-	vpmuludq	1760(%rsp), %ymm0, %ymm14
-	vpmuludq	1728(%rsp), %ymm1, %ymm15
-	vpmuludq	1696(%rsp), %ymm3, %ymm13
-	vpaddq	%ymm15, %ymm14, %ymm15
-	vpmuludq	1664(%rsp), %ymm4, %ymm14
-	vpaddq	%ymm13, %ymm15, %ymm15
-	vpmuludq	1632(%rsp), %ymm5, %ymm13
-	vpaddq	%ymm14, %ymm15, %ymm14
-	vpaddq	%ymm13, %ymm14, %ymm13
-	vpsubq	%ymm13, %ymm12, %ymm12
-	vpaddq	96(%rsp), %ymm13, %ymm13
-	vpsrlq	$25, %ymm8, %ymm14
-	vpaddq	%ymm14, %ymm13, %ymm13
-	vpsrlq	$26, %ymm9, %ymm14
-	vpaddq	%ymm14, %ymm7, %ymm7
-	vpand	LOCAL(constants) + 224(%rip), %ymm9, %ymm9
-	vpand	LOCAL(constants) + 256(%rip), %ymm8, %ymm8
-	vpmuludq	1696(%rsp), %ymm0, %ymm14
-	vpmuludq	1664(%rsp), %ymm1, %ymm15
-	vpmuludq	1632(%rsp), %ymm3, %ymm0
-	vpaddq	%ymm15, %ymm14, %ymm14
-	vpmuludq	640(%rsp), %ymm4, %ymm4
-	vpaddq	%ymm0, %ymm14, %ymm14
-	vpmuludq	608(%rsp), %ymm5, %ymm0
-	vpaddq	%ymm4, %ymm14, %ymm14
-	vpaddq	%ymm0, %ymm14, %ymm14
-	vpsubq	%ymm14, %ymm2, %ymm2
-	vpaddq	288(%rsp), %ymm14, %ymm0
-	vpsrlq	$26, %ymm13, %ymm14
-	vpaddq	%ymm14, %ymm12, %ymm12
-	vpsrlq	$25, %ymm7, %ymm14
-	vpaddq	%ymm14, %ymm0, %ymm0
-	vpsrlq	$25, %ymm12, %ymm14
-	vpmuludq	LOCAL(constants) + 288(%rip), %ymm14, %ymm14
-	vpaddq	%ymm14, %ymm6, %ymm6
-	vpsrlq	$26, %ymm0, %ymm14
-	vpaddq	%ymm14, %ymm2, %ymm2
-	vpsrlq	$25, %ymm2, %ymm14
-	vpaddq	%ymm14, %ymm11, %ymm11
-	vpsrlq	$26, %ymm6, %ymm14
-	vpaddq	%ymm14, %ymm10, %ymm10
-	vpsrlq	$26, %ymm11, %ymm14
-	vpaddq	%ymm14, %ymm8, %ymm8
-	vpsrlq	$25, %ymm10, %ymm14
-	vpaddq	%ymm14, %ymm9, %ymm9
-	vpand	LOCAL(constants) + 192(%rip), %ymm7, %ymm7
-	vpand	LOCAL(constants) + 160(%rip), %ymm13, %ymm13
-	vpand	LOCAL(constants) + 160(%rip), %ymm0, %ymm0
-	vpand	LOCAL(constants) + 192(%rip), %ymm12, %ymm12
-	vpand	LOCAL(constants) + 192(%rip), %ymm2, %ymm2
-	vpand	LOCAL(constants) + 160(%rip), %ymm6, %ymm6
-	vpand	LOCAL(constants) + 160(%rip), %ymm11, %ymm11
-	vpand	LOCAL(constants) + 192(%rip), %ymm10, %ymm10
-	vmovdqu	%ymm6, 2912(%rsp)
-	vmovdqu	%ymm10, 3072(%rsp)
-	vmovdqu	%ymm9, 2944(%rsp)
-	vmovdqu	%ymm7, 3104(%rsp)
-	vmovdqu	%ymm0, 2976(%rsp)
-	vmovdqu	%ymm2, 3136(%rsp)
-	vmovdqu	%ymm11, 3008(%rsp)
-	vmovdqu	%ymm8, 3168(%rsp)
-	vmovdqu	%ymm13, 3040(%rsp)
-	vmovdqu	%ymm12, 3200(%rsp)
-	/* @added: points=2592(%rsp) blocks=3872(%rsp) offset=(%rsp) row=%rcx */
+	vmovdqu	%ymm6, 2880(%rsp)
+	vmovdqu	%ymm10, 3040(%rsp)
+	vmovdqu	%ymm9, 2912(%rsp)
+	vmovdqu	%ymm7, 3072(%rsp)
+	vmovdqu	%ymm0, 2944(%rsp)
+	vmovdqu	%ymm2, 3104(%rsp)
+	vmovdqu	%ymm11, 2976(%rsp)
+	vmovdqu	%ymm8, 3136(%rsp)
+	vmovdqu	%ymm13, 3008(%rsp)
+	vmovdqu	%ymm12, 3168(%rsp)
+	/* @added: points=2560(%rsp) blocks=3840(%rsp) offset=(%rsp) row=%rcx */
 	addq	$1, %rcx
 	cmpq	$16, %rcx
 	jb  	LOCAL(loop2)
-	/* @summed: points=2592(%rsp) */
+	/* @summed: points=2560(%rsp) */
+	vmovdqu	2560(%rsp), %ymm0
+	vpunpcklqdq	2880(%rsp), %ymm0, %ymm1
+	vpunpckhqdq	2880(%rsp), %ymm0, %ymm0
+	vmovdqu	3200(%rsp), %ymm2
+	vpunpcklqdq	3520(%rsp), %ymm2, %ymm3
+	vpunpckhqdq	3520(%rsp), %ymm2, %ymm2
+	vperm2i128	$32, %ymm3, %ymm1, %ymm4
+	vmovdqu	%ymm4, 2560(%rsp)
+	vperm2i128	$32, %ymm2, %ymm0, %ymm4
+	vmovdqu	%ymm4, 2880(%rsp)
+	vperm2i128	$49, %ymm3, %ymm1, %ymm4
+	vmovdqu	%ymm4, 3200(%rsp)
+	vperm2i128	$49, %ymm2, %ymm0, %ymm0
+	vmovdqu	%ymm0, 3520(%rsp)
 	vmovdqu	2592(%rsp), %ymm0
 	vpunpcklqdq	2912(%rsp), %ymm0, %ymm1
 	vpunpckhqdq	2912(%rsp), %ymm0, %ymm0
@@ -2501,37 +2504,23 @@ LOCAL(loop2):
 	vmovdqu	%ymm4, 3488(%rsp)
 	vperm2i128	$49, %ymm2, %ymm0, %ymm0
 	vmovdqu	%ymm0, 3808(%rsp)
-	vmovdqu	2880(%rsp), %ymm0
-	vpunpcklqdq	3200(%rsp), %ymm0, %ymm1
-	vpunpckhqdq	3200(%rsp), %ymm0, %ymm0
-	vmovdqu	3520(%rsp), %ymm2
-	vpunpcklqdq	3840(%rsp), %ymm2, %ymm3
-	vpunpckhqdq	3840(%rsp), %ymm2, %ymm2
-	vperm2i128	$32, %ymm3, %ymm1, %ymm4
-	vmovdqu	%ymm4, 2880(%rsp)
-	vperm2i128	$32, %ymm2, %ymm0, %ymm4
-	vmovdqu	%ymm4, 3200(%rsp)
-	vperm2i128	$49, %ymm3, %ymm1, %ymm4
-	vmovdqu	%ymm4, 3520(%rsp)
-	vperm2i128	$49, %ymm2, %ymm0, %ymm0
-	vmovdqu	%ymm0, 3840(%rsp)
 	movq	$3153936, %rax
 LOCAL(loop1):
-	/* @take: points=2592(%rsp) addends=%rax */
+	/* @take: points=2560(%rsp) addends=%rax */
 	movq	%rax, %rdx
 	andq	$15, %rdx
 	imulq	$320, %rdx, %rdx
-	vmovdqu	2592(%rsp,%rdx), %ymm6
-	vmovdqu	2752(%rsp,%rdx), %ymm3
-	vmovdqu	2624(%rsp,%rdx), %ymm2
-	vmovdqu	2784(%rsp,%rdx), %ymm4
-	vmovdqu	2656(%rsp,%rdx), %ymm5
-	vmovdqu	2816(%rsp,%rdx), %ymm8
-	vmovdqu	2688(%rsp,%rdx), %ymm11
-	vmovdqu	2848(%rsp,%rdx), %ymm12
-	vmovdqu	2720(%rsp,%rdx), %ymm0
-	vmovdqu	2880(%rsp,%rdx), %ymm1
-	/* @join: points=2592(%rsp) addends=%rax other=%ymm6,%ymm3,%ymm2,%ymm4,%ymm5,%ymm8,%ymm11,%ymm12,%ymm0,%ymm1 */
+	vmovdqu	2560(%rsp,%rdx), %ymm6
+	vmovdqu	2720(%rsp,%rdx), %ymm3
+	vmovdqu	2592(%rsp,%rdx), %ymm2
+	vmovdqu	2752(%rsp,%rdx), %ymm4
+	vmovdqu	2624(%rsp,%rdx), %ymm5
+	vmovdqu	2784(%rsp,%rdx), %ymm8
+	vmovdqu	2656(%rsp,%rdx), %ymm11
+	vmovdqu	2816(%rsp,%rdx), %ymm12
+	vmovdqu	2688(%rsp,%rdx), %ymm0
+	vmovdqu	2848(%rsp,%rdx), %ymm1
+	/* @join: points=2560(%rsp) addends=%rax other=%ymm6,%ymm3,%ymm2,%ymm4,%ymm5,%ymm8,%ymm11,%ymm12,%ymm0,%ymm1 */
 	vpshufd	$78, %ymm6, %ymm7
 	vpaddd	%ymm6, %ymm7, %ymm9
 	vpaddd	LOCAL(constants) + 16992(%rip), %ymm7, %ymm7
@@ -2548,20 +2537,20 @@ LOCAL(loop1):
 	vpaddd	%ymm2, %ymm3, %ymm9
 	vpaddd	LOCAL(constants) + 17056(%rip), %ymm3, %ymm7
 	vpsubd	%ymm2, %ymm7, %ymm7
-	vpblendd	$12, %ymm9, %ymm7, %ymm3
-	vpblendd	$240, %ymm2, %ymm3, %ymm9
+	vpblendd	$12, %ymm9, %ymm7, %ymm7
+	vpblendd	$240, %ymm2, %ymm7, %ymm9
 	vpshufd	$78, %ymm4, %ymm2
 	vpaddd	%ymm4, %ymm2, %ymm3
 	vpaddd	LOCAL(constants) + 17088(%rip), %ymm2, %ymm7
 	vpsubd	%ymm4, %ymm7, %ymm7
-	vpblendd	$12, %ymm3, %ymm7, %ymm3
-	vpblendd	$240, %ymm4, %ymm3, %ymm7
+	vpblendd	$12, %ymm3, %ymm7, %ymm7
+	vpblendd	$240, %ymm4, %ymm7, %ymm7
 	vpshufd	$78, %ymm5, %ymm2
 	vpaddd	%ymm5, %ymm2, %ymm3
 	vpaddd	LOCAL(constants) + 17120(%rip), %ymm2, %ymm2
 	vpsubd	%ymm5, %ymm2, %ymm2
-	vpblendd	$12, %ymm3, %ymm2, %ymm3
-	vpblendd	$240, %ymm5, %ymm3, %ymm3
+	vpblendd	$12, %ymm3, %ymm2, %ymm2
+	vpblendd	$240, %ymm5, %ymm2, %ymm3
 	vpshufd	$78, %ymm8, %ymm2
 	vpaddd	%ymm8, %ymm2, %ymm4
 	vpaddd	LOCAL(constants) + 17152(%rip), %ymm2, %ymm2
@@ -2639,26 +2628,26 @@ LOCAL(loop1):
 	vpaddq	%ymm14, %ymm9, %ymm9
 	vpand	LOCAL(constants) + 256(%rip), %ymm10, %ymm10
 	vpand	LOCAL(constants) + 224(%rip), %ymm11, %ymm11
-	vmovdqu	%ymm6, 1632(%rsp)
-	vmovdqu	%ymm10, 1792(%rsp)
-	vmovdqu	%ymm9, 1664(%rsp)
-	vmovdqu	%ymm7, 1824(%rsp)
-	vmovdqu	%ymm0, 1696(%rsp)
-	vmovdqu	%ymm2, 1856(%rsp)
-	vmovdqu	%ymm11, 1728(%rsp)
-	vmovdqu	%ymm8, 1888(%rsp)
-	vmovdqu	%ymm13, 1760(%rsp)
-	vmovdqu	%ymm12, 1920(%rsp)
-	vmovdqu	2592(%rsp), %ymm6
-	vmovdqu	2752(%rsp), %ymm2
-	vmovdqu	2624(%rsp), %ymm3
-	vmovdqu	2784(%rsp), %ymm4
-	vmovdqu	2656(%rsp), %ymm5
-	vmovdqu	2816(%rsp), %ymm8
-	vmovdqu	2688(%rsp), %ymm11
-	vmovdqu	2848(%rsp), %ymm12
-	vmovdqu	2720(%rsp), %ymm0
-	vmovdqu	2880(%rsp), %ymm1
+	vmovdqu	%ymm6, 1920(%rsp)
+	vmovdqu	%ymm10, 2080(%rsp)
+	vmovdqu	%ymm9, 1952(%rsp)
+	vmovdqu	%ymm7, 2112(%rsp)
+	vmovdqu	%ymm0, 1984(%rsp)
+	vmovdqu	%ymm2, 2144(%rsp)
+	vmovdqu	%ymm11, 2016(%rsp)
+	vmovdqu	%ymm8, 2176(%rsp)
+	vmovdqu	%ymm13, 2048(%rsp)
+	vmovdqu	%ymm12, 2208(%rsp)
+	vmovdqu	2560(%rsp), %ymm6
+	vmovdqu	2720(%rsp), %ymm2
+	vmovdqu	2592(%rsp), %ymm3
+	vmovdqu	2752(%rsp), %ymm4
+	vmovdqu	2624(%rsp), %ymm5
+	vmovdqu	2784(%rsp), %ymm8
+	vmovdqu	2656(%rsp), %ymm11
+	vmovdqu	2816(%rsp), %ymm12
+	vmovdqu	2688(%rsp), %ymm0
+	vmovdqu	2848(%rsp), %ymm1
 	vpshufd	$78, %ymm6, %ymm7
 	vpaddd	%ymm6, %ymm7, %ymm9
 	vpaddd	LOCAL(constants) + 16992(%rip), %ymm7, %ymm7
@@ -2719,47 +2708,47 @@ LOCAL(loop1):
 	vpsubd	%ymm1, %ymm0, %ymm0
 	vpblendd	$12, %ymm4, %ymm0, %ymm4
 	vpblendd	$240, %ymm1, %ymm4, %ymm12
-	vmovdqu	%ymm6, 672(%rsp)
-	vmovdqu	%ymm10, 832(%rsp)
-	vmovdqu	%ymm9, 704(%rsp)
-	vmovdqu	%ymm7, 864(%rsp)
-	vmovdqu	%ymm3, 736(%rsp)
-	vmovdqu	%ymm2, 896(%rsp)
-	vmovdqu	%ymm11, 768(%rsp)
-	vmovdqu	%ymm8, 928(%rsp)
-	vmovdqu	%ymm13, 800(%rsp)
-	vmovdqu	%ymm12, 960(%rsp)
-	vmovdqu	1664(%rsp), %ymm1
+	vmovdqu	%ymm6, 640(%rsp)
+	vmovdqu	%ymm10, 800(%rsp)
+	vmovdqu	%ymm9, 672(%rsp)
+	vmovdqu	%ymm7, 832(%rsp)
+	vmovdqu	%ymm3, 704(%rsp)
+	vmovdqu	%ymm2, 864(%rsp)
+	vmovdqu	%ymm11, 736(%rsp)
+	vmovdqu	%ymm8, 896(%rsp)
+	vmovdqu	%ymm13, 768(%rsp)
+	vmovdqu	%ymm12, 928(%rsp)
+	vmovdqu	1952(%rsp), %ymm1
+	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
+	vmovdqu	%ymm1, 512(%rsp)
+	vmovdqu	1984(%rsp), %ymm1
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
 	vmovdqu	%ymm1, 544(%rsp)
-	vmovdqu	1696(%rsp), %ymm1
+	vmovdqu	2016(%rsp), %ymm1
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
 	vmovdqu	%ymm1, 576(%rsp)
-	vmovdqu	1728(%rsp), %ymm1
+	vmovdqu	2048(%rsp), %ymm1
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
 	vmovdqu	%ymm1, 608(%rsp)
-	vmovdqu	1760(%rsp), %ymm1
-	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
-	vmovdqu	%ymm1, 640(%rsp)
-	vmovdqu	832(%rsp), %ymm0
-	vmovdqu	1792(%rsp), %ymm9
-	vmovdqu	864(%rsp), %ymm1
-	vmovdqu	1824(%rsp), %ymm13
-	vmovdqu	896(%rsp), %ymm2
-	vmovdqu	1856(%rsp), %ymm10
-	vmovdqu	928(%rsp), %ymm3
-	vmovdqu	1888(%rsp), %ymm4
-	vmovdqu	960(%rsp), %ymm5
-	vmovdqu	1920(%rsp), %ymm6
-	vpaddd	1632(%rsp), %ymm9, %ymm7
+	vmovdqu	800(%rsp), %ymm0
+	vmovdqu	2080(%rsp), %ymm9
+	vmovdqu	832(%rsp), %ymm1
+	vmovdqu	2112(%rsp), %ymm13
+	vmovdqu	864(%rsp), %ymm2
+	vmovdqu	2144(%rsp), %ymm10
+	vmovdqu	896(%rsp), %ymm3
+	vmovdqu	2176(%rsp), %ymm4
+	vmovdqu	928(%rsp), %ymm5
+	vmovdqu	2208(%rsp), %ymm6
+	vpaddd	1920(%rsp), %ymm9, %ymm7
 	vmovdqu	%ymm7, (%rsp)
 	vpmuludq	%ymm9, %ymm0, %ymm8
 	vpmuludq	%ymm9, %ymm1, %ymm7
 	vpmuludq	%ymm9, %ymm2, %ymm11
 	vpmuludq	%ymm9, %ymm3, %ymm12
 	vpmuludq	%ymm9, %ymm5, %ymm14
-	vpaddd	1664(%rsp), %ymm13, %ymm9
-	vmovdqu	%ymm9, 288(%rsp)
+	vpaddd	1952(%rsp), %ymm13, %ymm9
+	vmovdqu	%ymm9, 96(%rsp)
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm13, %ymm9
 	vpmuludq	%ymm13, %ymm0, %ymm15
 	vpaddq	%ymm15, %ymm7, %ymm7
@@ -2771,8 +2760,8 @@ LOCAL(loop1):
 	vpaddq	%ymm13, %ymm14, %ymm13
 	vpmuludq	%ymm9, %ymm5, %ymm9
 	vpaddq	%ymm9, %ymm8, %ymm8
-	vpaddd	1696(%rsp), %ymm10, %ymm9
-	vmovdqu	%ymm9, 96(%rsp)
+	vpaddd	1984(%rsp), %ymm10, %ymm9
+	vmovdqu	%ymm9, 128(%rsp)
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm10, %ymm9
 	vpmuludq	%ymm10, %ymm0, %ymm15
 	vpmuludq	%ymm10, %ymm1, %ymm14
@@ -2784,8 +2773,8 @@ LOCAL(loop1):
 	vpmuludq	%ymm9, %ymm5, %ymm9
 	vpaddq	%ymm14, %ymm8, %ymm8
 	vpaddq	%ymm9, %ymm7, %ymm7
-	vpaddd	1728(%rsp), %ymm4, %ymm9
-	vmovdqu	%ymm9, 320(%rsp)
+	vpaddd	2016(%rsp), %ymm4, %ymm9
+	vmovdqu	%ymm9, 480(%rsp)
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm4, %ymm9
 	vpmuludq	%ymm4, %ymm0, %ymm15
 	vpmuludq	%ymm4, %ymm1, %ymm14
@@ -2797,8 +2786,8 @@ LOCAL(loop1):
 	vpaddq	%ymm10, %ymm8, %ymm8
 	vpaddq	%ymm4, %ymm7, %ymm7
 	vpaddq	%ymm9, %ymm11, %ymm11
-	vpaddd	1760(%rsp), %ymm6, %ymm4
-	vmovdqu	%ymm4, 352(%rsp)
+	vpaddd	2048(%rsp), %ymm6, %ymm4
+	vmovdqu	%ymm4, 448(%rsp)
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm6, %ymm9
 	vpmuludq	%ymm6, %ymm0, %ymm15
 	vpmuludq	%ymm9, %ymm1, %ymm14
@@ -2810,37 +2799,37 @@ LOCAL(loop1):
 	vpaddq	%ymm10, %ymm7, %ymm7
 	vpaddq	%ymm4, %ymm11, %ymm11
 	vpaddq	%ymm9, %ymm12, %ymm12
-	vmovdqu	%ymm8, 64(%rsp)
+	vmovdqu	%ymm8, 256(%rsp)
 	vpaddq	%ymm13, %ymm13, %ymm4
 	vpaddq	%ymm4, %ymm4, %ymm6
 	vpaddq	%ymm4, %ymm6, %ymm6
 	vpsllq	$4, %ymm4, %ymm4
 	vpaddq	%ymm6, %ymm4, %ymm4
-	vmovdqu	%ymm4, 480(%rsp)
-	vpaddd	672(%rsp), %ymm0, %ymm0
-	vmovdqu	%ymm7, 224(%rsp)
+	vmovdqu	%ymm4, 224(%rsp)
+	vpaddd	640(%rsp), %ymm0, %ymm0
+	vmovdqu	%ymm7, 320(%rsp)
 	vpaddq	%ymm8, %ymm8, %ymm4
-	vmovdqu	%ymm4, 512(%rsp)
-	vpaddd	704(%rsp), %ymm1, %ymm1
-	vmovdqu	%ymm11, 192(%rsp)
+	vmovdqu	%ymm4, 352(%rsp)
+	vpaddd	672(%rsp), %ymm1, %ymm1
+	vmovdqu	%ymm11, 32(%rsp)
 	vpaddq	%ymm7, %ymm7, %ymm4
-	vmovdqu	%ymm4, 32(%rsp)
-	vpaddd	736(%rsp), %ymm2, %ymm2
-	vmovdqu	%ymm12, 448(%rsp)
-	vpaddq	%ymm11, %ymm11, %ymm4
 	vmovdqu	%ymm4, 160(%rsp)
-	vpaddd	768(%rsp), %ymm3, %ymm3
-	vmovdqu	%ymm13, 416(%rsp)
+	vpaddd	704(%rsp), %ymm2, %ymm2
+	vmovdqu	%ymm12, 288(%rsp)
+	vpaddq	%ymm11, %ymm11, %ymm4
+	vmovdqu	%ymm4, 192(%rsp)
+	vpaddd	736(%rsp), %ymm3, %ymm3
+	vmovdqu	%ymm13, 64(%rsp)
 	vpaddq	%ymm12, %ymm12, %ymm4
-	vmovdqu	%ymm4, 128(%rsp)
-	vpaddd	800(%rsp), %ymm5, %ymm4
+	vmovdqu	%ymm4, 384(%rsp)
+	vpaddd	768(%rsp), %ymm5, %ymm4
 	vmovdqu	(%rsp), %ymm5
 	vpmuludq	%ymm5, %ymm0, %ymm8
 	vpmuludq	%ymm5, %ymm1, %ymm7
 	vpmuludq	%ymm5, %ymm2, %ymm11
 	vpmuludq	%ymm5, %ymm3, %ymm12
 	vpmuludq	%ymm5, %ymm4, %ymm13
-	vmovdqu	288(%rsp), %ymm5
+	vmovdqu	96(%rsp), %ymm5
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm5, %ymm9
 	vpmuludq	%ymm5, %ymm0, %ymm15
 	vpmuludq	%ymm5, %ymm1, %ymm14
@@ -2852,7 +2841,7 @@ LOCAL(loop1):
 	vpaddq	%ymm10, %ymm12, %ymm12
 	vpaddq	%ymm5, %ymm13, %ymm13
 	vpaddq	%ymm9, %ymm8, %ymm8
-	vmovdqu	96(%rsp), %ymm5
+	vmovdqu	128(%rsp), %ymm5
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm5, %ymm9
 	vpmuludq	%ymm5, %ymm0, %ymm15
 	vpmuludq	%ymm5, %ymm1, %ymm14
@@ -2864,7 +2853,7 @@ LOCAL(loop1):
 	vpaddq	%ymm10, %ymm13, %ymm13
 	vpaddq	%ymm5, %ymm8, %ymm8
 	vpaddq	%ymm9, %ymm7, %ymm7
-	vmovdqu	320(%rsp), %ymm5
+	vmovdqu	480(%rsp), %ymm5
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm5, %ymm9
 	vpmuludq	%ymm5, %ymm0, %ymm15
 	vpmuludq	%ymm5, %ymm1, %ymm14
@@ -2876,7 +2865,7 @@ LOCAL(loop1):
 	vpaddq	%ymm10, %ymm8, %ymm8
 	vpaddq	%ymm5, %ymm7, %ymm7
 	vpaddq	%ymm9, %ymm11, %ymm11
-	vmovdqu	352(%rsp), %ymm5
+	vmovdqu	448(%rsp), %ymm5
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm5, %ymm9
 	vpmuludq	%ymm5, %ymm0, %ymm15
 	vpmuludq	%ymm9, %ymm1, %ymm14
@@ -2888,83 +2877,83 @@ LOCAL(loop1):
 	vpaddq	%ymm0, %ymm7, %ymm1
 	vpaddq	%ymm5, %ymm11, %ymm2
 	vpaddq	%ymm9, %ymm12, %ymm12
-	vpsubq	64(%rsp), %ymm8, %ymm7
-	vmovdqu	672(%rsp), %ymm0
-	vpsubq	224(%rsp), %ymm1, %ymm11
-	vmovdqu	704(%rsp), %ymm1
-	vpsubq	192(%rsp), %ymm2, %ymm2
-	vmovdqu	736(%rsp), %ymm3
-	vpsubq	448(%rsp), %ymm12, %ymm12
-	vmovdqu	768(%rsp), %ymm4
-	vpsubq	416(%rsp), %ymm13, %ymm9
-	vmovdqu	800(%rsp), %ymm5
-	vpmuludq	1632(%rsp), %ymm0, %ymm6
-	vpmuludq	640(%rsp), %ymm1, %ymm14
-	vpmuludq	608(%rsp), %ymm3, %ymm10
+	vpsubq	256(%rsp), %ymm8, %ymm7
+	vmovdqu	640(%rsp), %ymm0
+	vpsubq	320(%rsp), %ymm1, %ymm11
+	vmovdqu	672(%rsp), %ymm1
+	vpsubq	32(%rsp), %ymm2, %ymm2
+	vmovdqu	704(%rsp), %ymm3
+	vpsubq	288(%rsp), %ymm12, %ymm12
+	vmovdqu	736(%rsp), %ymm4
+	vpsubq	64(%rsp), %ymm13, %ymm9
+	vmovdqu	768(%rsp), %ymm5
+	vpmuludq	1920(%rsp), %ymm0, %ymm6
+	vpmuludq	608(%rsp), %ymm1, %ymm14
+	vpmuludq	576(%rsp), %ymm3, %ymm10
 	vpaddq	%ymm14, %ymm6, %ymm6
-	vpmuludq	576(%rsp), %ymm4, %ymm13
+	vpmuludq	544(%rsp), %ymm4, %ymm13
 	vpaddq	%ymm10, %ymm6, %ymm6
-	vpmuludq	544(%rsp), %ymm5, %ymm10
+	vpmuludq	512(%rsp), %ymm5, %ymm10
 	vpaddq	%ymm13, %ymm6, %ymm6
 	vpaddq	%ymm10, %ymm6, %ymm6
 	vpsubq	%ymm6, %ymm7, %ymm7
-	vpaddq	480(%rsp), %ymm6, %ymm6
-	vpmuludq	1728(%rsp), %ymm0, %ymm8
-	vpmuludq	1696(%rsp), %ymm1, %ymm14
-	vpmuludq	1664(%rsp), %ymm3, %ymm10
+	vpaddq	224(%rsp), %ymm6, %ymm6
+	vpmuludq	2016(%rsp), %ymm0, %ymm8
+	vpmuludq	1984(%rsp), %ymm1, %ymm14
+	vpmuludq	1952(%rsp), %ymm3, %ymm10
 	vpaddq	%ymm14, %ymm8, %ymm8
-	vpmuludq	1632(%rsp), %ymm4, %ymm13
+	vpmuludq	1920(%rsp), %ymm4, %ymm13
 	vpaddq	%ymm10, %ymm8, %ymm8
-	vpmuludq	640(%rsp), %ymm5, %ymm10
+	vpmuludq	608(%rsp), %ymm5, %ymm10
 	vpaddq	%ymm13, %ymm8, %ymm8
 	vpaddq	%ymm10, %ymm8, %ymm8
 	vpsubq	%ymm8, %ymm12, %ymm12
-	vpaddq	160(%rsp), %ymm8, %ymm8
-	vpmuludq	1664(%rsp), %ymm0, %ymm13
-	vpmuludq	1632(%rsp), %ymm1, %ymm14
-	vpmuludq	640(%rsp), %ymm3, %ymm10
+	vpaddq	192(%rsp), %ymm8, %ymm8
+	vpmuludq	1952(%rsp), %ymm0, %ymm13
+	vpmuludq	1920(%rsp), %ymm1, %ymm14
+	vpmuludq	608(%rsp), %ymm3, %ymm10
 	vpaddq	%ymm14, %ymm13, %ymm13
-	vpmuludq	608(%rsp), %ymm4, %ymm14
+	vpmuludq	576(%rsp), %ymm4, %ymm14
 	vpaddq	%ymm10, %ymm13, %ymm13
-	vpmuludq	576(%rsp), %ymm5, %ymm10
+	vpmuludq	544(%rsp), %ymm5, %ymm10
 	vpaddq	%ymm14, %ymm13, %ymm13
 	vpaddq	%ymm10, %ymm13, %ymm13
 	vpsubq	%ymm13, %ymm11, %ymm11
-	vpaddq	512(%rsp), %ymm13, %ymm13
+	vpaddq	352(%rsp), %ymm13, %ymm13
 	vpsrlq	$26, %ymm8, %ymm10
 	vpaddq	%ymm10, %ymm12, %ymm12
 	vpsrlq	$25, %ymm7, %ymm10
 	vpaddq	%ymm10, %ymm13, %ymm13
 	vpand	LOCAL(constants) + 256(%rip), %ymm7, %ymm7
 	vpand	LOCAL(constants) + 224(%rip), %ymm8, %ymm8
-	vpmuludq	1760(%rsp), %ymm0, %ymm14
-	vpmuludq	1728(%rsp), %ymm1, %ymm15
-	vpmuludq	1696(%rsp), %ymm3, %ymm10
+	vpmuludq	2048(%rsp), %ymm0, %ymm14
+	vpmuludq	2016(%rsp), %ymm1, %ymm15
+	vpmuludq	1984(%rsp), %ymm3, %ymm10
 	vpaddq	%ymm15, %ymm14, %ymm15
-	vpmuludq	1664(%rsp), %ymm4, %ymm14
+	vpmuludq	1952(%rsp), %ymm4, %ymm14
 	vpaddq	%ymm10, %ymm15, %ymm15
-	vpmuludq	1632(%rsp), %ymm5, %ymm10
+	vpmuludq	1920(%rsp), %ymm5, %ymm10
 	vpaddq	%ymm14, %ymm15, %ymm14
 	vpaddq	%ymm10, %ymm14, %ymm14
 	vpsubq	%ymm14, %ymm9, %ymm9
-	vpaddq	128(%rsp), %ymm14, %ymm10
+	vpaddq	384(%rsp), %ymm14, %ymm10
 	vpsrlq	$25, %ymm12, %ymm14
 	vpaddq	%ymm14, %ymm10, %ymm10
 	vpsrlq	$26, %ymm13, %ymm14
 	vpaddq	%ymm14, %ymm11, %ymm11
 	vpand	LOCAL(constants) + 224(%rip), %ymm13, %ymm13
 	vpand	LOCAL(constants) + 256(%rip), %ymm12, %ymm12
-	vpmuludq	1696(%rsp), %ymm0, %ymm14
-	vpmuludq	1664(%rsp), %ymm1, %ymm15
-	vpmuludq	1632(%rsp), %ymm3, %ymm0
+	vpmuludq	1984(%rsp), %ymm0, %ymm14
+	vpmuludq	1952(%rsp), %ymm1, %ymm15
+	vpmuludq	1920(%rsp), %ymm3, %ymm0
 	vpaddq	%ymm15, %ymm14, %ymm14
-	vpmuludq	640(%rsp), %ymm4, %ymm4
+	vpmuludq	608(%rsp), %ymm4, %ymm4
 	vpaddq	%ymm0, %ymm14, %ymm14
-	vpmuludq	608(%rsp), %ymm5, %ymm0
+	vpmuludq	576(%rsp), %ymm5, %ymm0
 	vpaddq	%ymm4, %ymm14, %ymm14
 	vpaddq	%ymm0, %ymm14, %ymm14
 	vpsubq	%ymm14, %ymm2, %ymm2
-	vpaddq	32(%rsp), %ymm14, %ymm0
+	vpaddq	160(%rsp), %ymm14, %ymm0
 	vpsrlq	$26, %ymm10, %ymm14
 	vpaddq	%ymm14, %ymm9, %ymm9
 	vpsrlq	$25, %ymm11, %ymm14
@@ -2995,112 +2984,112 @@ LOCAL(loop1):
 	vpaddd	LOCAL(constants) + 16992(%rip), %ymm7, %ymm7
 	vpsubd	%ymm6, %ymm7, %ymm7
 	vpermq	$34, %ymm9, %ymm9
-	vmovdqu	%ymm9, 1632(%rsp)
+	vmovdqu	%ymm9, 1920(%rsp)
 	vpermq	$105, %ymm7, %ymm7
-	vmovdqu	%ymm7, 672(%rsp)
+	vmovdqu	%ymm7, 640(%rsp)
 	vpshufd	$78, %ymm12, %ymm6
 	vpaddd	%ymm12, %ymm6, %ymm9
 	vpaddd	LOCAL(constants) + 17024(%rip), %ymm6, %ymm7
 	vpsubd	%ymm12, %ymm7, %ymm7
 	vpermq	$34, %ymm9, %ymm9
-	vmovdqu	%ymm9, 1792(%rsp)
+	vmovdqu	%ymm9, 2080(%rsp)
 	vpermq	$105, %ymm7, %ymm7
-	vmovdqu	%ymm7, 832(%rsp)
+	vmovdqu	%ymm7, 800(%rsp)
 	vpshufd	$78, %ymm3, %ymm6
 	vpaddd	%ymm3, %ymm6, %ymm9
 	vpaddd	LOCAL(constants) + 17056(%rip), %ymm6, %ymm7
 	vpsubd	%ymm3, %ymm7, %ymm7
 	vpermq	$34, %ymm9, %ymm3
-	vmovdqu	%ymm3, 1664(%rsp)
+	vmovdqu	%ymm3, 1952(%rsp)
 	vpermq	$105, %ymm7, %ymm7
-	vmovdqu	%ymm7, 704(%rsp)
+	vmovdqu	%ymm7, 672(%rsp)
 	vpshufd	$78, %ymm4, %ymm3
 	vpaddd	%ymm4, %ymm3, %ymm9
 	vpaddd	LOCAL(constants) + 17088(%rip), %ymm3, %ymm7
 	vpsubd	%ymm4, %ymm7, %ymm4
 	vpermq	$34, %ymm9, %ymm3
-	vmovdqu	%ymm3, 1824(%rsp)
+	vmovdqu	%ymm3, 2112(%rsp)
 	vpermq	$105, %ymm4, %ymm4
-	vmovdqu	%ymm4, 864(%rsp)
+	vmovdqu	%ymm4, 832(%rsp)
 	vpshufd	$78, %ymm0, %ymm3
 	vpaddd	%ymm0, %ymm3, %ymm4
 	vpaddd	LOCAL(constants) + 17120(%rip), %ymm3, %ymm7
 	vpsubd	%ymm0, %ymm7, %ymm0
 	vpermq	$34, %ymm4, %ymm3
-	vmovdqu	%ymm3, 1696(%rsp)
+	vmovdqu	%ymm3, 1984(%rsp)
 	vpermq	$105, %ymm0, %ymm0
-	vmovdqu	%ymm0, 736(%rsp)
+	vmovdqu	%ymm0, 704(%rsp)
 	vpshufd	$78, %ymm2, %ymm0
 	vpaddd	%ymm2, %ymm0, %ymm3
 	vpaddd	LOCAL(constants) + 17152(%rip), %ymm0, %ymm0
 	vpsubd	%ymm2, %ymm0, %ymm0
 	vpermq	$34, %ymm3, %ymm3
-	vmovdqu	%ymm3, 1856(%rsp)
+	vmovdqu	%ymm3, 2144(%rsp)
 	vpermq	$105, %ymm0, %ymm0
-	vmovdqu	%ymm0, 896(%rsp)
+	vmovdqu	%ymm0, 864(%rsp)
 	vpshufd	$78, %ymm8, %ymm0
 	vpaddd	%ymm8, %ymm0, %ymm3
 	vpaddd	LOCAL(constants) + 17184(%rip), %ymm0, %ymm0
 	vpsubd	%ymm8, %ymm0, %ymm0
 	vpermq	$34, %ymm3, %ymm3
-	vmovdqu	%ymm3, 1728(%rsp)
+	vmovdqu	%ymm3, 2016(%rsp)
 	vpermq	$105, %ymm0, %ymm0
-	vmovdqu	%ymm0, 768(%rsp)
+	vmovdqu	%ymm0, 736(%rsp)
 	vpshufd	$78, %ymm1, %ymm0
 	vpaddd	%ymm1, %ymm0, %ymm3
 	vpaddd	LOCAL(constants) + 17216(%rip), %ymm0, %ymm0
 	vpsubd	%ymm1, %ymm0, %ymm0
 	vpermq	$34, %ymm3, %ymm3
-	vmovdqu	%ymm3, 1888(%rsp)
+	vmovdqu	%ymm3, 2176(%rsp)
 	vpermq	$105, %ymm0, %ymm0
-	vmovdqu	%ymm0, 928(%rsp)
+	vmovdqu	%ymm0, 896(%rsp)
 	vpshufd	$78, %ymm5, %ymm0
 	vpaddd	%ymm5, %ymm0, %ymm3
 	vpaddd	LOCAL(constants) + 17248(%rip), %ymm0, %ymm0
 	vpsubd	%ymm5, %ymm0, %ymm0
 	vpermq	$34, %ymm3, %ymm3
-	vmovdqu	%ymm3, 1760(%rsp)
+	vmovdqu	%ymm3, 2048(%rsp)
 	vpermq	$105, %ymm0, %ymm0
-	vmovdqu	%ymm0, 800(%rsp)
+	vmovdqu	%ymm0, 768(%rsp)
 	vpshufd	$78, %ymm11, %ymm0
 	vpaddd	%ymm11, %ymm0, %ymm3
 	vpaddd	LOCAL(constants) + 17280(%rip), %ymm0, %ymm0
 	vpsubd	%ymm11, %ymm0, %ymm0
 	vpermq	$34, %ymm3, %ymm3
-	vmovdqu	%ymm3, 1920(%rsp)
+	vmovdqu	%ymm3, 2208(%rsp)
 	vpermq	$105, %ymm0, %ymm0
-	vmovdqu	%ymm0, 960(%rsp)
-	vmovdqu	1664(%rsp), %ymm1
+	vmovdqu	%ymm0, 928(%rsp)
+	vmovdqu	1952(%rsp), %ymm1
+	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
+	vmovdqu	%ymm1, 512(%rsp)
+	vmovdqu	1984(%rsp), %ymm1
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
 	vmovdqu	%ymm1, 544(%rsp)
-	vmovdqu	1696(%rsp), %ymm1
+	vmovdqu	2016(%rsp), %ymm1
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
 	vmovdqu	%ymm1, 576(%rsp)
-	vmovdqu	1728(%rsp), %ymm1
+	vmovdqu	2048(%rsp), %ymm1
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
 	vmovdqu	%ymm1, 608(%rsp)
-	vmovdqu	1760(%rsp), %ymm1
-	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
-	vmovdqu	%ymm1, 640(%rsp)
-	vmovdqu	832(%rsp), %ymm0
-	vmovdqu	1792(%rsp), %ymm9
-	vmovdqu	864(%rsp), %ymm1
-	vmovdqu	1824(%rsp), %ymm13
-	vmovdqu	896(%rsp), %ymm2
-	vmovdqu	1856(%rsp), %ymm10
-	vmovdqu	928(%rsp), %ymm3
-	vmovdqu	1888(%rsp), %ymm4
-	vmovdqu	960(%rsp), %ymm5
-	vmovdqu	1920(%rsp), %ymm6
-	vpaddd	1632(%rsp), %ymm9, %ymm7
-	vmovdqu	%ymm7, 32(%rsp)
+	vmovdqu	800(%rsp), %ymm0
+	vmovdqu	2080(%rsp), %ymm9
+	vmovdqu	832(%rsp), %ymm1
+	vmovdqu	2112(%rsp), %ymm13
+	vmovdqu	864(%rsp), %ymm2
+	vmovdqu	2144(%rsp), %ymm10
+	vmovdqu	896(%rsp), %ymm3
+	vmovdqu	2176(%rsp), %ymm4
+	vmovdqu	928(%rsp), %ymm5
+	vmovdqu	2208(%rsp), %ymm6
+	vpaddd	1920(%rsp), %ymm9, %ymm7
+	vmovdqu	%ymm7, 160(%rsp)
 	vpmuludq	%ymm9, %ymm0, %ymm8
 	vpmuludq	%ymm9, %ymm1, %ymm7
 	vpmuludq	%ymm9, %ymm2, %ymm11
 	vpmuludq	%ymm9, %ymm3, %ymm12
 	vpmuludq	%ymm9, %ymm5, %ymm14
-	vpaddd	1664(%rsp), %ymm13, %ymm9
-	vmovdqu	%ymm9, 128(%rsp)
+	vpaddd	1952(%rsp), %ymm13, %ymm9
+	vmovdqu	%ymm9, 384(%rsp)
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm13, %ymm9
 	vpmuludq	%ymm13, %ymm0, %ymm15
 	vpaddq	%ymm15, %ymm7, %ymm7
@@ -3112,8 +3101,8 @@ LOCAL(loop1):
 	vpaddq	%ymm13, %ymm14, %ymm13
 	vpmuludq	%ymm9, %ymm5, %ymm9
 	vpaddq	%ymm9, %ymm8, %ymm8
-	vpaddd	1696(%rsp), %ymm10, %ymm9
-	vmovdqu	%ymm9, 512(%rsp)
+	vpaddd	1984(%rsp), %ymm10, %ymm9
+	vmovdqu	%ymm9, 352(%rsp)
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm10, %ymm9
 	vpmuludq	%ymm10, %ymm0, %ymm15
 	vpmuludq	%ymm10, %ymm1, %ymm14
@@ -3125,8 +3114,8 @@ LOCAL(loop1):
 	vpmuludq	%ymm9, %ymm5, %ymm9
 	vpaddq	%ymm14, %ymm8, %ymm8
 	vpaddq	%ymm9, %ymm7, %ymm7
-	vpaddd	1728(%rsp), %ymm4, %ymm9
-	vmovdqu	%ymm9, 160(%rsp)
+	vpaddd	2016(%rsp), %ymm4, %ymm9
+	vmovdqu	%ymm9, 192(%rsp)
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm4, %ymm9
 	vpmuludq	%ymm4, %ymm0, %ymm15
 	vpmuludq	%ymm4, %ymm1, %ymm14
@@ -3138,8 +3127,8 @@ LOCAL(loop1):
 	vpaddq	%ymm10, %ymm8, %ymm8
 	vpaddq	%ymm4, %ymm7, %ymm7
 	vpaddq	%ymm9, %ymm11, %ymm11
-	vpaddd	1760(%rsp), %ymm6, %ymm4
-	vmovdqu	%ymm4, 480(%rsp)
+	vpaddd	2048(%rsp), %ymm6, %ymm4
+	vmovdqu	%ymm4, 224(%rsp)
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm6, %ymm9
 	vpmuludq	%ymm6, %ymm0, %ymm15
 	vpmuludq	%ymm9, %ymm1, %ymm14
@@ -3151,37 +3140,37 @@ LOCAL(loop1):
 	vpaddq	%ymm10, %ymm7, %ymm7
 	vpaddq	%ymm4, %ymm11, %ymm11
 	vpaddq	%ymm9, %ymm12, %ymm12
-	vmovdqu	%ymm8, 416(%rsp)
+	vmovdqu	%ymm8, 64(%rsp)
 	vpaddq	%ymm13, %ymm13, %ymm4
 	vpaddq	%ymm4, %ymm4, %ymm6
 	vpaddq	%ymm4, %ymm6, %ymm6
 	vpsllq	$4, %ymm4, %ymm4
 	vpaddq	%ymm6, %ymm4, %ymm4
-	vmovdqu	%ymm4, 448(%rsp)
-	vpaddd	672(%rsp), %ymm0, %ymm0
-	vmovdqu	%ymm7, 192(%rsp)
+	vmovdqu	%ymm4, 288(%rsp)
+	vpaddd	640(%rsp), %ymm0, %ymm0
+	vmovdqu	%ymm7, 32(%rsp)
 	vpaddq	%ymm8, %ymm8, %ymm4
-	vmovdqu	%ymm4, 224(%rsp)
-	vpaddd	704(%rsp), %ymm1, %ymm1
-	vmovdqu	%ymm11, 64(%rsp)
+	vmovdqu	%ymm4, 320(%rsp)
+	vpaddd	672(%rsp), %ymm1, %ymm1
+	vmovdqu	%ymm11, 256(%rsp)
 	vpaddq	%ymm7, %ymm7, %ymm4
-	vmovdqu	%ymm4, 352(%rsp)
-	vpaddd	736(%rsp), %ymm2, %ymm2
-	vmovdqu	%ymm12, 320(%rsp)
+	vmovdqu	%ymm4, 448(%rsp)
+	vpaddd	704(%rsp), %ymm2, %ymm2
+	vmovdqu	%ymm12, 480(%rsp)
 	vpaddq	%ymm11, %ymm11, %ymm4
-	vmovdqu	%ymm4, 96(%rsp)
-	vpaddd	768(%rsp), %ymm3, %ymm3
-	vmovdqu	%ymm13, 288(%rsp)
+	vmovdqu	%ymm4, 128(%rsp)
+	vpaddd	736(%rsp), %ymm3, %ymm3
+	vmovdqu	%ymm13, 96(%rsp)
 	vpaddq	%ymm12, %ymm12, %ymm4
 	vmovdqu	%ymm4, (%rsp)
-	vpaddd	800(%rsp), %ymm5, %ymm4
-	vmovdqu	32(%rsp), %ymm5
+	vpaddd	768(%rsp), %ymm5, %ymm4
+	vmovdqu	160(%rsp), %ymm5
 	vpmuludq	%ymm5, %ymm0, %ymm8
 	vpmuludq	%ymm5, %ymm1, %ymm7
 	vpmuludq	%ymm5, %ymm2, %ymm11
 	vpmuludq	%ymm5, %ymm3, %ymm12
 	vpmuludq	%ymm5, %ymm4, %ymm13
-	vmovdqu	128(%rsp), %ymm5
+	vmovdqu	384(%rsp), %ymm5
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm5, %ymm9
 	vpmuludq	%ymm5, %ymm0, %ymm15
 	vpmuludq	%ymm5, %ymm1, %ymm14
@@ -3193,7 +3182,7 @@ LOCAL(loop1):
 	vpaddq	%ymm10, %ymm12, %ymm12
 	vpaddq	%ymm5, %ymm13, %ymm13
 	vpaddq	%ymm9, %ymm8, %ymm8
-	vmovdqu	512(%rsp), %ymm5
+	vmovdqu	352(%rsp), %ymm5
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm5, %ymm9
 	vpmuludq	%ymm5, %ymm0, %ymm15
 	vpmuludq	%ymm5, %ymm1, %ymm14
@@ -3205,7 +3194,7 @@ LOCAL(loop1):
 	vpaddq	%ymm10, %ymm13, %ymm13
 	vpaddq	%ymm5, %ymm8, %ymm8
 	vpaddq	%ymm9, %ymm7, %ymm7
-	vmovdqu	160(%rsp), %ymm5
+	vmovdqu	192(%rsp), %ymm5
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm5, %ymm9
 	vpmuludq	%ymm5, %ymm0, %ymm15
 	vpmuludq	%ymm5, %ymm1, %ymm14
@@ -3217,7 +3206,7 @@ LOCAL(loop1):
 	vpaddq	%ymm10, %ymm8, %ymm8
 	vpaddq	%ymm5, %ymm7, %ymm7
 	vpaddq	%ymm9, %ymm11, %ymm11
-	vmovdqu	480(%rsp), %ymm5
+	vmovdqu	224(%rsp), %ymm5
 	vpmuludq	LOCAL(constants) + 288(%rip), %ymm5, %ymm9
 	vpmuludq	%ymm5, %ymm0, %ymm15
 	vpmuludq	%ymm9, %ymm1, %ymm14
@@ -3229,62 +3218,62 @@ LOCAL(loop1):
 	vpaddq	%ymm0, %ymm7, %ymm1
 	vpaddq	%ymm5, %ymm11, %ymm2
 	vpaddq	%ymm9, %ymm12, %ymm12
-	vpsubq	416(%rsp), %ymm8, %ymm10
-	vmovdqu	672(%rsp), %ymm0
-	vpsubq	192(%rsp), %ymm1, %ymm7
-	vmovdqu	704(%rsp), %ymm1
-	vpsubq	64(%rsp), %ymm2, %ymm2
-	vmovdqu	736(%rsp), %ymm3
-	vpsubq	320(%rsp), %ymm12, %ymm8
-	vmovdqu	768(%rsp), %ymm4
-	vpsubq	288(%rsp), %ymm13, %ymm12
-	vmovdqu	800(%rsp), %ymm5
-	vpmuludq	1632(%rsp), %ymm0, %ymm6
-	vpmuludq	640(%rsp), %ymm1, %ymm14
-	vpmuludq	608(%rsp), %ymm3, %ymm9
+	vpsubq	64(%rsp), %ymm8, %ymm10
+	vmovdqu	640(%rsp), %ymm0
+	vpsubq	32(%rsp), %ymm1, %ymm7
+	vmovdqu	672(%rsp), %ymm1
+	vpsubq	256(%rsp), %ymm2, %ymm2
+	vmovdqu	704(%rsp), %ymm3
+	vpsubq	480(%rsp), %ymm12, %ymm8
+	vmovdqu	736(%rsp), %ymm4
+	vpsubq	96(%rsp), %ymm13, %ymm12
+	vmovdqu	768(%rsp), %ymm5
+	vpmuludq	1920(%rsp), %ymm0, %ymm6
+	vpmuludq	608(%rsp), %ymm1, %ymm14
+	vpmuludq	576(%rsp), %ymm3, %ymm9
 	vpaddq	%ymm14, %ymm6, %ymm6
-	vpmuludq	576(%rsp), %ymm4, %ymm13
+	vpmuludq	544(%rsp), %ymm4, %ymm13
 	vpaddq	%ymm9, %ymm6, %ymm6
-	vpmuludq	544(%rsp), %ymm5, %ymm9
+	vpmuludq	512(%rsp), %ymm5, %ymm9
 	vpaddq	%ymm13, %ymm6, %ymm6
 	vpaddq	%ymm9, %ymm6, %ymm6
 	vpsubq	%ymm6, %ymm10, %ymm10
-	vpaddq	448(%rsp), %ymm6, %ymm6
-	vpmuludq	1728(%rsp), %ymm0, %ymm13
-	vpmuludq	1696(%rsp), %ymm1, %ymm14
-	vpmuludq	1664(%rsp), %ymm3, %ymm9
+	vpaddq	288(%rsp), %ymm6, %ymm6
+	vpmuludq	2016(%rsp), %ymm0, %ymm13
+	vpmuludq	1984(%rsp), %ymm1, %ymm14
+	vpmuludq	1952(%rsp), %ymm3, %ymm9
 	vpaddq	%ymm14, %ymm13, %ymm13
-	vpmuludq	1632(%rsp), %ymm4, %ymm14
+	vpmuludq	1920(%rsp), %ymm4, %ymm14
 	vpaddq	%ymm9, %ymm13, %ymm13
-	vpmuludq	640(%rsp), %ymm5, %ymm9
+	vpmuludq	608(%rsp), %ymm5, %ymm9
 	vpaddq	%ymm14, %ymm13, %ymm13
 	vpaddq	%ymm9, %ymm13, %ymm13
 	vpsubq	%ymm13, %ymm8, %ymm8
-	vpaddq	96(%rsp), %ymm13, %ymm11
-	vpmuludq	1664(%rsp), %ymm0, %ymm13
-	vpmuludq	1632(%rsp), %ymm1, %ymm14
-	vpmuludq	640(%rsp), %ymm3, %ymm9
+	vpaddq	128(%rsp), %ymm13, %ymm11
+	vpmuludq	1952(%rsp), %ymm0, %ymm13
+	vpmuludq	1920(%rsp), %ymm1, %ymm14
+	vpmuludq	608(%rsp), %ymm3, %ymm9
 	vpaddq	%ymm14, %ymm13, %ymm13
-	vpmuludq	608(%rsp), %ymm4, %ymm14
+	vpmuludq	576(%rsp), %ymm4, %ymm14
 	vpaddq	%ymm9, %ymm13, %ymm13
-	vpmuludq	576(%rsp), %ymm5, %ymm9
+	vpmuludq	544(%rsp), %ymm5, %ymm9
 	vpaddq	%ymm14, %ymm13, %ymm13
 	vpaddq	%ymm9, %ymm13, %ymm13
 	vpsubq	%ymm13, %ymm7, %ymm7
-	vpaddq	224(%rsp), %ymm13, %ymm9
+	vpaddq	320(%rsp), %ymm13, %ymm9
 	vpsrlq	$26, %ymm11, %ymm14
 	vpaddq	%ymm14, %ymm8, %ymm8
 	vpsrlq	$25, %ymm10, %ymm14
 	vpaddq	%ymm14, %ymm9, %ymm9
 	vpand	LOCAL(constants) + 256(%rip), %ymm10, %ymm10
 	vpand	LOCAL(constants) + 224(%rip), %ymm11, %ymm11
-	vpmuludq	1760(%rsp), %ymm0, %ymm14
-	vpmuludq	1728(%rsp), %ymm1, %ymm15
-	vpmuludq	1696(%rsp), %ymm3, %ymm13
+	vpmuludq	2048(%rsp), %ymm0, %ymm14
+	vpmuludq	2016(%rsp), %ymm1, %ymm15
+	vpmuludq	1984(%rsp), %ymm3, %ymm13
 	vpaddq	%ymm15, %ymm14, %ymm15
-	vpmuludq	1664(%rsp), %ymm4, %ymm14
+	vpmuludq	1952(%rsp), %ymm4, %ymm14
 	vpaddq	%ymm13, %ymm15, %ymm15
-	vpmuludq	1632(%rsp), %ymm5, %ymm13
+	vpmuludq	1920(%rsp), %ymm5, %ymm13
 	vpaddq	%ymm14, %ymm15, %ymm14
 	vpaddq	%ymm13, %ymm14, %ymm13
 	vpsubq	%ymm13, %ymm12, %ymm12
@@ -3295,17 +3284,17 @@ LOCAL(loop1):
 	vpaddq	%ymm14, %ymm7, %ymm7
 	vpand	LOCAL(constants) + 224(%rip), %ymm9, %ymm9
 	vpand	LOCAL(constants) + 256(%rip), %ymm8, %ymm8
-	vpmuludq	1696(%rsp), %ymm0, %ymm14
-	vpmuludq	1664(%rsp), %ymm1, %ymm15
-	vpmuludq	1632(%rsp), %ymm3, %ymm0
+	vpmuludq	1984(%rsp), %ymm0, %ymm14
+	vpmuludq	1952(%rsp), %ymm1, %ymm15
+	vpmuludq	1920(%rsp), %ymm3, %ymm0
 	vpaddq	%ymm15, %ymm14, %ymm14
-	vpmuludq	640(%rsp), %ymm4, %ymm4
+	vpmuludq	608(%rsp), %ymm4, %ymm4
 	vpaddq	%ymm0, %ymm14, %ymm14
-	vpmuludq	608(%rsp), %ymm5, %ymm0
+	vpmuludq	576(%rsp), %ymm5, %ymm0
 	vpaddq	%ymm4, %ymm14, %ymm14
 	vpaddq	%ymm0, %ymm14, %ymm14
 	vpsubq	%ymm14, %ymm2, %ymm2
-	vpaddq	352(%rsp), %ymm14, %ymm0
+	vpaddq	448(%rsp), %ymm14, %ymm0
 	vpsrlq	$26, %ymm13, %ymm14
 	vpaddq	%ymm14, %ymm12, %ymm12
 	vpsrlq	$25, %ymm7, %ymm14
@@ -3331,240 +3320,239 @@ LOCAL(loop1):
 	vpand	LOCAL(constants) + 160(%rip), %ymm6, %ymm6
 	vpand	LOCAL(constants) + 160(%rip), %ymm11, %ymm11
 	vpand	LOCAL(constants) + 192(%rip), %ymm10, %ymm10
-	vmovdqu	%ymm6, 2592(%rsp)
-	vmovdqu	%ymm10, 2752(%rsp)
-	vmovdqu	%ymm9, 2624(%rsp)
-	vmovdqu	%ymm7, 2784(%rsp)
-	vmovdqu	%ymm0, 2656(%rsp)
-	vmovdqu	%ymm2, 2816(%rsp)
-	vmovdqu	%ymm11, 2688(%rsp)
-	vmovdqu	%ymm8, 2848(%rsp)
-	vmovdqu	%ymm13, 2720(%rsp)
-	vmovdqu	%ymm12, 2880(%rsp)
-	/* @joined: points=2592(%rsp) addends=%rax */
+	vmovdqu	%ymm6, 2560(%rsp)
+	vmovdqu	%ymm10, 2720(%rsp)
+	vmovdqu	%ymm9, 2592(%rsp)
+	vmovdqu	%ymm7, 2752(%rsp)
+	vmovdqu	%ymm0, 2624(%rsp)
+	vmovdqu	%ymm2, 2784(%rsp)
+	vmovdqu	%ymm11, 2656(%rsp)
+	vmovdqu	%ymm8, 2816(%rsp)
+	vmovdqu	%ymm13, 2688(%rsp)
+	vmovdqu	%ymm12, 2848(%rsp)
+	/* @joined: points=2560(%rsp) addends=%rax */
 	shrq	$4, %rax
 	cmpq	$0, %rax
 	jne 	LOCAL(loop1)
-	/* @finished: points=2592(%rsp) */
-	vmovdqu	2592(%rsp), %ymm0
-	vmovdqu	2752(%rsp), %ymm1
-	vmovdqu	2624(%rsp), %ymm2
-	vmovdqu	2784(%rsp), %ymm3
-	vmovdqu	2656(%rsp), %ymm4
-	vmovdqu	2816(%rsp), %ymm5
-	vmovdqu	2688(%rsp), %ymm6
-	vmovdqu	2848(%rsp), %ymm7
-	vmovdqu	2720(%rsp), %ymm8
-	vmovdqu	2880(%rsp), %ymm9
-	vmovdqu	%ymm0, 1632(%rsp)
-	vmovdqu	%ymm1, 1664(%rsp)
-	vmovdqu	%ymm2, 1696(%rsp)
-	vmovdqu	%ymm3, 1728(%rsp)
-	vmovdqu	%ymm4, 1760(%rsp)
-	vmovdqu	%ymm5, 1792(%rsp)
-	vmovdqu	%ymm6, 1824(%rsp)
-	vmovdqu	%ymm7, 1856(%rsp)
-	vmovdqu	%ymm8, 1888(%rsp)
-	vmovdqu	%ymm9, 1920(%rsp)
+	/* @finished: points=2560(%rsp) */
+	vmovdqu	2560(%rsp), %ymm0
+	vmovdqu	2720(%rsp), %ymm1
+	vmovdqu	2592(%rsp), %ymm2
+	vmovdqu	2752(%rsp), %ymm3
+	vmovdqu	2624(%rsp), %ymm4
+	vmovdqu	2784(%rsp), %ymm5
+	vmovdqu	2656(%rsp), %ymm6
+	vmovdqu	2816(%rsp), %ymm7
+	vmovdqu	2688(%rsp), %ymm8
+	vmovdqu	2848(%rsp), %ymm9
+	vmovdqu	%ymm0, 1920(%rsp)
+	vmovdqu	%ymm1, 1952(%rsp)
+	vmovdqu	%ymm2, 1984(%rsp)
+	vmovdqu	%ymm3, 2016(%rsp)
+	vmovdqu	%ymm4, 2048(%rsp)
+	vmovdqu	%ymm5, 2080(%rsp)
+	vmovdqu	%ymm6, 2112(%rsp)
+	vmovdqu	%ymm7, 2144(%rsp)
+	vmovdqu	%ymm8, 2176(%rsp)
+	vmovdqu	%ymm9, 2208(%rsp)
 	movq	$0, %rax
 	movq	$0, %rcx
 	movq	$0, %rdx
 	movq	$0, %rsi
-	movq	1632(%rsp), %r8
+	movq	1920(%rsp), %r8
 	shlq	$0, %r8
 	addq	%r8, %rax
-	movq	1696(%rsp), %r8
+	movq	1984(%rsp), %r8
 	shlq	$51, %r8
 	addq	%r8, %rax
-	movq	1696(%rsp), %r8
+	movq	1984(%rsp), %r8
 	shrq	$13, %r8
 	addq	%r8, %rcx
-	movq	1760(%rsp), %r8
+	movq	2048(%rsp), %r8
 	shlq	$38, %r8
 	addq	%r8, %rcx
-	movq	1760(%rsp), %r8
+	movq	2048(%rsp), %r8
 	shrq	$26, %r8
 	addq	%r8, %rdx
-	movq	1824(%rsp), %r8
+	movq	2112(%rsp), %r8
 	shlq	$25, %r8
 	addq	%r8, %rdx
-	movq	1888(%rsp), %r8
+	movq	2176(%rsp), %r8
 	shlq	$12, %r8
 	addq	%r8, %rsi
 	movq	$0, %r8
 	movq	$0, %r9
 	movq	$0, %r10
 	movq	$0, %r11
-	movq	1664(%rsp), %rbx
+	movq	1952(%rsp), %rbx
 	shlq	$26, %rbx
 	addq	%rbx, %r8
-	movq	1728(%rsp), %rbx
+	movq	2016(%rsp), %rbx
 	shlq	$13, %rbx
 	addq	%rbx, %r9
-	movq	1792(%rsp), %rbx
+	movq	2080(%rsp), %rbx
 	shlq	$0, %rbx
 	addq	%rbx, %r10
-	movq	1856(%rsp), %rbx
+	movq	2144(%rsp), %rbx
 	shlq	$51, %rbx
 	addq	%rbx, %r10
-	movq	1856(%rsp), %rbx
+	movq	2144(%rsp), %rbx
 	shrq	$13, %rbx
 	addq	%rbx, %r11
-	movq	1920(%rsp), %rbx
+	movq	2208(%rsp), %rbx
 	shlq	$38, %rbx
 	addq	%rbx, %r11
 	addq	%r8, %rax
 	adcq	%r9, %rcx
 	adcq	%r10, %rdx
 	adcq	%r11, %rsi
-	movq	%rax, 352(%rsp)
-	movq	%rcx, 360(%rsp)
-	movq	%rdx, 368(%rsp)
-	movq	%rsi, 376(%rsp)
-	movq	352(%rsp), %rax
+	movq	%rax, 448(%rsp)
+	movq	%rcx, 456(%rsp)
+	movq	%rdx, 464(%rsp)
+	movq	%rsi, 472(%rsp)
+	movq	448(%rsp), %rax
 	movq	%rax, (%rdi)
-	movq	360(%rsp), %rax
+	movq	456(%rsp), %rax
 	movq	%rax, 8(%rdi)
-	movq	368(%rsp), %rax
+	movq	464(%rsp), %rax
 	movq	%rax, 16(%rdi)
-	movq	376(%rsp), %rax
+	movq	472(%rsp), %rax
 	movq	%rax, 24(%rdi)
 	movq	$0, %rax
 	movq	$0, %rcx
 	movq	$0, %rdx
 	movq	$0, %rsi
-	movq	1640(%rsp), %r8
+	movq	1928(%rsp), %r8
 	shlq	$0, %r8
 	addq	%r8, %rax
-	movq	1704(%rsp), %r8
+	movq	1992(%rsp), %r8
 	shlq	$51, %r8
 	addq	%r8, %rax
-	movq	1704(%rsp), %r8
+	movq	1992(%rsp), %r8
 	shrq	$13, %r8
 	addq	%r8, %rcx
-	movq	1768(%rsp), %r8
+	movq	2056(%rsp), %r8
 	shlq	$38, %r8
 	addq	%r8, %rcx
-	movq	1768(%rsp), %r8
+	movq	2056(%rsp), %r8
 	shrq	$26, %r8
 	addq	%r8, %rdx
-	movq	1832(%rsp), %r8
+	movq	2120(%rsp), %r8
 	shlq	$25, %r8
 	addq	%r8, %rdx
-	movq	1896(%rsp), %r8
+	movq	2184(%rsp), %r8
 	shlq	$12, %r8
 	addq	%r8, %rsi
 	movq	$0, %r8
 	movq	$0, %r9
 	movq	$0, %r10
 	movq	$0, %r11
-	movq	1672(%rsp), %rbx
+	movq	1960(%rsp), %rbx
 	shlq	$26, %rbx
 	addq	%rbx, %r8
-	movq	1736(%rsp), %rbx
+	movq	2024(%rsp), %rbx
 	shlq	$13, %rbx
 	addq	%rbx, %r9
-	movq	1800(%rsp), %rbx
+	movq	2088(%rsp), %rbx
 	shlq	$0, %rbx
 	addq	%rbx, %r10
-	movq	1864(%rsp), %rbx
+	movq	2152(%rsp), %rbx
 	shlq	$51, %rbx
 	addq	%rbx, %r10
-	movq	1864(%rsp), %rbx
+	movq	2152(%rsp), %rbx
 	shrq	$13, %rbx
 	addq	%rbx, %r11
-	movq	1928(%rsp), %rbx
+	movq	2216(%rsp), %rbx
 	shlq	$38, %rbx
 	addq	%rbx, %r11
 	addq	%r8, %rax
 	adcq	%r9, %rcx
 	adcq	%r10, %rdx
 	adcq	%r11, %rsi
-	movq	%rax, 352(%rsp)
-	movq	%rcx, 360(%rsp)
-	movq	%rdx, 368(%rsp)
-	movq	%rsi, 376(%rsp)
-	movq	352(%rsp), %rax
+	movq	%rax, 448(%rsp)
+	movq	%rcx, 456(%rsp)
+	movq	%rdx, 464(%rsp)
+	movq	%rsi, 472(%rsp)
+	movq	448(%rsp), %rax
 	movq	%rax, 32(%rdi)
-	movq	360(%rsp), %rax
+	movq	456(%rsp), %rax
 	movq	%rax, 40(%rdi)
-	movq	368(%rsp), %rax
+	movq	464(%rsp), %rax
 	movq	%rax, 48(%rdi)
-	movq	376(%rsp), %rax
+	movq	472(%rsp), %rax
 	movq	%rax, 56(%rdi)
 	movq	$0, %rax
 	movq	$0, %rcx
 	movq	$0, %rdx
 	movq	$0, %rsi
-	movq	1648(%rsp), %r8
+	movq	1936(%rsp), %r8
 	shlq	$0, %r8
 	addq	%r8, %rax
-	movq	1712(%rsp), %r8
+	movq	2000(%rsp), %r8
 	shlq	$51, %r8
 	addq	%r8, %rax
-	movq	1712(%rsp), %r8
+	movq	2000(%rsp), %r8
 	shrq	$13, %r8
 	addq	%r8, %rcx
-	movq	1776(%rsp), %r8
+	movq	2064(%rsp), %r8
 	shlq	$38, %r8
 	addq	%r8, %rcx
-	movq	1776(%rsp), %r8
+	movq	2064(%rsp), %r8
 	shrq	$26, %r8
 	addq	%r8, %rdx
-	movq	1840(%rsp), %r8
+	movq	2128(%rsp), %r8
 	shlq	$25, %r8
 	addq	%r8, %rdx
-	movq	1904(%rsp), %r8
+	movq	2192(%rsp), %r8
 	shlq	$12, %r8
 	addq	%r8, %rsi
 	movq	$0, %r8
 	movq	$0, %r9
 	movq	$0, %r10
 	movq	$0, %r11
-	movq	1680(%rsp), %rbx
+	movq	1968(%rsp), %rbx
 	shlq	$26, %rbx
 	addq	%rbx, %r8
-	movq	1744(%rsp), %rbx
+	movq	2032(%rsp), %rbx
 	shlq	$13, %rbx
 	addq	%rbx, %r9
-	movq	1808(%rsp), %rbx
+	movq	2096(%rsp), %rbx
 	shlq	$0, %rbx
 	addq	%rbx, %r10
-	movq	1872(%rsp), %rbx
+	movq	2160(%rsp), %rbx
 	shlq	$51, %rbx
 	addq	%rbx, %r10
-	movq	1872(%rsp), %rbx
+	movq	2160(%rsp), %rbx
 	shrq	$13, %rbx
 	addq	%rbx, %r11
-	movq	1936(%rsp), %rbx
+	movq	2224(%rsp), %rbx
 	shlq	$38, %rbx
 	addq	%rbx, %r11
 	addq	%r8, %rax
 	adcq	%r9, %rcx
 	adcq	%r10, %rdx
 	adcq	%r11, %rsi
-	movq	%rax, 352(%rsp)
-	movq	%rcx, 360(%rsp)
-	movq	%rdx, 368(%rsp)
-	movq	%rsi, 376(%rsp)
-	movq	352(%rsp), %rax
+	movq	%rax, 448(%rsp)
+	movq	%rcx, 456(%rsp)
+	movq	%rdx, 464(%rsp)
+	movq	%rsi, 472(%rsp)
+	movq	448(%rsp), %rax
 	movq	%rax, 64(%rdi)
-	movq	360(%rsp), %rax
+	movq	456(%rsp), %rax
 	movq	%rax, 72(%rdi)
-	movq	368(%rsp), %rax
+	movq	464(%rsp), %rax
 	movq	%rax, 80(%rdi)
-	movq	376(%rsp), %rax
+	movq	472(%rsp), %rax
 	movq	%rax, 88(%rdi)
-	movq	3912(%rsp), %rbx
+	movq	3880(%rsp), %rbx
 	.cfi_restore %rbx
-	movq	3920(%rsp), %rsp
+	movq	3888(%rsp), %rsp
 	.cfi_def_cfa %rsp, 8
 	movq	%rsp, %rsi
 	.cfi_def_cfa %rsi, 8
 	vpxor	%ymm2, %ymm2, %ymm2
 	andq	$-32, %rsp
-	subq	$3936, %rsp
-	vmovdqu	%ymm2, 3904(%rsp)
+	subq	$3904, %rsp
 	vmovdqu	%ymm2, 3872(%rsp)
 	vmovdqu	%ymm2, 3840(%rsp)
 	vmovdqu	%ymm2, 3808(%rsp)

@@ -7,7 +7,15 @@ from synth.c.source import Function, Parameter, comment, indent, literal, paragr
 from synth.interval import Interval
 from synth.recipes import comb
 from synth.recipes.c_field import Field
-from synth.recipes.edwards_c import LAYOUTS, bytes_in, bytes_out, c_file, field_for, legend
+from synth.recipes.edwards_c import (
+    LAYOUTS,
+    EdwardsField,
+    bytes_in,
+    bytes_out,
+    c_file,
+    field_for,
+    legend,
+)
 
 POINT = ("x", "y", "z", "t")
 ENTRY = ("minus", "plus", "product")
@@ -42,15 +50,14 @@ def _add(f: Field) -> Function:
     return r.finish("Adds an entry to a point. All elements are tight, and distinct arrays.")
 
 
-def _add_signed(f: Field, add: Function) -> Function:
-    positive = Parameter("positive", f.word, None, needs=BIT)
-    r = f.routine("add_signed", *_tight(f, POINT + ENTRY), positive)
+def _with_sign(f: EdwardsField) -> Function:
+    r = f.routine("with_sign", *_tight(f, ENTRY), Parameter("positive", f.word, None, needs=BIT))
+    r.text(f"const {f.word} negative = 1 - positive;")
     r.call(f.negate, "negated", "product")
     r.call(f.carry, "negated", "negated")
-    r.call(f.swap, "negated", "product", "positive")
-    r.call(f.swap, "minus", "plus", "positive")
-    r.call(add, *POINT, "plus", "minus", "negated")
-    return r.finish("Adds an entry if positive is 1, and subtracts it if 0. The entry is used up.")
+    r.call(f.swap, "product", "negated", "negative")
+    r.call(f.swap, "minus", "plus", "negative")
+    return r.finish("Negates an entry if positive is 0, and leaves it if that is 1.")
 
 
 def _double(f: Field, add: Function) -> Function:
@@ -146,7 +153,8 @@ def _kernel(f: Field, name: str) -> Function:
         f"const {word} block = ({word})scalar[2 * row] | (({word})scalar[2 * row + 1] << 8);",
         f"{prefix}_digit(digit, block, offset);",
         *wrap(f"{prefix}_pick(", [entry, row, "digit[0]"], ");", depth=3),
-        f"{prefix}_add_signed({point}, {entry}, digit[1]);",
+        f"{prefix}_with_sign({entry}, digit[1]);",
+        f"{prefix}_add_entry({point}, {entry});",
     )
     doubling = ["if (pass != 0) {", *indent([f"{prefix}_double({point});"]), "}"]
     r.note("The point starts as (2^256 - 1) G, which makes up for digits of +1 and -1.")
@@ -163,7 +171,7 @@ def files() -> dict[str, str]:
         f = replace(field_for("ed25519_base", bits), small=max(comb.FACTORS))
         name, add = f"ed25519_base_portable{bits}", _add(f)
         operations = [f.to_bytes, f.add, f.sub, f.negate, f.carry, f.mul, f.mul_small, f.swap]
-        points = [add, _add_signed(f, add), _double(f, add), _digit(f), *_lookup(f)]
+        points = [add, _double(f, add), _digit(f), *_lookup(f), _with_sign(f)]
         # The table comes late, as the proofs' front end encodes it again for each later function.
         definitions: list[Function | str] = [*operations, *points, _table(f)]
         made[f"extracted/c/{name}.c"] = c_file(
