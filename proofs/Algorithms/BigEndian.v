@@ -54,7 +54,8 @@ Proof.
   - rewrite <- (firstn_skipn 8 all) in Hbytes. apply Forall_app in Hbytes as [Hword%Forall_rev Hrest].
     destruct (decode_bytes word Hword) as [Hrange Hencode].
     destruct (IH data) as [Hwords Hback]; [cbn [all length] in Hlength; lia | exact Hrest |].
-    split; [now constructor |]. change (rev (encode (length word) (decode word)) ++ to_bytes (to_words count data) = all).
+    split; [now constructor |].
+    change (rev (encode (length word) (decode word)) ++ to_bytes (to_words count data) = all).
     now rewrite Hencode, Hback.
   - unfold to_words, pieces. cbn [seq map]. rewrite <- seq_shift, !map_map. f_equal. apply map_ext. intros j.
     now replace (8 * S j)%nat with (8 + 8 * j)%nat by lia.

@@ -9,7 +9,9 @@ Definition state_of (v : valuation) : list Z * list Z := (map v (array working 8
 Definition in_words (st : list Z * list Z) : Prop := Forall is_word (fst st) /\ Forall is_word (snd st).
 
 Lemma nth_word words i : Forall is_word words -> is_word (nth i words 0).
-Proof. intros Hall. destruct (nth_in_or_default i words 0) as [Hin | ->]; [now apply (Forall_forall _ words) | easy]. Qed.
+Proof.
+  intros Hall. destruct (nth_in_or_default i words 0) as [Hin | ->]; [now apply (Forall_forall _ words) | easy].
+Qed.
 
 Lemma round_in_words st k : in_words st -> in_words (round st k).
 Proof.
@@ -51,7 +53,8 @@ Qed.
 
 Lemma leads_computing from to needs xs steps results rest v Q : Forall (premise_holds v) needs ->
   (forall v', (forall ys, existsb (among xs) ys = false -> map v' ys = map v ys) ->
-     (forall ys, forallb (among results) ys = true -> map v' ys = map (fold_left assigned steps v) ys) -> leads rest v' Q) ->
+     (forall ys, forallb (among results) ys = true -> map v' ys = map (fold_left assigned steps v) ys) ->
+     leads rest v' Q) ->
   leads (computing from to needs xs steps results :: rest) v Q.
 Proof.
   intros Hneeds Hrest. split; [split; [assumption | constructor] |]. intros v' [Hkept Hresults%Forall_inv _].
@@ -83,7 +86,9 @@ Section Route.
 
   Lemma sixteen_rounds i v : invariant i v ->
     state_of (fold_left assigned (flat_map round_steps (constants i)) v) = after (S i).
-  Proof. intros [_ _ Hrun]. rewrite after_succ, rounds_state; rewrite Hrun; [reflexivity | now apply rounds_in_words]. Qed.
+  Proof.
+    intros [_ _ Hrun]. rewrite after_succ, rounds_state; rewrite Hrun; [reflexivity | now apply rounds_in_words].
+  Qed.
 
   Lemma start_leads v : map v (array initial 8) = state -> map v (array schedule 16) = block ->
     leads [stage_leg Start] v (invariant 0).
@@ -138,7 +143,8 @@ Qed.
 (** An array whose variables are the big-endian words of a buffer. *)
 Lemma array_words count name (v : valuation) data : is_bytes (8 * N.of_nat count) data ->
   Forall (fun j => v (name j) = fields_value (big_endian j) data) (seq 0 count) ->
-  map v (array name count) = to_words count data /\ Forall is_word (to_words count data) /\ to_bytes (to_words count data) = data.
+  map v (array name count) = to_words count data /\
+  Forall is_word (to_words count data) /\ to_bytes (to_words count data) = data.
 Proof.
   intros Hdata Hfields. split.
   - rewrite (to_words_fields _ _ Hdata). unfold array. rewrite map_map. now apply map_ext_Forall.
@@ -146,7 +152,8 @@ Proof.
 Qed.
 
 Theorem sha512_achieves flags :
-  achieves sha512_route 64 [64; 128]%N flags (always_valid flags) (fun ins out => out = compress (nth 0 ins []) (nth 1 ins [])).
+  achieves sha512_route 64 [64; 128]%N flags (always_valid flags)
+    (fun ins out => out = compress (nth 0 ins []) (nth 1 ins [])).
 Proof.
   intros ins v Hins _ Hv. inversion Hins as [| ? state ? ? Hstate Hothers]; subst.
   inversion Hothers as [| ? block ? ? Hblock _]; subst. cbn [nth].

@@ -104,7 +104,8 @@ Section Soundness.
   Lemma file_inhabited key k z m : belongs z k -> all_inhabited m -> all_inhabited (file key k m).
   Proof. intros Hk Hm. apply all_entries_add; [assumption |]. constructor; eauto using filed_inhabited. Qed.
 
-  Lemma recognize_sound t d z new old : true_classes t -> belongs z new -> recognize t d new = Some old -> belongs z old.
+  Lemma recognize_sound t d z new old : true_classes t -> belongs z new ->
+    recognize t d new = Some old -> belongs z old.
   Proof.
     intros [_ Hmet] [Hbits Hsum]. destruct d; intros [Hin Hsame]%find_some;
       destruct (proj1 (Forall_forall _ _) (filed_inhabited _ _ Hmet) _ Hin) as (y & Hybits & Hysum).
