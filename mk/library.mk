@@ -88,5 +88,5 @@ $(BUILD)/rung: $(COMMAND_OBJECTS) $(BUILD)/librung.a
 
 -include $(LIBRARY_OBJECTS:.o=.d) $(COMMAND_OBJECTS:.o=.d)
 
-demo: all ## run a key exchange on each curve
+demo: all ## run a key exchange on each curve, and sign a message
 	@sh tools/demo.sh $(BUILD)/rung

@@ -12,7 +12,7 @@ enum {
     TAG_PUBLIC_KEY = 0x81,
 };
 
-#define X25519_OID "\x06\x03\x2b\x65\x6e"
+#define OID_START "\x06\x03\x2b\x65" /* 1.3.101, which an enum der_id completes */
 #define ENCRYPTED_KEY "an encrypted key (decrypt it with `openssl pkey`)"
 
 struct signature {
@@ -22,10 +22,10 @@ struct signature {
 
 /* How the algorithm identifier starts. */
 static const struct signature algorithms[] = {
-    {SPAN_OF(X25519_OID), "an X25519 key"},
-    {SPAN_OF("\x06\x03\x2b\x65\x6f"), "an X448 key"},
-    {SPAN_OF("\x06\x03\x2b\x65\x70"), "an Ed25519 key"},
-    {SPAN_OF("\x06\x03\x2b\x65\x71"), "an Ed448 key"},
+    {SPAN_OF(OID_START "\x6e"), "an X25519 key"},
+    {SPAN_OF(OID_START "\x6f"), "an X448 key"},
+    {SPAN_OF(OID_START "\x70"), "an Ed25519 key"},
+    {SPAN_OF(OID_START "\x71"), "an Ed448 key"},
     {SPAN_OF("\x06\x07\x2a\x86\x48\xce\x3d\x02\x01"), "an EC key (such as P-256)"},
     {SPAN_OF("\x06\x07\x2a\x86\x48\xce\x38\x04\x01"), "a DSA key"},
     {SPAN_OF("\x06\x09\x2a\x86\x48\x86\xf7\x0d\x01\x01"), "an RSA key"},
@@ -145,21 +145,23 @@ static bool find_public_key(const struct envelope *envelope, struct span *key) {
 }
 
 bool der_read(uint8_t *key, const struct key_type *type, struct span bytes, struct error *error) {
-    static const struct span x25519 = SPAN_OF(X25519_OID);
+    uint8_t oid_bytes[] = OID_START;
+    oid_bytes[sizeof oid_bytes - 1] = (uint8_t)type->der;
+    const struct span oid = {oid_bytes, sizeof oid_bytes};
     struct envelope envelope;
     if (!open_envelope(&envelope, bytes)) {
         return FAIL(error, "the key is damaged or truncated: it is not DER");
     }
     const char *description = describe(&envelope);
-    if (description != NULL && !type->has_der) {
+    if (description != NULL && type->der == DER_NONE) {
         return FAIL(error, "holds %s, but %s is needed, which has no PEM or DER form", description,
                     type->name);
     }
-    const bool is_x25519 = span_starts_with(envelope.algorithm, x25519);
-    if (envelope.truncated && (is_x25519 || description == NULL)) {
+    const bool is_wanted = type->der != DER_NONE && span_starts_with(envelope.algorithm, oid);
+    if (envelope.truncated && (is_wanted || description == NULL)) {
         return FAIL(error, "the key is truncated: its DER ends early");
     }
-    if (!is_x25519) {
+    if (!is_wanted) {
         return FAIL(error, "holds %s, but %s is needed",
                     description != NULL ? description : "DER of an unknown kind", type->name);
     }
@@ -169,7 +171,7 @@ bool der_read(uint8_t *key, const struct key_type *type, struct span bytes, stru
                     type->name);
     }
     struct span found;
-    if (envelope.algorithm.len != x25519.len ||
+    if (envelope.algorithm.len != oid.len ||
         !(is_secret ? find_secret_key : find_public_key)(&envelope, &found) ||
         found.len != type->size) {
         return FAIL(error, "the key is damaged: its DER is not as RFC 8410 describes");
@@ -182,11 +184,17 @@ bool der_read(uint8_t *key, const struct key_type *type, struct span bytes, stru
 }
 
 size_t der_write(uint8_t out[DER_MAX_BYTES], const struct key_type *type, const uint8_t *key) {
-    static const struct span secret_header =
-        SPAN_OF("\x30\x2e\x02\x01\x00\x30\x05" X25519_OID "\x04\x22\x04\x20");
-    static const struct span public_header = SPAN_OF("\x30\x2a\x30\x05" X25519_OID "\x03\x21\x00");
-    const struct span header = type->is_secret ? secret_header : public_header;
-    memcpy(out, header.data, header.len);
-    memcpy(out + header.len, key, type->size);
-    return header.len + type->size;
+    static const struct span secret[] = {SPAN_OF("\x30\x2e\x02\x01\x00\x30\x05" OID_START),
+                                         SPAN_OF("\x04\x22\x04\x20")};
+    static const struct span public[] = {SPAN_OF("\x30\x2a\x30\x05" OID_START),
+                                         SPAN_OF("\x03\x21\x00")};
+    const struct span *header = type->is_secret ? secret : public;
+    const uint8_t id = (uint8_t)type->der;
+    const struct span parts[] = {header[0], {&id, 1}, header[1], {key, type->size}};
+    size_t len = 0;
+    for (size_t i = 0; i < sizeof parts / sizeof parts[0]; i++) {
+        memcpy(out + len, parts[i].data, parts[i].len);
+        len += parts[i].len;
+    }
+    return len;
 }

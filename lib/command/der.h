@@ -1,5 +1,5 @@
-/* X25519 keys in DER (RFC 8410): PKCS #8 for a secret key, SubjectPublicKeyInfo for a public one.
- * Other keys are recognized only so that the message can say what they are. */
+/* X25519 and Ed25519 keys in DER (RFC 8410): PKCS #8 for a secret key, SubjectPublicKeyInfo for a
+ * public one. Other keys are recognized only so that the message can say what they are. */
 #ifndef RUNG_COMMAND_DER_H
 #define RUNG_COMMAND_DER_H
 

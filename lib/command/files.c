@@ -19,14 +19,17 @@
 #include <unistd.h>
 
 static bool fail_with_errno(struct error *error, const char *action) {
-    return FAIL(error, "cannot %s: %s", action, strerror(errno));
+    const int code = errno;
+    error_set(error, "cannot %s: %s", action, strerror(code));
+    errno = code;
+    return false;
 }
 
 bool is_standard_stream(const char *path) {
     return strcmp(path, "-") == 0;
 }
 
-static bool read_all(int file, uint8_t *buffer, size_t capacity, size_t *len, struct error *error) {
+bool file_fill(int file, uint8_t *buffer, size_t capacity, size_t *len, struct error *error) {
     while (*len < capacity) {
         const ssize_t count = read(file, buffer + *len, capacity - *len);
         if (count == 0) {
@@ -35,7 +38,7 @@ static bool read_all(int file, uint8_t *buffer, size_t capacity, size_t *len, st
         if (count > 0) {
             *len += (size_t)count;
         } else if (errno == EISDIR) {
-            return FAIL(error, "is a directory, not a key file");
+            return FAIL(error, "is a directory, not a file");
         } else if (errno != EINTR) {
             return fail_with_errno(error, "read");
         }
@@ -43,18 +46,26 @@ static bool read_all(int file, uint8_t *buffer, size_t capacity, size_t *len, st
     return true;
 }
 
+bool file_open(const char *path, int *file, struct error *error) {
+    *file = is_standard_stream(path) ? STDIN_FILENO : open(path, O_RDONLY | O_NOCTTY);
+    return *file >= 0 || fail_with_errno(error, "open");
+}
+
+void file_close(const char *path, int file) {
+    if (!is_standard_stream(path)) {
+        close(file);
+    }
+}
+
 bool file_read(const char *path, uint8_t *buffer, size_t capacity, size_t *len,
                struct error *error) {
     *len = 0;
-    if (is_standard_stream(path)) {
-        return read_all(STDIN_FILENO, buffer, capacity, len, error);
+    int file = -1;
+    if (!file_open(path, &file, error)) {
+        return false;
     }
-    const int file = open(path, O_RDONLY | O_NOCTTY);
-    if (file < 0) {
-        return fail_with_errno(error, "open");
-    }
-    const bool ok = read_all(file, buffer, capacity, len, error);
-    close(file);
+    const bool ok = file_fill(file, buffer, capacity, len, error);
+    file_close(path, file);
     return ok;
 }
 
@@ -74,7 +85,7 @@ bool standard_output_is_exposed(void) {
            (status.st_mode & (S_IRGRP | S_IROTH)) != 0;
 }
 
-static bool write_all(int file, struct span contents, struct error *error) {
+bool file_put(int file, struct span contents, struct error *error) {
     while (contents.len > 0) {
         const ssize_t count = write(file, contents.data, contents.len);
         if (count >= 0) {
@@ -104,7 +115,7 @@ static mode_t mode_of(const struct output *output) {
 static bool fill(int file, const struct output *output, struct span contents, struct error *error) {
     /* This fails on file systems that have no modes, where there is nothing to set. */
     (void)fchmod(file, mode_of(output));
-    bool ok = write_all(file, contents, error);
+    bool ok = file_put(file, contents, error);
     if (ok && fsync(file) != 0 && errno != EINVAL) {
         ok = fail_with_errno(error, "write");
     }
@@ -167,25 +178,42 @@ static bool write_stream(const char *path, struct span contents, struct error *e
     if (file < 0) {
         return fail_with_errno(error, "open");
     }
-    return close_written(file, write_all(file, contents, error), error);
+    return close_written(file, file_put(file, contents, error), error);
+}
+
+static bool is_standard_output(const char *path) {
+    return is_standard_stream(path) || strcmp(path, "/dev/stdout") == 0;
+}
+
+static bool is_stream(const struct stat *status) {
+    return S_ISCHR(status->st_mode) || S_ISFIFO(status->st_mode);
+}
+
+static bool may_replace(const struct output *output, const struct stat *status,
+                        struct error *error) {
+    if (!S_ISREG(status->st_mode)) {
+        return FAIL(error, "is %s",
+                    S_ISDIR(status->st_mode) ? "a directory" : "not a regular file");
+    }
+    return output->force || FAIL(error, "already exists; use --force to replace it");
+}
+
+bool file_may_write(const struct output *output, struct error *error) {
+    struct stat status;
+    return is_standard_output(output->path) || stat(output->path, &status) != 0 ||
+           is_stream(&status) || may_replace(output, &status, error);
 }
 
 bool file_write(const struct output *output, struct span contents, struct error *error) {
-    if (is_standard_stream(output->path) || strcmp(output->path, "/dev/stdout") == 0) {
-        return write_all(STDOUT_FILENO, contents, error);
+    if (is_standard_output(output->path)) {
+        return file_put(STDOUT_FILENO, contents, error);
     }
     struct stat status;
     if (stat(output->path, &status) != 0) {
         return write_regular(output, false, contents, error);
     }
-    if (S_ISCHR(status.st_mode) || S_ISFIFO(status.st_mode)) {
+    if (is_stream(&status)) {
         return write_stream(output->path, contents, error);
     }
-    if (!S_ISREG(status.st_mode)) {
-        return FAIL(error, "is %s", S_ISDIR(status.st_mode) ? "a directory" : "not a regular file");
-    }
-    if (!output->force) {
-        return FAIL(error, "already exists; use --force to replace it");
-    }
-    return write_regular(output, true, contents, error);
+    return may_replace(output, &status, error) && write_regular(output, true, contents, error);
 }

@@ -8,6 +8,16 @@
 
 bool is_standard_stream(const char *path);
 
+/* Opens a file for reading, and closes it unless it is standard input. */
+bool file_open(const char *path, int *file, struct error *error);
+void file_close(const char *path, int file);
+
+/* Reads into `buffer` from *len on, until it is full or the file ends. */
+bool file_fill(int file, uint8_t *buffer, size_t capacity, size_t *len, struct error *error);
+
+/* Writes all of `contents`. On failure, errno also says why. */
+bool file_put(int file, struct span contents, struct error *error);
+
 /* Reads until the end of the file, or until `buffer` is full. *len is set even on failure. */
 bool file_read(const char *path, uint8_t *buffer, size_t capacity, size_t *len,
                struct error *error);
@@ -23,6 +33,9 @@ struct output {
     bool is_secret; /* the file gets mode 0600 */
     bool force;     /* a file that exists may be replaced */
 };
+
+/* Fails as file_write would, if something is in the way. */
+bool file_may_write(const struct output *output, struct error *error);
 
 /* Afterwards a regular file either holds all of `contents` or is as it was before. */
 bool file_write(const struct output *output, struct span contents, struct error *error);

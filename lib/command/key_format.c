@@ -6,7 +6,7 @@
 #include <string.h>
 
 bool format_suits(enum format format, const struct key_type *type) {
-    return type->has_der || (format != FORMAT_PEM && format != FORMAT_DER);
+    return type->der != DER_NONE || (format != FORMAT_PEM && format != FORMAT_DER);
 }
 
 size_t key_format(uint8_t out[FORMATTED_MAX_BYTES], enum format format, const struct key_type *type,

@@ -1,4 +1,4 @@
-/* Writes a key or a shared secret in one of the output formats. */
+/* Writes a key, a shared secret or a signature in one of the output formats. */
 #ifndef RUNG_COMMAND_KEY_FORMAT_H
 #define RUNG_COMMAND_KEY_FORMAT_H
 
@@ -7,7 +7,8 @@
 
 enum format { FORMAT_HEX, FORMAT_RAW, FORMAT_BASE64, FORMAT_PEM, FORMAT_DER, FORMAT_COUNT };
 
-enum { FORMATTED_MAX_BYTES = PEM_MAX_BYTES };
+/* A signature in hex, with its line ending, is longer than any PEM. */
+enum { FORMATTED_MAX_BYTES = 2 * KEY_MAX_BYTES + 1 };
 
 bool format_suits(enum format format, const struct key_type *type);
 

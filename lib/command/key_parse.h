@@ -1,4 +1,4 @@
-/* Finds the key in a file's contents, whichever way it was saved. */
+/* Finds the key or signature in a file's contents, whichever way it was saved. */
 #ifndef RUNG_COMMAND_KEY_PARSE_H
 #define RUNG_COMMAND_KEY_PARSE_H
 

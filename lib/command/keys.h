@@ -1,4 +1,4 @@
-/* The verbs keygen, public and derive. */
+/* The verbs keygen, public, derive, sign and verify. */
 #ifndef RUNG_COMMAND_KEYS_H
 #define RUNG_COMMAND_KEYS_H
 

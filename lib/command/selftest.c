@@ -68,6 +68,26 @@ static bool gives_known_answers(const struct known_answer *known) {
            is_equal(out, zero);
 }
 
+/* RFC 8032, section 7.3, which uses SHA-512 and every kernel of Ed25519. */
+static bool signs_as_known(void) {
+    const struct value seed =
+        from_hex("833fe62409237b9d62ec77587520911e9a759cec1d19755b7da901b96dca3d42");
+    const struct value known =
+        from_hex("98a70222f0b8121aa9d30f813d683f809e462b469c7ff87639499bb94e6dae41"
+                 "31f85042463c2a355a2003d062adf5aaa10b8c61e636062aaad11c2a26083406");
+    rung_ed25519_key key;
+    uint8_t public_key[RUNG_ED25519_PUBLIC_KEY_BYTES];
+    uint8_t digest[RUNG_SHA512_BYTES];
+    struct value out = {{0}};
+    return rung_ed25519_expand(&key, public_key, seed.bytes) == RUNG_OK &&
+           rung_sha512(digest, (const uint8_t *)"abc", 3) == RUNG_OK &&
+           rung_ed25519ph_sign(out.bytes, digest, NULL, 0, &key) == RUNG_OK &&
+           is_equal(out, known) &&
+           rung_ed25519ph_verify(out.bytes, digest, NULL, 0, public_key) == RUNG_OK &&
+           rung_ed25519ph_verify_zip215(out.bytes, digest, NULL, 0, public_key) == RUNG_OK &&
+           rung_ed25519_verify(out.bytes, digest, sizeof digest, public_key) == RUNG_ERR_SIGNATURE;
+}
+
 static bool report(const char *subject, const char *check, bool passed) {
     printf("%-11s %-7s %s\n", subject, check, passed ? "ok" : "FAILED");
     return passed;
@@ -80,6 +100,7 @@ static bool check_backend(const char *name) {
         const struct known_answer *known = &known_answers[i];
         passed &= report(name, known->algorithm->name, selected && gives_known_answers(known));
     }
+    passed &= report(name, algorithm_ed25519.name, selected && signs_as_known());
     return passed;
 }
 

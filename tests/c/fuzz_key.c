@@ -32,7 +32,7 @@ static void check_type(const struct key_type *type, struct span file) {
     REQUIRE(memcmp(key + written, before + written, sizeof key - written) == 0);
     if (!found) {
         check_message(&error);
-    } else if (type->has_der) {
+    } else if (type->der != DER_NONE) {
         check_round_trip(type, key, FORMAT_PEM);
         check_round_trip(type, key, FORMAT_DER);
     }
@@ -46,5 +46,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     check_type(&algorithm_x25519.public_key, file);
     check_type(&algorithm_kummer.secret_key, file);
     check_type(&algorithm_kummer.public_key, file);
+    check_type(&algorithm_ed25519.secret_key, file);
+    check_type(&algorithm_ed25519.public_key, file);
+    check_type(&algorithm_ed25519.result, file);
     return 0;
 }

@@ -43,6 +43,19 @@ ssize_t write(int file, const void *bytes, size_t len) {
     return fault_is("write") ? fail(ENOSPC) : syscall(SYS_write, file, bytes, len);
 }
 
+/* The command seeks to a place only between its two passes, and the file "message" changes then. */
+off64_t lseek64(int file, off64_t offset, int whence) {
+    if (whence == SEEK_SET && (fault_is("rewrite") || fault_is("append") || fault_is("truncate"))) {
+        const int message = open("message", O_WRONLY);
+        const off_t end = lseek(message, 0, SEEK_END);
+        if (fault_is("truncate") ? ftruncate(message, end - 1) != 0
+                                 : pwrite(message, "new", 3, end - 3 * fault_is("rewrite")) != 3) {
+            abort();
+        }
+    }
+    return lseek(file, (off_t)offset, whence);
+}
+
 int fsync(int file) {
     return fault_is("fsync") ? fail(EIO) : (int)syscall(SYS_fsync, file);
 }

@@ -9,6 +9,8 @@ from tests.library.cases import ALICE_PUBLIC, ALICE_SECRET
 # RFC 8410
 SECRET_HEADER = bytes.fromhex("302e020100300506032b656e04220420")
 PUBLIC_HEADER = bytes.fromhex("302a300506032b656e032100")
+ED25519_SECRET_HEADER = bytes.fromhex("302e020100300506032b657004220420")
+ED25519_PUBLIC_HEADER = bytes.fromhex("302a300506032b6570032100")
 
 
 def b64(data):
@@ -83,7 +85,7 @@ SAVINGS = {
 
 
 def good_files(key, label=None, header=b""):
-    """Files that all hold this key, by name. With a PEM label, it is an X25519 key."""
+    """Files that all hold this key, by name. With a PEM label, it has a DER form."""
     texts, files = plain_texts(key), {"raw": key}
     files["Latin-1"] = texts["commented"].encode("latin-1")
     if label is not None:

@@ -1,4 +1,4 @@
-"""Keys go both ways between rung and the openssl and wg commands."""
+"""Keys and signatures go both ways between rung and the openssl and wg commands."""
 
 import shlex
 from pathlib import Path
@@ -35,6 +35,27 @@ def test_an_exchange_with_openssl(rung, build, backend, form):
     assert rung(*x25519, "derive", "ours", "theirs.pub", "--format", "raw").stdout == shared
 
 
+@pytest.mark.parametrize("form", ["pem", "der"])
+def test_signatures_go_both_ways_with_openssl(rung, build, form):
+    openssl(f"genpkey -algorithm ED25519 -outform {form} -out theirs")
+    rung("ed25519", "keygen", "--format", form, "-o", "ours")
+    assert openssl(f"pkey -in ours -inform {form} -outform {form}") == Path("ours").read_bytes()
+    Path("message").write_bytes(bytes(range(256)) * 3)
+    raw = f"pkeyutl -rawin -in message -keyform {form}"
+
+    for party in ("ours", "theirs"):
+        public = openssl(f"pkey -in {party} -inform {form} -pubout -outform {form}")
+        assert rung("ed25519", "public", party, "--format", form).stdout == public
+        Path("public").write_bytes(public)
+        theirs = openssl(f"{raw} -sign -inkey {party}")
+        for backend in build.backends():
+            ed25519 = ["--backend", backend, "ed25519"]
+            rung(*ed25519, "verify", "public", "-", "message", stdin=theirs)
+            rung(*ed25519, "sign", party, "message", "--format=raw", "-o", "signature", "--force")
+            assert Path("signature").read_bytes() == theirs
+        assert b"Success" in openssl(f"{raw} -verify -pubin -inkey public -sigfile signature")
+
+
 def test_a_key_with_openssls_description_after_it(rung):
     described = openssl("genpkey -algorithm X25519 -text")
     Path("key").write_bytes(described)
@@ -61,6 +82,9 @@ def test_a_key_of_another_algorithm_is_named(rung, refusal, algorithm, name, for
     assert name in refusal("x25519", "public", "key")
     assert name in refusal("x25519", "derive", "ours", "key.pub")
     assert name in refusal("kummer", "derive", "ours", "key")
+    if name != "Ed25519":
+        assert name in refusal("ed25519", "sign", "key", "ours")
+        assert name in refusal("ed25519", "verify", "key.pub", "ours", "ours")
 
 
 @pytest.mark.parametrize(

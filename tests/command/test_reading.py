@@ -10,11 +10,13 @@ from spec import kummer, x25519
 from tests.command import forms
 from tests.command.forms import BAD_SECRETS, as_bytes, good_files, hex_line
 from tests.library.cases import ALICE_PUBLIC, ALICE_SECRET, BOB_SECRET, SHARED
+from tests.library.signatures import PLAIN
 from tests.support import ROOT, run
 
 KUMMER_PUBLIC = kummer.public_key(ALICE_SECRET)
 
-# For each kind of key: its files, the command that reads one, and what that must print.
+# For each kind of key: its files, the command that reads one, and what that must print in
+# hex, unless it gives a verdict.
 ROLES = {
     "x25519 secret": (
         good_files(ALICE_SECRET, "PRIVATE KEY", forms.SECRET_HEADER),
@@ -32,20 +34,40 @@ ROLES = {
         ["kummer", "derive", "bob", "-"],
         kummer.dh(BOB_SECRET, KUMMER_PUBLIC),
     ),
+    "ed25519 secret": (
+        good_files(PLAIN.seed, "PRIVATE KEY", forms.ED25519_SECRET_HEADER),
+        ["ed25519", "public", "-"],
+        PLAIN.public_key,
+    ),
+    "ed25519 public": (
+        good_files(PLAIN.public_key, "PUBLIC KEY", forms.ED25519_PUBLIC_HEADER),
+        ["ed25519", "verify", "-", "signature", "message"],
+        None,
+    ),
+    "ed25519 signature": (
+        good_files(PLAIN.signature),
+        ["ed25519", "verify", "signer", "-", "message"],
+        None,
+    ),
 }
 
 
 @pytest.fixture(autouse=True)
 def bob(tmp_path):
     (tmp_path / "bob").write_text(BOB_SECRET.hex())
+    (tmp_path / "signer").write_bytes(PLAIN.public_key)
+    (tmp_path / "signature").write_bytes(PLAIN.signature)
+    (tmp_path / "message").write_bytes(PLAIN.message)
 
 
 @pytest.mark.parametrize("role", ROLES)
 def test_every_way_of_saving_a_key(build, tmp_path, role):
     files, command, expected = ROLES[role]
-    for name, contents in files.items():
+    printed = hex_line(expected) if expected else b"the signature is valid\n"
+    # The reader is the same for all, so for Ed25519 a sample is enough.
+    for name, contents in list(files.items())[:: 5 if "ed25519" in role else 1]:
         done = run(*build.invocation, *command, stdin=contents, cwd=tmp_path, check=False)
-        assert (done.returncode, done.stderr, done.stdout) == (0, b"", hex_line(expected)), name
+        assert (done.returncode, done.stderr, done.stdout) == (0, b"", printed), name
 
 
 @pytest.mark.parametrize(

@@ -109,7 +109,7 @@ def test_info_and_selftest_follow_the_back_end(rung, build):
         return [line.split() for line in rung("selftest", *options).stdout.decode().splitlines()]
 
     def expected(backends):
-        lines = [[backend, name, "ok"] for backend in backends for name in DERIVE]
+        lines = [[backend, name, "ok"] for backend in backends for name in (*DERIVE, "ed25519")]
         return [*lines, ["system", "random", "ok"]]
 
     assert f"back end: {build.backends()[0]}\n" in rung("info").stdout.decode()
@@ -129,6 +129,14 @@ def test_selftest_notices_a_wrong_constant(build, tmp_path):
     done = run(*build.recipe.runner, broken, "selftest", check=False)
     assert done.returncode == 2
     assert re.search(rb"kummer +FAILED", done.stdout) and not re.search(rb"19 +FAIL", done.stdout)
+
+
+def test_selftest_notices_a_wrong_constant_of_ed25519(build, tmp_path):
+    broken = tmp_path / "rung"
+    broken.write_bytes(build.command.read_bytes().replace(b"no Ed25519 coll", b"No Ed25519 coll"))
+    broken.chmod(0o700)
+    done = run(*build.recipe.runner, broken, "selftest", check=False)
+    assert done.returncode == 2 and re.search(rb"ed25519 +FAILED", done.stdout)
 
 
 def test_selftest_notices_a_broken_generator(rung, preload):

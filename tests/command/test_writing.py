@@ -9,10 +9,12 @@ from pathlib import Path
 
 import pytest
 
-from spec import kummer
+from spec import ed25519, kummer
+from spec.edwards import L
 from tests.command import forms
 from tests.command.forms import hex_line
 from tests.library.cases import ALICE_PUBLIC, ALICE_SECRET, BOB_PUBLIC, SHARED
+from tests.library.signatures import digest_of
 from tests.support import run
 
 KEYGEN = ["x25519", "keygen"]
@@ -230,3 +232,17 @@ def test_no_copy_stays_after_a_kummer_exchange_or_an_error(memory_at_exit):
     assert traces(memory, ALICE_SECRET) + traces(memory, kummer.dh(ALICE_SECRET, peer)) == []
     memory = memory_at_exit("kummer", "derive", "alice", "-", stdin=peer[:40], status=2)
     assert traces(memory, ALICE_SECRET) == []
+
+
+@pytest.mark.parametrize("options", [[], ["--prehash"]])
+def test_no_copy_of_a_signing_key_or_a_nonce_stays(build, memory_at_exit, options):
+    message = Path("old").read_bytes()
+    expanded = digest_of(ALICE_SECRET)
+    signed = (ed25519.domain(1, b""), digest_of(message)) if options else (b"", message)
+    wide = digest_of(signed[0], expanded[32:], signed[1])
+    nonce = (int.from_bytes(wide, "little") % L).to_bytes(32, "little")
+    for backend in build.backends():
+        memory = memory_at_exit("ed25519", "sign", "alice", "old", "--backend", backend, *options)
+        for secret in (ALICE_SECRET, expanded, wide, nonce):
+            assert traces(memory, secret) == []
+    assert traces(memory_at_exit("ed25519", "public", "alice"), expanded) == []

@@ -6,8 +6,14 @@ from spec import kummer, x25519
 from tests.support import ROOT, run, vectors
 
 OK, ERR_POINT, ERR_BACKEND, ERR_RANDOM, ERR_FIELD = 0, -1, -2, -3, -4
+ERR_SIGNATURE, ERR_CONTEXT, ERR_STREAM = -5, -6, -7
 
 PUBLIC_FUNCTIONS = set(re.findall(r"\b(rung_\w+)\(", (ROOT / "lib/rung.h").read_text()))
+
+EDWARDS_KERNELS = [
+    "sha512",
+    *(f"ed25519_{name}" for name in ("scalar", "decode", "base", "combine", "encode")),
+]
 
 # RFC 7748, section 6.1
 ALICE_SECRET = bytes.fromhex("77076d0a7318a57d3c16c17251b26645df4c2f87ebc0992ab177fba51db92c2a")

@@ -28,6 +28,7 @@ def test_demo_needs_only_a_compiler_and_basic_commands(checkout, tmp_path):
     settings = [QUICK, f"BUILD={tmp_path}/out"]
     said = make("demo", *settings, cwd=checkout, env={"PATH": str(tools)}).stdout.decode()
     assert "x25519 key exchange" in said and "kummer key exchange" in said
+    assert "Bob accepts it" in said
     assert said.count("They agree.") == 2
     assert output(tmp_path / "out/rung", "info") in said
 
