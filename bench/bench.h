@@ -3,18 +3,38 @@
 #define BENCH_H
 
 #include "common.h"
+#include "rung.h"
 
-enum { SCALAR_BYTES = 32, MAX_POINT_BYTES = 48, MAX_ENTRIES = 64 };
+enum { SCALAR_BYTES = 32, MAX_POINT_BYTES = 48, MESSAGE_BYTES = 59, OUT_BYTES = 64 };
+enum { MAX_ENTRIES = 96 };
 
-/* An operation that is timed. Its functions take (out, scalar, point), or (out, scalar). */
+/* A peer reads the bytes: the seed and then the public key. Rung finds its own form behind them. */
+struct signing_key {
+    uint8_t bytes[64];
+    rung_ed25519_key expanded;
+};
+
+struct input {
+    uint8_t scalar[SCALAR_BYTES]; /* or a seed */
+    uint8_t point[MAX_POINT_BYTES];
+    uint8_t message[MESSAGE_BYTES];
+    uint8_t signature[64];
+    struct signing_key key;
+    bool is_forged;
+};
+
+/* An operation that is timed. */
 struct job {
     const char *name;
-    size_t point_bytes;
+    const char *peers_of; /* another job, whose peers are timed beside this one too */
     any_function rung;
-    int (*make_point)(uint8_t *out, const uint8_t *secret);
+    /* Passes the job's arguments to an implementation. */
+    void (*call)(any_function function, uint8_t *out, const struct input *input);
+    /* Judges an answer. If this is NULL, the answer must be the same as Rung's. */
+    bool (*is_right)(const uint8_t *out, const struct input *input);
+    int (*make_point)(uint8_t *out, const uint8_t *secret); /* NULL if the job takes none */
     /* Vector multiplications in the avx2 ladder, or 0 if the job has no multiplier bound. */
     unsigned vector_products;
-    bool takes_point;
 };
 
 /* One implementation of one job. */
@@ -31,20 +51,16 @@ struct lineup {
     size_t count;
 };
 
-struct input {
-    uint8_t scalar[SCALAR_BYTES];
-    uint8_t point[MAX_POINT_BYTES];
-};
-
-/* lineup.c */
+/* jobs.c */
 extern const struct job jobs[];
 extern const size_t job_count;
+struct input make_input(const struct job *job, unsigned seed);
+
+/* lineup.c */
 bool add_backends(struct lineup *lineup);
 bool add_peer(struct lineup *lineup, const char *description, bool optional);
 bool answers_agree(const struct lineup *lineup);
-struct input make_input(const struct job *job, unsigned seed);
 void prepare_entry(const struct entry *entry);
-void call_entry(const struct entry *entry, uint8_t *out, const struct input *input);
 
 /* measure.c. Returns the ns per vpmuludq, or 0 where there is no such instruction. */
 double measure(struct lineup *lineup, double seconds);

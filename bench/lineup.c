@@ -1,24 +1,10 @@
-/* The jobs, the implementations that run them, and the check that they agree. */
+/* The implementations that run each job, and the check that they agree. */
 #include "bench.h"
-#include "rung.h"
 
 #include <stdio.h>
 #include <string.h>
 
 enum { CHECKED_INPUTS = 16 };
-
-/* Ladder steps, times the vector multiplications in a step of the avx2 kernel. A test counts them
- * in the assembly. */
-enum { X25519_PRODUCTS = 255 * 207, KUMMER_PRODUCTS = 251 * 125 };
-
-const struct job jobs[] = {
-    {"x25519", 32, (any_function)rung_x25519, rung_x25519_base, X25519_PRODUCTS, true},
-    {"x25519-base", 32, (any_function)rung_x25519_base, rung_x25519_base, 0, false},
-    {"kummer", 48, (any_function)rung_kummer_scalarmult, rung_kummer_public_key, KUMMER_PRODUCTS,
-     true},
-    {"kummer-dh", 48, (any_function)rung_kummer_dh, rung_kummer_public_key, 0, true},
-};
-const size_t job_count = sizeof jobs / sizeof jobs[0];
 
 static bool add_entry(struct lineup *lineup, const struct job *job, const char *name,
                       const char *backend, any_function function) {
@@ -65,21 +51,16 @@ bool add_peer(struct lineup *lineup, const char *description, bool optional) {
         return false;
     }
     const any_function function = load_peer(&peer, optional);
-    return function ? add_entry(lineup, job, peer.name, NULL, function) : optional;
-}
-
-/* An arbitrary scalar and a valid public key, the same for each seed on every run. */
-struct input make_input(const struct job *job, unsigned seed) {
-    struct input input = {{0}, {0}};
-    uint8_t secret[SCALAR_BYTES];
-    uint64_t state = seed;
-    for (size_t i = 0; i < SCALAR_BYTES; i++) {
-        state = state * 6364136223846793005U + 1442695040888963407U; /* Knuth's MMIX generator */
-        input.scalar[i] = (uint8_t)(state >> 56);
-        secret[i] = (uint8_t)(state >> 48);
+    if (function == NULL) {
+        return optional;
     }
-    (void)job->make_point(input.point, secret);
-    return input;
+    for (const struct job *each = jobs; each < jobs + job_count; each++) {
+        const bool shares = each->peers_of != NULL && strcmp(each->peers_of, job->name) == 0;
+        if ((each == job || shares) && !add_entry(lineup, each, peer.name, NULL, function)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 void prepare_entry(const struct entry *entry) {
@@ -88,29 +69,21 @@ void prepare_entry(const struct entry *entry) {
     }
 }
 
-/* Peers return an int or nothing, so only their output is looked at. */
-void call_entry(const struct entry *entry, uint8_t *out, const struct input *input) {
-    typedef int (*with_point)(uint8_t *, const uint8_t *, const uint8_t *);
-    typedef int (*without_point)(uint8_t *, const uint8_t *);
-    if (entry->job->takes_point) {
-        (void)((with_point)entry->function)(out, input->scalar, input->point);
-    } else {
-        (void)((without_point)entry->function)(out, input->scalar);
-    }
-}
-
 static bool same_answers(const struct entry *reference, const struct entry *entry) {
+    const struct job *job = entry->job;
     for (unsigned seed = 0; seed < CHECKED_INPUTS; seed++) {
-        const struct input input = make_input(entry->job, seed);
-        uint8_t expected[MAX_POINT_BYTES] = {0};
-        uint8_t actual[MAX_POINT_BYTES] = {0};
+        uint8_t expected[OUT_BYTES] = {0};
+        uint8_t actual[OUT_BYTES] = {0};
         prepare_entry(reference);
-        call_entry(reference, expected, &input);
+        const struct input input = make_input(job, seed);
+        job->call(reference->function, expected, &input);
         prepare_entry(entry);
-        call_entry(entry, actual, &input);
-        if (memcmp(expected, actual, entry->job->point_bytes) != 0) {
+        job->call(entry->function, actual, &input);
+        prepare_entry(reference);
+        if (job->is_right ? !job->is_right(actual, &input)
+                          : memcmp(expected, actual, OUT_BYTES) != 0) {
             (void)fprintf(stderr, "bench: %s and %s give different answers for %s\n", entry->name,
-                          reference->name, entry->job->name);
+                          reference->name, job->name);
             return false;
         }
     }

@@ -2,7 +2,6 @@
  * entry's time is its lowest median. The median discards interrupts, and the minimum discards the
  * rounds in which the machine was busy or slow. */
 #include "bench.h"
-#include "rung.h"
 
 #include <math.h>
 
@@ -11,8 +10,8 @@ enum { PRODUCT_LOOPS = 8192, PRODUCTS_PER_LOOP = 12 };
 typedef void (*workload)(const struct entry *entry, const struct input *input);
 
 static void run_entry(const struct entry *entry, const struct input *input) {
-    uint8_t out[MAX_POINT_BYTES];
-    call_entry(entry, out, input);
+    uint8_t out[OUT_BYTES];
+    entry->job->call(entry->function, out, input);
 }
 
 static double median_ns(workload run, const struct entry *entry, const struct input *input) {
@@ -58,7 +57,7 @@ static double product_ns(void) {
 #endif
 
 double measure(struct lineup *lineup, double seconds) {
-    struct input inputs[MAX_ENTRIES];
+    static struct input inputs[MAX_ENTRIES];
     for (size_t i = 0; i < lineup->count; i++) {
         inputs[i] = make_input(lineup->entries[i].job, 0);
         lineup->entries[i].best[0] = lineup->entries[i].best[1] = INFINITY;

@@ -5,10 +5,12 @@ CARGO ?= cargo
 
 BENCH_DIR := $(abspath $(BUILD))/bench
 BENCH_COMMON := bench/clock.c bench/peer.c
-BENCH_SOURCES := bench/main.c bench/lineup.c bench/measure.c bench/report.c $(BENCH_COMMON)
+BENCH_SOURCES := bench/main.c bench/jobs.c bench/lineup.c bench/measure.c bench/report.c \
+	$(BENCH_COMMON)
 BENCH_SO := $(if $(filter Darwin,$(shell uname -s)),dylib,so)
 BENCH_OPENSSL := $(BENCH_DIR)/openssl.$(BENCH_SO)
-BENCH_CRATES := $(BENCH_DIR)/crates/release/librung_bench_peers.$(BENCH_SO)
+BENCH_CRATES_DIR := $(abspath $(or $(CARGO_TARGET_DIR),$(BENCH_DIR)/crates))
+BENCH_CRATES := $(BENCH_CRATES_DIR)/release/librung_bench_peers.$(BENCH_SO)
 BENCH_RUST := $(shell sed -n 's/^rust-version = "\(.*\)"/\1/p' bench/crates/Cargo.toml)
 
 # Each of these is skipped, by name, if its library does not load.
@@ -20,7 +22,14 @@ BENCH_KNOWN_PEERS := \
 	x25519:OpenSSL:$(BENCH_OPENSSL):openssl_x25519 \
 	x25519:AWS-LC:$(BENCH_CRATES):aws_lc_x25519 \
 	x25519-base:AWS-LC:$(BENCH_CRATES):aws_lc_x25519_base \
-	x25519:x25519-dalek:$(BENCH_CRATES):dalek_x25519
+	x25519:x25519-dalek:$(BENCH_CRATES):dalek_x25519 \
+	ed25519-keygen:libsodium:libsodium.$(BENCH_SO):crypto_sign_ed25519_seed_keypair \
+	ed25519-sign:libsodium:libsodium.$(BENCH_SO):crypto_sign_ed25519_detached \
+	ed25519-verify:libsodium:libsodium.$(BENCH_SO):crypto_sign_ed25519_verify_detached \
+	$(foreach verb,keygen sign verify, \
+		ed25519-$(verb):OpenSSL:$(BENCH_OPENSSL):openssl_ed25519_$(verb) \
+		ed25519-$(verb):AWS-LC:$(BENCH_CRATES):aws_lc_ed25519_$(verb) \
+		ed25519-$(verb):ed25519-dalek:$(BENCH_CRATES):dalek_ed25519_$(verb))
 
 CLEAN += bench
 
@@ -61,10 +70,10 @@ bench-openssl:
 bench-crates:
 	@have=$$($(CARGO) --version 2>/dev/null | cut -d' ' -f2); \
 	if ! printf '%s\n' $(BENCH_RUST) "$$have" | sort -C -V; then \
-		echo "SKIPPED building AWS-LC, fiat-crypto and x25519-dalek: they need cargo $(BENCH_RUST) (found: $${have:-none})"; \
+		echo "SKIPPED building AWS-LC, fiat-crypto and dalek: they need cargo $(BENCH_RUST) (found: $${have:-none})"; \
 	elif ! $(CARGO) fetch --locked --manifest-path bench/crates/Cargo.toml; then \
-		echo "SKIPPED building AWS-LC, fiat-crypto and x25519-dalek: cargo could not fetch them"; \
+		echo "SKIPPED building AWS-LC, fiat-crypto and dalek: cargo could not fetch them"; \
 	else \
 		env -u CC -u AR -u CFLAGS -u CPPFLAGS -u LDFLAGS -u TARGET $(CARGO) build --release --locked \
-			--manifest-path bench/crates/Cargo.toml --target-dir $(BENCH_DIR)/crates; \
+			--manifest-path bench/crates/Cargo.toml --target-dir $(BENCH_CRATES_DIR); \
 	fi

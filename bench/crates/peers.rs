@@ -1,5 +1,7 @@
-//! Exports each crate's X25519 with the signature of NaCl's `crypto_scalarmult`, and
-//! fiat-crypto's products as functions of three arrays of words.
+//! Exports each crate's X25519 with the signature of NaCl's `crypto_scalarmult`, its Ed25519
+//! with those of libsodium, and fiat-crypto's products as functions of three arrays of words.
+
+mod ed25519;
 
 use std::ffi::c_int;
 

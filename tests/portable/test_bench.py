@@ -16,6 +16,9 @@ __attribute__((visibility("default"))) void wrong(uint8_t *out, uint8_t *scalar,
     rung_x25519_portable32(out, scalar, point);
     out[31] ^= 1;
 }
+__attribute__((visibility("default"))) int agreeable(void) {
+    return 0;
+}
 """
 
 
@@ -51,13 +54,20 @@ def test_the_multiplier_bound_counts_the_shipped_ladder(curve, steps):
     loops = re.findall(r"^(LOCAL\(\w+\)):$(.*?)^\s+j\w+\s+\1$", assembly, re.M | re.DOTALL)
     products = max(len(re.findall("vpmulu?dq", body)) for _, body in loops)
     claim = rf"{curve.upper()}_PRODUCTS = {steps} \* {products}\b"
-    assert re.search(claim, (ROOT / "bench/lineup.c").read_text())
+    assert re.search(claim, (ROOT / "bench/jobs.c").read_text())
 
 
 def test_a_peer_with_a_wrong_answer_is_not_timed(bench, peers):
     done = bench("0.01", f"x25519:mine:{peers}:wrong")
     assert (done.returncode, done.stdout) == (1, "")
     assert re.search("mine and Rung .* give different answers", done.stderr)
+
+
+@pytest.mark.parametrize("job", ["keygen", "sign", "verify"])
+def test_a_peer_of_ed25519_that_does_no_work_is_not_timed(bench, peers, job):
+    done = bench("0.01", f"ed25519-{job}:mine:{peers}:agreeable")
+    assert (done.returncode, done.stdout) == (1, "")
+    assert f"give different answers for ed25519-{job}" in done.stderr
 
 
 def test_a_missing_optional_peer_is_skipped_by_name(bench, tmp_path):
@@ -87,4 +97,4 @@ def test_bad_arguments(bench, peers, words, message):
 @pytest.mark.parametrize(("cargo", "found"), [("false", "none"), ("echo cargo 1.63.0", "1.63.0")])
 def test_a_missing_or_old_cargo_is_skipped_by_name(cargo, found, tmp_path):
     printed = make(f"BUILD={tmp_path}", f"CARGO={cargo}", "bench-crates").stdout.decode()
-    assert re.search(rf"SKIPPED .*AWS-LC, fiat-crypto and x25519-dalek.*found: {found}", printed)
+    assert re.search(rf"SKIPPED .*AWS-LC, fiat-crypto and dalek.*found: {found}", printed)
