@@ -4,6 +4,7 @@ Run it with an allocator that notices stray writes. It also looks for references
 """
 
 import array
+import contextlib
 import datetime
 import gc
 import itertools
@@ -19,6 +20,7 @@ def arguments():
     views = [memoryview(bytes(64))[::2], memoryview(bytes(33))[1:], array.array("I", range(8))]
     others = [None, -1, 3, sys.maxsize, 2**64, "P-521", "portable32", "\0", b"\x65", b""]
     keys = [_native.x25519_base(bytes(32)), _native.kummer_public_key(bytes(32))]
+    keys += [_native.ed25519_expand(bytes(32))[0], _native.sha512_init()]
     return [named, small, *vecs, *keys, *buffers, *views, datetime.datetime_CAPI], others
 
 
@@ -39,6 +41,45 @@ def call_all(values):
     return unused
 
 
+def valid_calls():
+    """Arguments that each function of signatures takes, in an order in which all succeed."""
+    n, seed, text, digest = _native, bytearray(32), b"message", bytes(64)
+    key, public = n.ed25519_expand(seed)
+    yield "ed25519_expand", [seed]
+    for variant, message, *context in (("", text), ("ctx", text, b"c"), ("ph", digest, b"c")):
+        signature = getattr(n, f"ed25519{variant}_sign")(key, message, *context)
+        yield f"ed25519{variant}_sign", [key, message, *context]
+        for rule in ("", "_zip215"):
+            yield f"ed25519{variant}_verify{rule}", [signature, message, public, *context]
+
+    hasher, signer = n.sha512_init(), n.ed25519_signer_init(key)
+    claim = [n.ed25519_sign(key, text), public]
+    verifier = n.ed25519_verifier_init(*claim)
+    yield from ((f"sha512_{name}", [hasher]) for name in ("copy", "final"))
+    yield "sha512_update", [hasher, text]
+    yield "ed25519_verifier_init", claim
+    yield "ed25519_verifier_update", [verifier, text]
+    yield from ((f"ed25519_verifier_final{rule}", [verifier]) for rule in ("", "_zip215"))
+    yield "ed25519_signer_init", [key]
+    yield "ed25519_signer_update", [n.ed25519_signer_init(key), text]
+    yield from ((f"ed25519_signer_{name}", [signer]) for name in ("rewind", "final"))
+
+
+def call_signatures(values):
+    """Replaces each argument of those calls in turn. Gives the names of the functions."""
+    names = set()
+    for name, valid in valid_calls():
+        function = getattr(_native, name)
+        function(*valid)
+        names.add(name)
+        # An update with another piece would spoil the calls that follow.
+        for index in range(1 if name == "ed25519_verifier_update" else len(valid)):
+            for value in values:
+                with contextlib.suppress(TypeError, ValueError, BufferError):
+                    function(*valid[:index], value, *valid[index + 1 :])
+    return names
+
+
 def references(values):
     gc.collect()
     return [sys.getrefcount(value) for value in values]
@@ -46,7 +87,7 @@ def references(values):
 
 own, shared = arguments()
 before = references(own)
-unused = call_all(own + shared)
+unused = call_all(own + shared) - call_signatures(own + shared)
 assert not unused, unused
 assert references(own) == before
 

@@ -1,6 +1,7 @@
 """The interface of the installed package."""
 
 import contextlib
+import copy
 import functools
 import operator
 import random
@@ -21,6 +22,7 @@ from tests.library.cases import (
     SHARED,
 )
 from tests.library.fields import NAMED, field_vectors
+from tests.library.signatures import EDGE_CASES, RFC_8032, RULES, digest_of
 from tests.support import ROOT
 
 HEADER = (ROOT / "lib/rung.h").read_text()
@@ -124,6 +126,17 @@ def test_wrong_arguments_of_the_curves(rung, name):
         ("ValueError", "backend_select('portable32\\0')"),
         ("ValueError", "Field('P-256\\0')"),
         ("ValueError", "random(-1)"),
+        ("ValueError", "Ed25519Key(one * 2)"),
+        ("TypeError", "Ed25519Key(one).sign('text')"),
+        ("TypeError", "Ed25519Key(one).sign_ctx(5, b'a')"),
+        ("ValueError", "Ed25519Key(one).sign_ph(one)"),
+        ("ContextError", "Ed25519Key(one).sign_ctx(one, one * 8)"),
+        ("ContextError", "ed25519ph_verify(one * 2, one * 2, one * 8, one)"),
+        ("ValueError", "ed25519ph_verify(one * 2, one, b'', one)"),
+        ("ValueError", "ed25519_verify(one, b'', one)"),
+        ("ValueError", "Ed25519Verifier(one * 2, one * 2)"),
+        ("TypeError", "Ed25519Signer(one)"),
+        ("StreamError", "Ed25519Signer(Ed25519Key(one)).final()"),
         ("TypeError", "wipe(b'constant')"),
         ("ValueError", "field.mul(one, one * 2)"),
         ("ValueError", "field.add(one * 2, one)"),
@@ -196,8 +209,10 @@ def runs_meanwhile(call, other=lambda: None, patience=30):
 def test_the_gil_is_released(rung):
     assert not runs_meanwhile(rung.version, patience=0.2)
     field, a = rung.Field("P-256"), bytes(32 * 1000)
-    vec = field.load(a)
+    vec, key = field.load(a), rung.Ed25519Key(ALICE_SECRET)
     calls = [
+        *((rung.sha512, a), (rung.Ed25519Key, ALICE_SECRET), (key.sign, a)),
+        (rung.ed25519_verify, key.sign(a), a, key.public_key),
         *((getattr(rung, name), *cases[0][0]) for name, cases in KNOWN_ANSWERS.items()),
         *((method, a, a) for method in (field.mul, field.add, field.sub)),
         *((method, a) for method in (field.reduce, field.invert, field.load)),
@@ -207,6 +222,70 @@ def test_the_gil_is_released(rung):
     ]
     for function, *arguments in calls:
         assert runs_meanwhile(functools.partial(function, *arguments)), function
+
+
+def test_signatures_of_rfc_8032(rung, backend):
+    for case in RFC_8032:
+        key = rung.Ed25519Key(case.seed)
+        assert key.public_key == case.public_key and case.seed.hex()[:8] not in repr(key)
+        subject = {
+            "": [case.message],
+            "ctx": [case.message, case.context],
+            "ph": [rung.sha512(case.message), case.context],
+        }[case.variant]
+        sign = getattr(key, f"sign_{case.variant}".rstrip("_"))
+        assert sign(*subject) == sign(*map(bytearray, subject)) == case.signature
+        for rule in RULES:
+            verify = getattr(rung, f"ed25519{case.variant}_verify{rule}")
+            assert verify(case.signature, *subject, case.public_key) is None
+            with pytest.raises(rung.SignatureError):
+                verify(case.signature, bytes(64), *subject[1:], case.public_key)
+
+
+def test_every_verdict_of_both_rules(rung):
+    def status(verify, *arguments):
+        try:
+            verify(*arguments)
+        except rung.SignatureError as error:
+            return error.status
+        return OK
+
+    for case in EDGE_CASES:
+        arguments = case.signature, case.message, case.public_key
+        whole = [status(getattr(rung, f"ed25519_verify{rule}"), *arguments) for rule in RULES]
+        verifier = rung.Ed25519Verifier(case.signature, case.public_key)
+        verifier.update(case.message)
+        assert whole == [status(verifier.final), status(verifier.final_zip215)] == case.statuses
+
+
+def test_streams(rung):
+    hasher = rung.Sha512()
+    hasher.update(b"a")
+    twin = copy.copy(hasher)
+    assert hasher.digest() == digest_of(b"a")
+    hasher.update(bytearray(b"bc"))
+    assert (twin.digest(), hasher.digest()) == (digest_of(b"a"), digest_of(b"abc"))
+
+    signer = rung.Ed25519Signer(rung.Ed25519Key(bytes(32)))
+    signer.update(b"message")
+    signer.rewind()
+    signer.update(b"massage")
+    for call in (signer.final, signer.final, signer.rewind, lambda: signer.update(b"")):
+        with pytest.raises(rung.StreamError):
+            call()
+
+
+def test_a_stream_serves_one_thread_at_a_time(rung):
+    hasher, piece, refused = rung.Sha512(), bytes(100_000), []
+
+    def intrude():
+        try:
+            hasher.update(b"")
+        except RuntimeError:
+            refused.append(True)
+
+    assert runs_meanwhile(lambda: hasher.update(piece), intrude)
+    assert refused
 
 
 def test_a_buffer_cannot_be_resized_during_a_call(rung):

@@ -56,7 +56,8 @@ static PyModuleDef definition = {.m_base = PyModuleDef_HEAD_INIT, .m_name = "run
 PyMODINIT_FUNC PyInit__native(void);
 
 PyMODINIT_FUNC PyInit__native(void) {
-    PyMethodDef *const tables[] = {utility_methods, curve_methods, field_methods, vec_methods};
+    PyMethodDef *const tables[] = {utility_methods, curve_methods,     field_methods,
+                                   vec_methods,     signature_methods, stream_methods};
     PyObject *module = PyModule_Create(&definition);
     for (size_t i = 0; module != NULL && i < sizeof tables / sizeof tables[0]; i++) {
         if (PyModule_AddFunctions(module, tables[i]) < 0) {

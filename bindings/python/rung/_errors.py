@@ -31,7 +31,33 @@ class FieldError(Error, ValueError):
     status = -4
 
 
+class SignatureError(Error, ValueError):
+    """The signature was rejected."""
+
+    status = -5
+
+
+class ContextError(Error, ValueError):
+    """The context is longer than 255 bytes."""
+
+    status = -6
+
+
+class StreamError(Error, ValueError):
+    """The calls came out of order, or the message changed between passes."""
+
+    status = -7
+
+
 def error_for(status: int) -> type[Error]:
     """The class that rung._native raises."""
-    errors = (PointError, BackendError, RandomError, FieldError)
+    errors = (
+        PointError,
+        BackendError,
+        RandomError,
+        FieldError,
+        SignatureError,
+        ContextError,
+        StreamError,
+    )
     return next((error for error in errors if error.status == status), Error)

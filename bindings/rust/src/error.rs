@@ -21,6 +21,12 @@ pub enum Error {
     OtherField,
     /// There is no memory for a vec of that length.
     Memory,
+    /// The signature was rejected.
+    Signature,
+    /// The context is longer than 255 bytes.
+    Context,
+    /// The message changed between the passes of a signer.
+    Stream,
 }
 
 pub(crate) fn check(status: c_int) -> Result<(), Error> {
@@ -30,6 +36,9 @@ pub(crate) fn check(status: c_int) -> Result<(), Error> {
         -2 => Err(Error::Backend),
         -3 => Err(Error::Random),
         -4 => Err(Error::Field),
+        -5 => Err(Error::Signature),
+        -6 => Err(Error::Context),
+        -7 => Err(Error::Stream),
         _ => unreachable!("rung.h has no status {status}"),
     }
 }
@@ -43,6 +52,9 @@ impl fmt::Display for Error {
             Self::Backend => strerror(-2),
             Self::Random => strerror(-3),
             Self::Field => strerror(-4),
+            Self::Signature => strerror(-5),
+            Self::Context => strerror(-6),
+            Self::Stream => strerror(-7),
             Self::Length => "the lengths do not match",
             Self::OtherField => "the vecs belong to different fields",
             Self::Memory => "there is no memory for the vec",

@@ -2,5 +2,6 @@
 
 mod curves;
 mod fields;
+mod signatures;
 mod support;
 mod utilities;

@@ -1,5 +1,9 @@
 use std::sync::{Mutex, PoisonError};
 
+pub fn from_hex(hex: &str) -> Vec<u8> {
+    (0..hex.len()).step_by(2).map(|i| u8::from_str_radix(&hex[i..i + 2], 16).unwrap()).collect()
+}
+
 /// One JSON object of a file of vectors. It holds no other object, and no escaped quote.
 pub struct Case(String);
 
@@ -10,8 +14,7 @@ impl Case {
     }
 
     pub fn bytes(&self, key: &str) -> Vec<u8> {
-        let hex = self.text(key);
-        (0..hex.len()).step_by(2).map(|i| u8::from_str_radix(&hex[i..i + 2], 16).unwrap()).collect()
+        from_hex(self.text(key))
     }
 
     pub fn array<const N: usize>(&self, key: &str) -> [u8; N] {
