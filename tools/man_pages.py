@@ -13,6 +13,7 @@ FOLDER = ROOT / "man/man3"
 _COMMENT = r"/\*((?:(?!\*/).)*)\*/\n"
 _BLOCK = re.compile(rf"^{_COMMENT}((?:RUNG_API [^;]*;\n)*)", re.DOTALL | re.MULTILINE)
 _ARGUMENT = re.compile(r"  (\w+(?:, \w+)*): +(.*)")
+_RESULT = re.compile(r"(Returns?|They return) ")
 _HEADING = re.compile(r"---- (.*) ----")
 
 
@@ -101,12 +102,12 @@ def references(pages: list[tuple[str, int]]) -> list[str]:
 
 def summary_of(entry: Entry) -> str:
     sentence = re.split(r"\.(?: |$)", " ".join(entry.comment))[0]
-    return sentence[0].lower() + sentence[1:]
+    return sentence if sentence.startswith("Ed25519") else sentence[0].lower() + sentence[1:]
 
 
 def function_page(entry: Entry, everything: list[Entry], version: str) -> str:
     lines = entry.comment
-    result = next((i for i in range(1, len(lines)) if lines[i].startswith("Returns ")), len(lines))
+    result = next((i for i in range(1, len(lines)) if _RESULT.match(lines[i])), len(lines))
     body = [*synopsis(entry.prototypes), ".SH DESCRIPTION", *prose(lines[:result])]
     if lines[result:]:
         body += [".SH RETURN VALUE", *prose(lines[result:])]

@@ -46,9 +46,9 @@ def findings(data: bytes, kernels: list[Kernel]) -> list[tuple[str, Finding]]:
 def describe(member: str, finding: Finding) -> str:
     kernel, where = finding.kernel, f"{member}{'+' if member else ''}{finding.place.address:#x}"
     if finding.fault:
-        return f"  DIFFERS  {kernel.function:24} at {where}: {finding.fault}"
+        return f"  DIFFERS  {kernel.function:25} at {where}: {finding.fault}"
     encoding = " and ".join(kernel.assemblers)
-    return f"  exact    {kernel.function:24} at {where}, as from {encoding}: {kernel.theorem}"
+    return f"  exact    {kernel.function:25} at {where}, as from {encoding}: {kernel.theorem}"
 
 
 def report(path: Path, kernels: list[Kernel], required: list[str], require_all: bool) -> int:

@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import re
 import shutil
 import sys
 
@@ -13,12 +14,14 @@ from tests.library.cases import PUBLIC_FUNCTIONS, check_known_answers
 from tests.library.fields import check_field_vectors
 from tests.library.objects import BRANCH_PROTECTION
 from tests.library.remote import RemoteLibrary
+from tests.library.signatures import check_signatures
 from tests.support import ROOT, make, need, output, run
 from tools.dist import verify
 
 SOURCES = ["rung.c", "rung_asm.S"]
 LEAVE_OUT = {
     "x25519": "-DRUNG_NO_X25519",
+    "ed25519": "-DRUNG_NO_ED25519",
     "kummer": "-DRUNG_NO_KUMMER",
     "field": "-DRUNG_NO_FIELDS",
 }
@@ -68,6 +71,7 @@ def test_it_gives_the_known_answers_and_exports_only_the_interface(drop_in, buil
         check_known_answers(copy, backend)
         with contextlib.closing(RemoteLibrary(copy)) as library:
             check_field_vectors(library, backend)
+            check_signatures(library, backend)
 
 
 @pytest.mark.parametrize("primitive", LEAVE_OUT)
@@ -75,7 +79,10 @@ def test_one_primitive_links_without_the_others(drop_in, primitive):
     options = [*only(primitive), "-DRUNG_NO_INT128"]
     cc(drop_in, *options, "-shared", "-fPIC", "-Wl,--no-undefined", "-o", "a.so", *SOURCES)
     symbols = output("nm", drop_in / "a.so")
+    if primitive == "x25519":
+        symbols = re.sub("rung_ed25519_(base|encode)_", "", symbols)
     assert {name for name in LEAVE_OUT if f"rung_{name}_" in symbols} == {primitive}
+    assert ("rung_sha512" in symbols) == (primitive == "ed25519")
 
 
 def test_two_prefixed_copies_link_into_one_program(drop_in, best_backend):
@@ -150,7 +157,8 @@ def test_each_change_is_noticed_and_its_file_named(dist, tmp_path):
     need(*verify.COMPILERS.values())
     folder = shutil.copytree(dist / "drop-in", tmp_path / "a copy")
     in_c = {
-        "lib/x25519.c": ("{9}", "{8}"),
+        "lib/x25519.c": ("clamped, 1)", "clamped, 0)"),
+        "lib/ed25519_base.h": ("& 248", "& 252"),
         "lib/bytes.h": ("0x7fffffff", "0x7ffffffe"),
         "lib/kummer.c": ("#ifndef RUNG_NO_KUMMER", "#if 0"),
         "extracted/c/x25519_portable64.c": ("#ifdef", "#define x2 z2\n#ifdef"),

@@ -5,11 +5,23 @@ labels that differ between kernels. tools/dist/verify.py checks both, and trusts
 """
 
 import re
+from collections import defaultdict
 from pathlib import Path
 
 from tools.man_pages import version_of
 
-PRIMITIVES = {"x25519": "RUNG_NO_X25519", "kummer": "RUNG_NO_KUMMER", "field": "RUNG_NO_FIELDS"}
+# How a name starts, and the options that together leave it out. The first match counts.
+LEFT_OUT_BY = {
+    "x25519": {"RUNG_NO_X25519"},
+    "kummer": {"RUNG_NO_KUMMER"},
+    "field": {"RUNG_NO_FIELDS"},
+    "vec": {"RUNG_NO_FIELDS"},
+    # X25519 makes its public keys with these two kernels.
+    "ed25519_base": {"RUNG_NO_ED25519", "RUNG_NO_X25519"},
+    "ed25519_encode": {"RUNG_NO_ED25519", "RUNG_NO_X25519"},
+    "ed25519": {"RUNG_NO_ED25519"},
+    "sha512": {"RUNG_NO_ED25519"},
+}
 TARGETS = ("x86_64", "aarch64", "armv7")
 
 _INCLUDE = re.compile(r'^#include "(.*)"\n', re.MULTILINE)
@@ -28,7 +40,8 @@ OPTIONS = """\
  *   RUNG_PREFIX=app_  renames each symbol rung_f to app_rung_f; callers still write rung_f
  *   RUNG_STATIC       makes every C function static, for a file that includes rung.c
  *   RUNG_NO_ASM       uses no assembly, so that rung_asm.S is not needed
- *   RUNG_NO_X25519, RUNG_NO_KUMMER, RUNG_NO_FIELDS  leave that primitive out
+ *   RUNG_NO_X25519, RUNG_NO_ED25519, RUNG_NO_KUMMER, RUNG_NO_FIELDS
+ *                     leave that primitive out; SHA-512 goes with Ed25519
  *   RUNG_NO_INT128    leaves out the portable64 back end
  *   RUNG_NO_OS        takes nothing from an operating system; rung_random then fails */
 """
@@ -60,10 +73,20 @@ LINKAGE = """\
 """
 
 
-def optional(name: str, text: str) -> str:
-    """Guards the text of a file or function, if its name starts with that of a primitive."""
-    option = PRIMITIVES.get(name.partition("_")[0])
-    return f"#ifndef {option}\n{text}#endif /* {option} */\n" if option else text
+def options_of(name: str) -> set[str]:
+    return next(
+        (options for start, options in LEFT_OUT_BY.items() if name.startswith(start)), set()
+    )
+
+
+def optional(text: str, *names: str) -> str:
+    """Guards the text that these files or functions need, if options can leave them all out."""
+    if not all(map(options_of, names)):
+        return text
+    options = sorted(set().union(*map(options_of, names)))
+    if len(options) == 1:
+        return f"#ifndef {options[0]}\n{text}#endif /* {options[0]} */\n"
+    return f"#if {' || '.join(f'!defined({option})' for option in options)}\n{text}#endif\n"
 
 
 def titled(root: Path, path: Path, text: str) -> str:
@@ -75,7 +98,7 @@ def interface(text: str) -> str:
     start, *sections = re.split(r"(?m)^(?=/\* ---- |#ifdef __cplusplus\n\})", text)
     names = [re.search(r"RUNG_API .*rung_(\w+)\(", section) for section in sections]
     return start + "".join(
-        optional(name[1].replace("vec_", "field_"), section) if name else section
+        optional(section, name[1]) if name else section
         for name, section in zip(names, sections, strict=True)
     )
 
@@ -109,8 +132,13 @@ def source(root: Path) -> str:
     units = [*sorted(root.glob("lib/*.c")), *sorted(root.glob("extracted/c/*.c"))]
     in_header = [root / "lib/rung.h", root / "lib/prefix.h"]
     headers = in_header.copy()
+    users: dict[Path, list[str]] = defaultdict(list)
     for path in units:
-        included(root, path, headers)
+        needed = in_header.copy()
+        included(root, path, needed)
+        headers += [each for each in needed if each not in headers]
+        for each in (*needed, path):
+            users[each].append(path.stem)
     in_assembly = {path.stem for path in root.glob("extracted/*/*.S")}
 
     def declaration(prototype: re.Match[str]) -> str:
@@ -120,13 +148,13 @@ def source(root: Path) -> str:
         text = f"RUNG_INTERNAL {text}"
         if name.endswith("_portable64"):
             text = f"#ifdef RUNG_HAVE_PORTABLE64\n{text}#endif\n"
-        return optional(name, text)
+        return optional(text, name)
 
     def part(path: Path) -> str:
         text = _INCLUDE.sub("", path.read_text())
         if path.suffix == ".h":
             text = _PROTOTYPE.sub(declaration, text)
-        return titled(root, path, optional(path.stem, text))
+        return titled(root, path, optional(text, *users[path]))
 
     body = "".join(map(part, [*headers[len(in_header) :], *units]))
     hand_written = "".join(p.read_text() for p in [*headers, *units] if p.parent.name == "lib")
@@ -160,7 +188,7 @@ def assembly(root: Path) -> str:
             if note := _PROPERTY_NOTE.search(text):
                 notes[target] = note[0]
             text = re.sub(r"\bLOCAL\((?!name\))", f"LOCAL({path.stem}_", text)
-            parts.append(titled(root, path, optional(path.stem, _PROPERTY_NOTE.sub("", text))))
+            parts.append(titled(root, path, optional(_PROPERTY_NOTE.sub("", text), path.stem)))
     for target, text in notes.items():
         guard = f"defined(__ELF__) && defined(__LP64__) && defined(__{target}__)"
         parts.append(f"\n#if {guard}\n{text}#endif\n")
