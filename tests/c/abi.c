@@ -37,6 +37,40 @@ int rung_vec_mul(const rung_field *field, void *out, const void *a, const void *
 int rung_vec_add(const rung_field *field, void *out, const void *a, const void *b, size_t n);
 int rung_vec_sub(const rung_field *field, void *out, const void *a, const void *b, size_t n);
 int rung_vec_sqr(const rung_field *field, void *out, const void *a, size_t n);
+int rung_sha512(uint8_t out[64], const uint8_t *msg, size_t len);
+int rung_sha512_init(rung_sha512_state *hasher);
+int rung_sha512_update(rung_sha512_state *hasher, const uint8_t *msg, size_t len);
+int rung_sha512_final(rung_sha512_state *hasher, uint8_t out[64]);
+int rung_ed25519_expand(rung_ed25519_key *key, uint8_t public_key[32], const uint8_t seed[32]);
+int rung_ed25519_sign(uint8_t sig[64], const uint8_t *msg, size_t len, const rung_ed25519_key *key);
+int rung_ed25519_verify(const uint8_t sig[64], const uint8_t *msg, size_t len,
+                        const uint8_t public_key[32]);
+int rung_ed25519_verify_zip215(const uint8_t sig[64], const uint8_t *msg, size_t len,
+                               const uint8_t public_key[32]);
+int rung_ed25519ctx_sign(uint8_t sig[64], const uint8_t *msg, size_t len, const uint8_t *context,
+                         size_t context_len, const rung_ed25519_key *key);
+int rung_ed25519ctx_verify(const uint8_t sig[64], const uint8_t *msg, size_t len,
+                           const uint8_t *context, size_t context_len,
+                           const uint8_t public_key[32]);
+int rung_ed25519ctx_verify_zip215(const uint8_t sig[64], const uint8_t *msg, size_t len,
+                                  const uint8_t *context, size_t context_len,
+                                  const uint8_t public_key[32]);
+int rung_ed25519ph_sign(uint8_t sig[64], const uint8_t digest[64], const uint8_t *context,
+                        size_t context_len, const rung_ed25519_key *key);
+int rung_ed25519ph_verify(const uint8_t sig[64], const uint8_t digest[64], const uint8_t *context,
+                          size_t context_len, const uint8_t public_key[32]);
+int rung_ed25519ph_verify_zip215(const uint8_t sig[64], const uint8_t digest[64],
+                                 const uint8_t *context, size_t context_len,
+                                 const uint8_t public_key[32]);
+int rung_ed25519_verifier_init(rung_ed25519_verifier *verifier, const uint8_t sig[64],
+                               const uint8_t public_key[32]);
+int rung_ed25519_verifier_update(rung_ed25519_verifier *verifier, const uint8_t *msg, size_t len);
+int rung_ed25519_verifier_final(const rung_ed25519_verifier *verifier);
+int rung_ed25519_verifier_final_zip215(const rung_ed25519_verifier *verifier);
+int rung_ed25519_signer_init(rung_ed25519_signer *signer, const rung_ed25519_key *key);
+int rung_ed25519_signer_update(rung_ed25519_signer *signer, const uint8_t *msg, size_t len);
+int rung_ed25519_signer_rewind(rung_ed25519_signer *signer);
+int rung_ed25519_signer_final(rung_ed25519_signer *signer, uint8_t sig[64]);
 /* NOLINTEND(readability-redundant-declaration) */
 
 #define PIN(name, value, pinned) typedef char pinned_##name[(value) == (pinned) ? 1 : -1]
@@ -46,16 +80,31 @@ PIN(err_point, RUNG_ERR_POINT, -1);
 PIN(err_backend, RUNG_ERR_BACKEND, -2);
 PIN(err_random, RUNG_ERR_RANDOM, -3);
 PIN(err_field, RUNG_ERR_FIELD, -4);
+PIN(err_signature, RUNG_ERR_SIGNATURE, -5);
+PIN(err_context, RUNG_ERR_CONTEXT, -6);
+PIN(err_stream, RUNG_ERR_STREAM, -7);
 PIN(x25519_scalar_bytes, RUNG_X25519_SCALAR_BYTES, 32);
 PIN(x25519_point_bytes, RUNG_X25519_POINT_BYTES, 32);
+PIN(sha512_bytes, RUNG_SHA512_BYTES, 64);
+PIN(ed25519_seed_bytes, RUNG_ED25519_SEED_BYTES, 32);
+PIN(ed25519_public_key_bytes, RUNG_ED25519_PUBLIC_KEY_BYTES, 32);
+PIN(ed25519_signature_bytes, RUNG_ED25519_SIGNATURE_BYTES, 64);
+PIN(ed25519_max_context_bytes, RUNG_ED25519_MAX_CONTEXT_BYTES, 255);
 PIN(kummer_scalar_bytes, RUNG_KUMMER_SCALAR_BYTES, 32);
 PIN(kummer_point_bytes, RUNG_KUMMER_POINT_BYTES, 48);
 PIN(field_max_bytes, RUNG_FIELD_MAX_BYTES, 66);
 
-/* Callers allocate a field, so its size and alignment count, although its members are private. */
-struct after_a_byte {
-    char byte;
-    rung_field field;
-};
-PIN(field_size, sizeof(rung_field), 1366);
-PIN(field_alignment, offsetof(struct after_a_byte, field), 1);
+/* Callers allocate these, so their size and alignment count, although their members are private. */
+#define PIN_STRUCT(name, size)                                                                     \
+    struct name##_after_a_byte {                                                                   \
+        char byte;                                                                                 \
+        rung_##name value;                                                                         \
+    };                                                                                             \
+    PIN(name##_size, sizeof(rung_##name), size);                                                   \
+    PIN(name##_alignment, offsetof(struct name##_after_a_byte, value), 1)
+
+PIN_STRUCT(field, 1366);
+PIN_STRUCT(sha512_state, 200);
+PIN_STRUCT(ed25519_key, 96);
+PIN_STRUCT(ed25519_verifier, 297);
+PIN_STRUCT(ed25519_signer, 593);

@@ -1,24 +1,38 @@
 /* Usage: dispatch BACKEND
- * Replaces the kernels by ones that print their names, to show which of them each call reaches. */
+ * Replaces the kernels by ones that print their names, to show which of them each call reaches.
+ * There is a line for each call. */
+#include "edwards_stubs.h"
 #include "harness.h"
 #include "kernels.h"
+
+static void print_kernel(const char *kernel, const char *backend) {
+    printf("%s:%s ", kernel, backend);
+}
+
+static void end_line(void) {
+    putchar('\n');
+}
 
 #define PRINTING_KERNELS(backend)                                                                  \
     void rung_x25519_##backend(uint8_t out[32], const uint8_t scalar[32],                          \
                                const uint8_t point[32]) {                                          \
         memset(out, scalar[0] | point[0], 32);                                                     \
-        puts(#backend);                                                                            \
+        print_kernel("x25519", #backend);                                                          \
     }                                                                                              \
     void rung_kummer_##backend(uint8_t out[48], const uint8_t scalar[32], const uint8_t point[48], \
                                size_t clamp) {                                                     \
         memset(out, scalar[0] | point[0] | (int)clamp, 48);                                        \
-        puts(#backend);                                                                            \
+        print_kernel("kummer", #backend);                                                          \
     }
 
 PRINTING_KERNELS(avx2)
 PRINTING_KERNELS(neon)
 PRINTING_KERNELS(portable64)
 PRINTING_KERNELS(portable32)
+
+EDWARDS_STUBS(print_kernel, avx2)
+EDWARDS_STUBS(print_kernel, portable64)
+EDWARDS_STUBS(print_kernel, portable32)
 
 int main(int argc, char **argv) {
     REQUIRE(argc == 2);
@@ -27,6 +41,8 @@ int main(int argc, char **argv) {
     uint8_t out[MAX_POINT_BYTES];
     for (size_t i = 0; i < COUNT(functions); i++) {
         call(&functions[i], out, in, in);
+        end_line();
     }
+    call_edwards_kernels(end_line);
     return 0;
 }

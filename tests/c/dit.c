@@ -1,10 +1,11 @@
 /* Usage: dit set|clear
- * Replaces the NEON kernels by ones that print PSTATE.DIT, gives it that value, and prints it again
- * after each call. */
+ * Replaces the kernels that neon uses by ones that print PSTATE.DIT, gives it that value, and
+ * prints it again after each call. */
 #include "harness.h"
 
 #ifdef __aarch64__
 
+#include "edwards_stubs.h"
 #include "kernels.h"
 
 #include <asm/hwcap.h>
@@ -32,6 +33,17 @@ void rung_kummer_neon(uint8_t out[48], const uint8_t scalar[32], const uint8_t p
     print_dit("during");
 }
 
+static void print_during(const char *kernel, const char *backend) {
+    (void)kernel, (void)backend;
+    print_dit("during");
+}
+
+static void print_after(void) {
+    print_dit("after");
+}
+
+EDWARDS_STUBS(print_during, portable64)
+
 int main(int argc, char **argv) {
     REQUIRE(argc == 2);
     const uint64_t dit = strcmp(argv[1], "set") == 0 ? 1 << 24 : 0;
@@ -40,8 +52,9 @@ int main(int argc, char **argv) {
     uint8_t out[MAX_POINT_BYTES];
     for (size_t i = 0; i < COUNT(functions); i++) {
         call(&functions[i], out, in, in);
-        print_dit("after");
+        print_after();
     }
+    call_edwards_kernels(print_after);
     return 0;
 }
 

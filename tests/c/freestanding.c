@@ -1,5 +1,6 @@
 /* An x86-64 Linux program without a C library, to link with bare.c and a build with RUNG_NO_OS.
- * Its exit status is 0 if two parties agree on every back end, and rung_random fails cleanly. */
+ * Its exit status is 0 if two parties agree and a signature verifies on every back end, and
+ * rung_random fails cleanly. */
 #include "rung.h"
 
 void start(void);
@@ -19,6 +20,11 @@ static int failures(void) {
         for (size_t k = 0; k < sizeof ours; k++) {
             count += ours[k] != theirs[k];
         }
+        rung_ed25519_key key;
+        uint8_t signature[64];
+        rung_ed25519_expand(&key, ours, alice);
+        rung_ed25519_sign(signature, bob, sizeof bob, &key);
+        count += rung_ed25519_verify(signature, bob, sizeof bob, ours) != RUNG_OK;
     }
     return count + (rung_random(alice, sizeof alice) != RUNG_ERR_RANDOM) + alice[0];
 }

@@ -52,6 +52,41 @@ static void control(void) {
     free(copy);
 }
 
+static rung_sha512_state hasher;
+static rung_ed25519_key key;
+static rung_ed25519_verifier verifier;
+static rung_ed25519_signer signer;
+static uint8_t sig[64];
+
+/* In an order in which each succeeds. */
+#define SIGNATURE_CALLS(CALL)                                                                      \
+    CALL(sha512, out, zeros, 200)                                                                  \
+    CALL(sha512_init, &hasher)                                                                     \
+    CALL(sha512_update, &hasher, zeros, 200)                                                       \
+    CALL(sha512_final, &hasher, out)                                                               \
+    CALL(ed25519_expand, &key, point, scalar)                                                      \
+    CALL(ed25519ctx_sign, sig, zeros, 200, zeros, 9, &key)                                         \
+    CALL(ed25519ctx_verify, sig, zeros, 200, zeros, 9, point)                                      \
+    CALL(ed25519ctx_verify_zip215, sig, zeros, 200, zeros, 9, point)                               \
+    CALL(ed25519ph_sign, sig, zeros, zeros, 9, &key)                                               \
+    CALL(ed25519ph_verify, sig, zeros, zeros, 9, point)                                            \
+    CALL(ed25519ph_verify_zip215, sig, zeros, zeros, 9, point)                                     \
+    CALL(ed25519_sign, sig, zeros, 200, &key)                                                      \
+    CALL(ed25519_verify, sig, zeros, 200, point)                                                   \
+    CALL(ed25519_verify_zip215, sig, zeros, 200, point)                                            \
+    CALL(ed25519_verifier_init, &verifier, sig, point)                                             \
+    CALL(ed25519_verifier_update, &verifier, zeros, 200)                                           \
+    CALL(ed25519_verifier_final, &verifier)                                                        \
+    CALL(ed25519_verifier_final_zip215, &verifier)                                                 \
+    CALL(ed25519_signer_init, &signer, &key)                                                       \
+    CALL(ed25519_signer_update, &signer, zeros, 200)                                               \
+    CALL(ed25519_signer_rewind, &signer)                                                           \
+    CALL(ed25519_signer_update, &signer, zeros, 200)                                               \
+    CALL(ed25519_signer_final, &signer, sig)
+
+#define CALL_IF_SUBJECT(name, ...) (is(#name) && rung_##name(__VA_ARGS__) == RUNG_OK) ||
+#define NAME_OF(name, ...) #name,
+
 static void call_subject(void) {
     static void (*volatile const call_control)(void) = control;
     for (size_t i = 0; i < COUNT(functions); i++) {
@@ -71,7 +106,7 @@ static void call_subject(void) {
     } else if (is("wipe")) {
         rung_wipe(out, sizeof out);
     } else {
-        REQUIRE((is("backend") && rung_backend() != NULL) ||
+        REQUIRE(SIGNATURE_CALLS(CALL_IF_SUBJECT)(is("backend") && rung_backend() != NULL) ||
                 (is("backend_name") && rung_backend_name(0) != NULL) ||
                 (is("backend_select") && rung_backend_select(backend) == RUNG_OK) ||
                 (is("field_named") && rung_field_named(&field, "P-384") == RUNG_OK) ||
@@ -122,6 +157,10 @@ int main(int argc, char **argv) {
     for (size_t i = 0; i < COUNT(functions); i++) {
         make_point(&functions[i], point);
         measure(functions[i].name);
+    }
+    static const char *const signature_names[] = {SIGNATURE_CALLS(NAME_OF)};
+    for (size_t i = 0; i < COUNT(signature_names); i++) {
+        measure(signature_names[i]);
     }
     for (size_t kind = 0; kind < FIELD_KINDS; kind++) {
         make_field(&field, kind);

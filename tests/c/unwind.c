@@ -1,4 +1,4 @@
-/* Usage: unwind x25519|kummer
+/* Usage: unwind KERNEL
  * Steps through an avx2 kernel, and unwinds the stack at each instruction as a profiler would.
  * Prints how many instructions it tried, and at how many the caller was not found. */
 #define _GNU_SOURCE
@@ -7,6 +7,7 @@
 
 #ifdef __x86_64__
 
+#include "edwards_kernels.h"
 #include "kernels.h"
 
 #include <signal.h>
@@ -61,20 +62,39 @@ static void on_step(int signal, siginfo_t *info, void *context) {
     }
 }
 
+/* A kernel ignores the registers of the arguments that it does not have. */
+typedef void any_kernel(void *, const void *, uintptr_t, uintptr_t, const void *);
+
+#define KERNEL(name, flag) {#name, (void (*)(void))rung_##name##_avx2, flag}
+
+static const struct {
+    const char *name;
+    void (*function)(void);
+    size_t flag; /* which argument is a flag, counting from 1 */
+} kernels[] = {
+    KERNEL(x25519, 0),          KERNEL(kummer, 4),         KERNEL(sha512, 0),
+    KERNEL(ed25519_scalar, 0),  KERNEL(ed25519_decode, 0), KERNEL(ed25519_base, 0),
+    KERNEL(ed25519_combine, 0), KERNEL(ed25519_encode, 3),
+};
+
 int main(int argc, char **argv) {
     REQUIRE(argc == 2);
-    const bool is_x25519 = strcmp(argv[1], "x25519") == 0;
-    entry = is_x25519 ? (uintptr_t)rung_x25519_avx2 : (uintptr_t)rung_kummer_avx2;
+    size_t index = 0;
+    while (strcmp(kernels[index].name, argv[1]) != 0) {
+        index++;
+        REQUIRE(index < COUNT(kernels));
+    }
+    any_kernel *volatile const kernel = (any_kernel *)kernels[index].function;
+    entry = (uintptr_t)kernel;
     const struct sigaction action = {.sa_sigaction = on_step, .sa_flags = SA_SIGINFO};
     REQUIRE(sigaction(SIGTRAP, &action, NULL) == 0 && sigaction(SIGUSR1, &action, NULL) == 0);
 
-    uint8_t bytes[MAX_POINT_BYTES] = {9};
+    /* As a point of Ed25519, this is the neutral one. */
+    const uint8_t in[128] = {[32] = 1, [64] = 1};
+    uint8_t out[96];
+    const size_t flag = kernels[index].flag;
     raise(SIGUSR1);
-    if (is_x25519) {
-        rung_x25519_avx2(bytes, bytes, bytes);
-    } else {
-        rung_kummer_avx2(bytes, bytes, bytes, 1);
-    }
+    kernel(out, in, flag == 3 ? 1 : (uintptr_t)in, flag == 4 ? 1 : (uintptr_t)in, in);
     printf("%zu %zu\n", tried, lost);
     return 0;
 }

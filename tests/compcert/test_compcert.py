@@ -1,10 +1,14 @@
 """`make CC=ccomp` builds portable32 with CompCert, and that build passes the vectors."""
 
+import contextlib
+
 import pytest
 
 from spec import x25519
 from tests.builds import Build
 from tests.library.cases import OK, check_known_answers
+from tests.library.remote import RemoteLibrary
+from tests.library.signatures import check_signatures
 from tests.library.test_vectors import ITERATED
 from tests.support import make, need, output, published, run
 
@@ -31,6 +35,8 @@ def test_it_has_portable32_alone_and_passes_its_selftest(compcert):
 
 def test_own_vectors(compcert):
     check_known_answers(compcert, "portable32")
+    with contextlib.closing(RemoteLibrary(compcert)) as library:
+        check_signatures(library, "portable32")
 
 
 def test_published_vectors(compcert):

@@ -4,6 +4,7 @@ import pytest
 
 from tests.builds import BACKENDS
 from tests.library.remote import RemoteLibrary
+from tests.library.signatures import Signatures
 
 
 @pytest.fixture(scope="session")
@@ -47,3 +48,8 @@ def call(library, backend):
         return getattr(library, f"rung_{name}")(out, *inputs), out.raw
 
     return call_function
+
+
+@pytest.fixture
+def signatures(library, backend):
+    return Signatures(library, backend)

@@ -52,7 +52,7 @@ def test_the_armv7_library_is_not_marked_as_needing_neon(variant):
 def test_dit_is_set_during_a_kernel_and_restored_after_it(variant, before):
     build = variant("aarch64")
     said = output(*on_cpu(build, "max"), build.program("dit"), before)
-    assert said.split() == ["during-set", f"after-{before}"] * 6
+    assert re.fullmatch(rf"((during-set\n)+after-{before}\n){{12}}", said)
 
 
 def test_every_entry_point_is_a_landing_pad(variant):

@@ -5,21 +5,32 @@ from pathlib import Path
 import pytest
 
 from tests.builds import BACKENDS
-from tests.library.cases import ERR_BACKEND, OK, check_known_answers
+from tests.library.cases import EDWARDS_KERNELS, ERR_BACKEND, OK, check_known_answers
 from tests.support import need, output, run, x86_64_only
 
 
 def reached(build, backend):
-    """The kernels that the six public functions call."""
-    return build.run("dispatch", backend).stdout.decode().split()
+    """The kernels that each function of key exchange calls, then each dispatcher of Ed25519."""
+    return [line.split() for line in build.run("dispatch", backend).stdout.decode().splitlines()]
+
+
+def expected(build, backend):
+    """neon has no kernels of Ed25519, and uses the next best."""
+    nearest = build.backends()[1] if backend == "neon" else backend
+    return [
+        [f"x25519:{backend}"],
+        [f"ed25519_base:{nearest}", f"ed25519_encode:{nearest}"],
+        *[[f"kummer:{backend}"]] * 4,
+        *([f"{kernel}:{nearest}"] for kernel in EDWARDS_KERNELS),
+    ]
 
 
 def test_selection_reaches_that_back_ends_kernels(build, backend):
-    assert reached(build, backend) == [backend] * 6
+    assert reached(build, backend) == expected(build, backend)
 
 
 def test_the_default_is_the_first_listed(build):
-    assert reached(build, "default") == [build.backends()[0]] * 6
+    assert reached(build, "default") == expected(build, build.backends()[0])
 
 
 def test_the_list_is_best_first_and_ends_with_null(library, build):

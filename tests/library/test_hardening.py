@@ -8,7 +8,7 @@ from elftools.elf.constants import P_FLAGS, SH_FLAGS
 from elftools.elf.enums import ENUM_DT_FLAGS, ENUM_DT_FLAGS_1
 
 from tests.builds import CROSS_TARGET
-from tests.library.cases import PUBLIC_FUNCTIONS
+from tests.library.cases import EDWARDS_KERNELS, PUBLIC_FUNCTIONS
 from tests.library.objects import (
     BRANCH_PROTECTION,
     definitions,
@@ -20,7 +20,7 @@ from tests.library.objects import (
 )
 from tests.support import make, need, output, run, x86_64_only
 
-KERNELS = ["x25519", "kummer"]
+KERNELS = ["x25519", "kummer", *EDWARDS_KERNELS]
 ENDBR64 = bytes.fromhex("f30f1efa")
 
 # All that the library may take from outside. None of it allocates.
@@ -183,5 +183,5 @@ def test_targets_that_cannot_use_the_assembly_get_only_c(tmp_path, target):
     ]
     plan = make("--dry-run", *settings).stdout.decode()
     assert "x25519_portable32.c" in plan and "avx2" not in plan
-    sources = re.findall(r" ((?:extracted/c/\w+|lib/x25519|lib/kummer|lib/cpu))\.c\b", plan)
+    sources = re.findall(r" ((?:extracted/c/\w+|lib/(?:\w+25519|kummer|sha512|cpu)))\.c\b", plan)
     make(*settings, *(f"{tmp_path}/obj/{source}.o" for source in sources))

@@ -13,6 +13,11 @@ def test_buffers(build, backend, placement):
     assert build.run("buffers", backend, placement).stderr == b""
 
 
+@pytest.mark.parametrize("check", ["overlap", "guard"])
+def test_signature_buffers(build, backend, check):
+    assert build.run("signature_buffers", backend, check).stderr == b""
+
+
 def test_field_buffers(build, backend):
     assert build.run("field_buffers", backend).stderr == b""
 

@@ -83,9 +83,13 @@ def test_use_from_cxx(build, tmp_path, compiler, standard):
     assert run(program, check=False).returncode == 0
 
 
-@pytest.mark.parametrize(("page", "says"), [("api", "agreed"), ("fields", "3^4 = 81")])
-def test_example_in_the_manual(build, tmp_path, page, says):
-    example = re.search(r"```c\n(.*?)```", (ROOT / f"docs/{page}.md").read_text(), re.DOTALL)[1]
+@pytest.mark.parametrize(
+    ("page", "index", "says"),
+    [("api", 0, "agreed"), ("api", 1, "signed"), ("fields", 0, "3^4 = 81")],
+)
+def test_example_in_the_manual(build, tmp_path, page, index, says):
+    examples = re.findall(r"```c\n(.*?)```", (ROOT / f"docs/{page}.md").read_text(), re.DOTALL)
+    example = examples[index]
     source, program = tmp_path / "example.c", tmp_path / "example"
     source.write_text(example)
     run(

@@ -8,6 +8,7 @@ from tests.builds import VARIANTS
 from tests.library.cases import check_known_answers
 from tests.library.fields import check_field_vectors
 from tests.library.remote import RemoteLibrary
+from tests.library.signatures import check_signatures
 from tests.support import output
 
 SLOW = {"clang-O0", "clang-Os", "gcc-O3-lto", "gcc-no-int128", "gcc-sanitizers"}
@@ -25,6 +26,7 @@ def test_known_answers(variant, name):
         check_known_answers(build, backend)
         with contextlib.closing(RemoteLibrary(build)) as library:
             check_field_vectors(library, backend)
+            check_signatures(library, backend)
     assert "FAILED" not in output(*build.recipe.runner, build.command, "selftest")
 
 
@@ -37,6 +39,13 @@ def test_buffers(variant, name, placement, backend):
 @pytest.mark.parametrize("name", params(["clang-sanitizers", "gcc-sanitizers", "gcc-O3-lto"]))
 def test_field_buffers(variant, name, backend):
     assert variant(name).run("field_buffers", backend).stderr == b""
+
+
+@pytest.mark.parametrize("check", ["overlap", "guard", "splits"])
+@pytest.mark.parametrize("name", params(["clang-sanitizers", "gcc-sanitizers", "gcc-O3-lto"]))
+def test_signature_buffers(variant, name, check):
+    """On the default back end alone, since the C above the kernels is the same for all."""
+    assert variant(name).run("signature_buffers", "default", check).stderr == b""
 
 
 @pytest.mark.parametrize(

@@ -4,10 +4,12 @@ import re
 
 import pytest
 
+from tests.library.cases import EDWARDS_KERNELS
 from tests.portable.compiled import compile_c
 from tests.support import ROOT, make, need, output, run
 
-ABOVE_KERNELS = [ROOT / "lib/x25519.c", ROOT / "lib/kummer.c"]
+ABOVE_KERNELS = [ROOT / f"lib/{name}.c" for name in ("x25519", "kummer", "sha512", "ed25519")]
+DISPATCHERS = [f"rung_{name}_kernel" for name in ("x25519", "kummer", *EDWARDS_KERNELS)]
 STACK_LIMIT = 16 * 1024
 UNCOUNTED_STACK = 1024  # the dispatcher's frame, return addresses and the red zone
 # These functions of a field kernel call nothing, so only one of them has a frame at a time.
@@ -36,7 +38,7 @@ def test_portable32_needs_no_c_library_no_gnu_c_and_no_128_bit_type(tmp_path):
         compile_c(*flags, "-c", "-o", tmp_path / "unit.o", path)
         needed = set(re.findall(r"U _?(\w+)", output("nm", tmp_path / "unit.o")))
         # A compiler may turn an initializer into one of these two, even when freestanding.
-        assert needed <= {"rung_x25519_kernel", "rung_kummer_kernel", "memset", "memcpy"}
+        assert needed <= {*DISPATCHERS, "rung_wipe", "memset", "memcpy"}
 
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang-19"])
