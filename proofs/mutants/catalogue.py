@@ -1,11 +1,11 @@
 """Which kinds of edit are made to which code."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from proofs.mutants import arm, assembly, c, controls, fields
-from proofs.mutants.mutant import Kind, Mutant, Subject
-from proofs.tools.catalogue import BACKENDS, FIELD_KERNELS, LADDER_KERNELS, FieldKernel, Kernel
+from proofs.mutants.mutant import Kind, Mutant
+from proofs.mutants.subjects import above_kernel, subject
+from proofs.tools.catalogue import FIELD_KERNELS, LADDER_KERNELS, FieldKernel, Kernel
 
 # `make check` runs these. All but the first are rejected early.
 QUICK = (
@@ -22,29 +22,9 @@ QUICK = (
 )
 
 
-def subject(kernel: Kernel) -> Subject:
-    name = f"{kernel.curve}-{kernel.backend.label}"
-    return Subject(
-        name,
-        kernel.curve,
-        kernel.function,
-        kernel.artifact,
-        kernel.name,
-        kernel.proof,
-        kernel.backend,
-    )
-
-
 def field_mutants(kernel: FieldKernel) -> list[Mutant]:
     edited = replace(subject(kernel), curve="field", field=kernel)
     return [Mutant(edited, kind) for kind in fields.kinds(kernel)]
-
-
-def above_kernel(curve: str, function: str) -> Subject:
-    name = curve.capitalize()
-    source, proof = Path(f"lib/{curve}.c"), Path(f"proofs/Public/{name}.v")
-    (avx2,) = (backend for backend in BACKENDS if backend.name == "avx2")
-    return Subject(f"{curve}-public", curve, function, source, f"Lib{name}", proof, avx2)
 
 
 def kinds(kernel: Kernel) -> tuple[Kind, ...]:

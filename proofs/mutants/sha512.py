@@ -10,8 +10,8 @@ from random import Random
 
 from proofs.mutants import complaints
 from proofs.mutants.c import one_less, one_more
-from proofs.mutants.catalogue import subject
 from proofs.mutants.mutant import Edit, Kind, Mutant, Symptom
+from proofs.mutants.subjects import subject
 from proofs.tools.catalogue import SIGNATURE_KERNELS
 
 HEADER = Path("extracted/c/sha512_compress.h")
