@@ -10,7 +10,7 @@ enum { X25519_PRODUCTS = 255 * 207, KUMMER_PRODUCTS = 251 * 125 };
 
 typedef int multiply_function(uint8_t *out, const uint8_t *scalar, const uint8_t *point);
 typedef int base_function(uint8_t *out, const uint8_t *scalar);
-typedef int keygen_function(uint8_t *public_key, uint8_t *secret, const uint8_t *seed);
+typedef int keygen_function(uint8_t *public_key, struct signing_key *key, const uint8_t *seed);
 typedef int sign_function(uint8_t *signature, void *unused, const uint8_t *message,
                           unsigned long long len, const struct signing_key *key);
 typedef int verify_function(const uint8_t *signature, const uint8_t *message,
@@ -32,7 +32,7 @@ static void call_base(any_function function, uint8_t *out, const struct input *i
 
 static void call_keygen(any_function function, uint8_t *out, const struct input *input) {
     struct signing_key key;
-    (void)((keygen_function *)function)(out, key.bytes, input->scalar);
+    (void)((keygen_function *)function)(out, &key, input->scalar);
 }
 
 static void call_sign(any_function function, uint8_t *out, const struct input *input) {
@@ -53,8 +53,8 @@ static bool is_right_verdict(const uint8_t *out, const struct input *input) {
     return out[0] == input->is_forged;
 }
 
-static int keygen(uint8_t *public_key, uint8_t *secret, const uint8_t *seed) {
-    return rung_ed25519_expand(&((struct signing_key *)secret)->expanded, public_key, seed);
+static int keygen(uint8_t *public_key, struct signing_key *key, const uint8_t *seed) {
+    return rung_ed25519_expand(&key->expanded, public_key, seed);
 }
 
 static int sign(uint8_t *signature, void *unused, const uint8_t *message, unsigned long long len,

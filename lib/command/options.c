@@ -63,7 +63,7 @@ static bool parse_context(struct variant *variant, const char *text, bool is_hex
 static const struct verb_form {
     const char *name;
     enum verb verb;
-    size_t files;
+    unsigned files;
     enum input inputs[FILES_MAX];
     const char *takes;
 } verb_forms[] = {

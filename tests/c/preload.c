@@ -47,9 +47,10 @@ ssize_t write(int file, const void *bytes, size_t len) {
 off64_t lseek64(int file, off64_t offset, int whence) {
     if (whence == SEEK_SET && (fault_is("rewrite") || fault_is("append") || fault_is("truncate"))) {
         const int message = open("message", O_WRONLY);
-        const off_t end = lseek(message, 0, SEEK_END);
-        if (fault_is("truncate") ? ftruncate(message, end - 1) != 0
-                                 : pwrite(message, "new", 3, end - 3 * fault_is("rewrite")) != 3) {
+        const off_t end = message >= 0 ? lseek(message, 0, SEEK_END) : 0;
+        const off_t place = fault_is("rewrite") ? end - 3 : end;
+        if (end < 3 || (fault_is("truncate") ? ftruncate(message, end - 1) != 0
+                                             : pwrite(message, "new", 3, place) != 3)) {
             abort();
         }
     }

@@ -80,15 +80,45 @@ static uint8_t sig[64];
     CALL(ed25519_verifier_final_zip215, &verifier)                                                 \
     CALL(ed25519_signer_init, &signer, &key)                                                       \
     CALL(ed25519_signer_update, &signer, zeros, 200)                                               \
-    CALL(ed25519_signer_rewind, &signer)                                                           \
-    CALL(ed25519_signer_update, &signer, zeros, 200)                                               \
-    CALL(ed25519_signer_final, &signer, sig)
+    CALL(ed25519_signer_rewind, &signer)
 
-#define CALL_IF_SUBJECT(name, ...) (is(#name) && rung_##name(__VA_ARGS__) == RUNG_OK) ||
-#define NAME_OF(name, ...) #name,
+#define DEFINE_CALL(name, ...)                                                                     \
+    static int call_##name(void) {                                                                 \
+        return rung_##name(__VA_ARGS__);                                                           \
+    }
+#define LIST_CALL(name, ...) {#name, call_##name},
+
+SIGNATURE_CALLS(DEFINE_CALL)
+DEFINE_CALL(ed25519_signer_final, &signer, sig)
+
+/* The signer's update comes again, for its second pass. */
+static const struct {
+    const char *name;
+    int (*call)(void);
+} signature_calls[] = {SIGNATURE_CALLS(LIST_CALL) LIST_CALL(ed25519_signer_update, 0)
+                           LIST_CALL(ed25519_signer_final, 0)};
+
+static void call_other(void) {
+    static void (*volatile const call_control)(void) = control;
+    if (is("control")) {
+        call_control();
+    } else if (is("wipe")) {
+        rung_wipe(out, sizeof out);
+    } else {
+        REQUIRE((is("backend") && rung_backend() != NULL) ||
+                (is("backend_name") && rung_backend_name(0) != NULL) ||
+                (is("backend_select") && rung_backend_select(backend) == RUNG_OK) ||
+                (is("field_named") && rung_field_named(&field, "P-384") == RUNG_OK) ||
+                (is("field_init") && rung_field_init(&field, (const uint8_t *)"1", 1) == RUNG_OK) ||
+                (is("field_bytes") && rung_field_bytes(&field) > 0) ||
+                (is("vec_size") && rung_vec_size(&field, 1) > 0) ||
+                (is("random") && rung_random(out, sizeof out) == RUNG_OK) ||
+                (is("strerror") && rung_strerror(RUNG_OK) != NULL) ||
+                (is("version") && rung_version() != NULL));
+    }
+}
 
 static void call_subject(void) {
-    static void (*volatile const call_control)(void) = control;
     for (size_t i = 0; i < COUNT(functions); i++) {
         if (is(functions[i].name)) {
             REQUIRE(call(&functions[i], out, scalar, point) == RUNG_OK);
@@ -101,22 +131,13 @@ static void call_subject(void) {
             return;
         }
     }
-    if (is("control")) {
-        call_control();
-    } else if (is("wipe")) {
-        rung_wipe(out, sizeof out);
-    } else {
-        REQUIRE(SIGNATURE_CALLS(CALL_IF_SUBJECT)(is("backend") && rung_backend() != NULL) ||
-                (is("backend_name") && rung_backend_name(0) != NULL) ||
-                (is("backend_select") && rung_backend_select(backend) == RUNG_OK) ||
-                (is("field_named") && rung_field_named(&field, "P-384") == RUNG_OK) ||
-                (is("field_init") && rung_field_init(&field, (const uint8_t *)"1", 1) == RUNG_OK) ||
-                (is("field_bytes") && rung_field_bytes(&field) > 0) ||
-                (is("vec_size") && rung_vec_size(&field, 1) > 0) ||
-                (is("random") && rung_random(out, sizeof out) == RUNG_OK) ||
-                (is("strerror") && rung_strerror(RUNG_OK) != NULL) ||
-                (is("version") && rung_version() != NULL));
+    for (size_t i = 0; i < COUNT(signature_calls); i++) {
+        if (is(signature_calls[i].name)) {
+            REQUIRE(signature_calls[i].call() == RUNG_OK);
+            return;
+        }
     }
+    call_other();
 }
 
 /* Calls on a painted stack, and finds how deep the paint was disturbed. */
@@ -158,9 +179,8 @@ int main(int argc, char **argv) {
         make_point(&functions[i], point);
         measure(functions[i].name);
     }
-    static const char *const signature_names[] = {SIGNATURE_CALLS(NAME_OF)};
-    for (size_t i = 0; i < COUNT(signature_names); i++) {
-        measure(signature_names[i]);
+    for (size_t i = 0; i < COUNT(signature_calls); i++) {
+        measure(signature_calls[i].name);
     }
     for (size_t kind = 0; kind < FIELD_KINDS; kind++) {
         make_field(&field, kind);
