@@ -148,7 +148,8 @@ static void ed25519_scalar_32_product(uint32_t out[19], const uint32_t wide[19],
                                 (uint64_t)(uint32_t)(sum15_wide >> 28);
     const uint64_t sum17_wide = (uint64_t)a[8] * (uint64_t)b[9] + (uint64_t)a[9] * (uint64_t)b[8] +
                                 (uint64_t)wide[17] + (uint64_t)(uint32_t)(sum16_wide >> 28);
-    const uint32_t sum18 = (uint32_t)((uint64_t)a[9] * (uint64_t)b[9] + (uint64_t)wide[18] + (uint64_t)(uint32_t)(sum17_wide >> 28));
+    const uint64_t sum18_wide = (uint64_t)a[9] * (uint64_t)b[9] + (uint64_t)wide[18] +
+                                (uint64_t)(uint32_t)(sum17_wide >> 28);
     out[0] = (uint32_t)sum0_wide & 0xfffffff;
     out[1] = (uint32_t)sum1_wide & 0xfffffff;
     out[2] = (uint32_t)sum2_wide & 0xfffffff;
@@ -167,7 +168,7 @@ static void ed25519_scalar_32_product(uint32_t out[19], const uint32_t wide[19],
     out[15] = (uint32_t)sum15_wide & 0xfffffff;
     out[16] = (uint32_t)sum16_wide & 0xfffffff;
     out[17] = (uint32_t)sum17_wide & 0xfffffff;
-    out[18] = sum18;
+    out[18] = (uint32_t)sum18_wide;
 }
 
 /* out = x + DELTA (2^262 - 1) mod L. */
@@ -222,6 +223,7 @@ static void ed25519_scalar_32_fold_262(uint32_t out[14], const uint32_t x[19]) {
                                 (uint64_t)(uint32_t)(sum10_wide >> 28);
     const uint64_t sum12_wide = (uint64_t)rest8 * 5342 + (uint64_t)rest9 * 0xf9dea2f +
                                 (uint64_t)(uint32_t)(sum11_wide >> 28);
+    const uint64_t sum13_wide = (uint64_t)rest9 * 5342 + (uint64_t)(uint32_t)(sum12_wide >> 28);
     out[0] = (uint32_t)sum0_wide & 0xfffffff;
     out[1] = (uint32_t)sum1_wide & 0xfffffff;
     out[2] = (uint32_t)sum2_wide & 0xfffffff;
@@ -235,7 +237,7 @@ static void ed25519_scalar_32_fold_262(uint32_t out[14], const uint32_t x[19]) {
     out[10] = (uint32_t)sum10_wide & 0xfffffff;
     out[11] = (uint32_t)sum11_wide & 0xfffffff;
     out[12] = (uint32_t)sum12_wide & 0xfffffff;
-    out[13] = (uint32_t)((uint64_t)rest9 * 5342 + (uint64_t)(uint32_t)(sum12_wide >> 28));
+    out[13] = (uint32_t)sum13_wide;
 }
 
 /* out = x + DELTA (2^136 - 1) mod L. */

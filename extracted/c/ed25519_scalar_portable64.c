@@ -89,7 +89,8 @@ static void ed25519_scalar_64_product(uint64_t out[9], const uint64_t wide[9], c
     const __uint128_t sum7_wide = (__uint128_t)a[3] * (__uint128_t)b[4] +
                                   (__uint128_t)a[4] * (__uint128_t)b[3] + (__uint128_t)wide[7] +
                                   (__uint128_t)(uint64_t)(sum6_wide >> 63);
-    const uint64_t sum8 = (uint64_t)((__uint128_t)a[4] * (__uint128_t)b[4] + (__uint128_t)wide[8] + (__uint128_t)(uint64_t)(sum7_wide >> 63));
+    const __uint128_t sum8_wide = (__uint128_t)a[4] * (__uint128_t)b[4] + (__uint128_t)wide[8] +
+                                  (__uint128_t)(uint64_t)(sum7_wide >> 63);
     out[0] = (uint64_t)sum0_wide & 0x7fffffffffffffff;
     out[1] = (uint64_t)sum1_wide & 0x7fffffffffffffff;
     out[2] = (uint64_t)sum2_wide & 0x7fffffffffffffff;
@@ -98,7 +99,7 @@ static void ed25519_scalar_64_product(uint64_t out[9], const uint64_t wide[9], c
     out[5] = (uint64_t)sum5_wide & 0x7fffffffffffffff;
     out[6] = (uint64_t)sum6_wide & 0x7fffffffffffffff;
     out[7] = (uint64_t)sum7_wide & 0x7fffffffffffffff;
-    out[8] = sum8;
+    out[8] = (uint64_t)sum8_wide;
 }
 
 /* out = x + DELTA (2^262 - 1) mod L. */

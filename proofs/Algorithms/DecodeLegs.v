@@ -1,4 +1,5 @@
-(** The route of the kernels that decompress a point. DecodeRoute.v shows that it is right.
+(** The route of the kernels that decompress a point. DecodeChain.v, DecodeOutcome.v and
+    DecodeRoute.v show that it is right.
 
     x^2 = u / v, where u = y^2 - 1 and v = D y^2 + 1. With z = u v and t = z^((P - 5) / 8), we have
     v (u t)^2 = u c, where the character c = z t^2 is 0 or a fourth root of 1. So x is u t if c is 0
@@ -85,7 +86,8 @@ Section Steered.
   Variable s : steering.
 
   (** What holds when k links are done. *)
-  Definition after_links (k : nat) : list premise := match k with O => [] | S j => [given progress (progress_value s j)] end.
+  Definition after_links (k : nat) : list premise :=
+    match k with O => [] | S j => [given progress (progress_value s j)] end.
 
   Definition decode_leg (name : decode_step) : leg :=
     match name with

@@ -30,7 +30,8 @@ Definition scalar_itinerary : itinerary := {|
 Lemma scalar_leads v : leads [scalar_leg false; scalar_leg true] v
   (fun v' => v' reduced = (v wide + v first_factor * v second_factor) mod L).
 Proof.
-  apply leads_straight; [constructor |]. intros v1 _ Hfolded. open_promises Hfolded. destruct Hfolded as [[Hfolded _] _].
+  apply leads_straight; [constructor |]. intros v1 _ Hfolded. open_promises Hfolded.
+  destruct Hfolded as [[Hfolded _] _].
   apply leads_straight; [constructor |]. intros v2 _ Hleast. open_promises Hleast.
   destruct Hleast as ([Hreduced _] & Hrange & _).
   apply least_residue; [exact Hrange |]. rewrite Hreduced, Hfolded. apply equal_congruent, Z.sub_add.

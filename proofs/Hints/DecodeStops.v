@@ -37,7 +37,8 @@ Definition by_schedule : steering := {|
 
 Definition sketches_in_words (marks : list landmark) : list sketch :=
   decode_sketches marks (fun name => name) (fun m =>
-    let product name := limbs_at four_words (fun k => if (k <? 3)%nat then unsigned_range 64 else (0, 2 ^ 63)) m name 0 in
+    let product name :=
+      limbs_at four_words (fun k => if (k <? 3)%nat then unsigned_range 64 else (0, 2 ^ 63)) m name 0 in
     common_holders (saturated m) m ++
     [(sign_bit, plain (spot m "last" 63 1)); (y_squared, saturated m "square");
      (candidate, product "x"%string); (turned, product "turned"%string); (progress, plain (spot m "schedule" 0 128));

@@ -17,7 +17,7 @@ Definition least (m : Z) (x : label) (givens : list label) (f : formula) : list 
   [Congruent m givens [x] [f]; Within x 0 (m - 1)].
 
 Lemma least_residue m r x : 0 <= r <= m - 1 -> congruent m r x -> r = x mod m.
-Proof. intros Hrange Hsame. rewrite <- (congruent_residues m r x), Z.mod_small by (assumption || lia). reflexivity. Qed.
+Proof. intros Hrange Hsame. now rewrite <- (congruent_residues m r x), Z.mod_small by (assumption || lia). Qed.
 
 (** Nothing but [xs] has changed. *)
 Definition only (xs : list label) (v v' : valuation) : Prop := forall x, among xs x = false -> v' x = v x.
@@ -29,7 +29,8 @@ Proof.
   rewrite forallb_forall in Hsubset. now rewrite Hsubset in Hx.
 Qed.
 
-Lemma Forall2_cons_parts {A B} (R : A -> B -> Prop) a b xs ys : Forall2 R (a :: xs) (b :: ys) <-> R a b /\ Forall2 R xs ys.
+Lemma Forall2_cons_parts {A B} (R : A -> B -> Prop) a b xs ys :
+  Forall2 R (a :: xs) (b :: ys) <-> R a b /\ Forall2 R xs ys.
 Proof. split; [now inversion 1 | intros []; now constructor]. Qed.
 
 (** Spells out a list of promises as a conjunction. *)
@@ -42,7 +43,8 @@ Lemma leads_straight from to needs outputs gives rest v (Q : valuation -> Prop) 
   (forall v', only outputs v v' -> Forall (promise_holds v v') gives -> leads rest v' Q) ->
   leads (straight from to needs outputs gives :: rest) v Q.
 Proof.
-  intros Hneeds Hrest. split; [now split; [| constructor] |]. intros v' [Hsame Hgives _]. apply Hrest; [| exact Hgives].
+  intros Hneeds Hrest. split; [now split; [| constructor] |].
+  intros v' [Hsame Hgives _]. apply Hrest; [| exact Hgives].
   unfold changed in Hsame. cbn [straight changes forks flat_map] in Hsame. now rewrite app_nil_r in Hsame.
 Qed.
 

@@ -120,10 +120,11 @@ def _multiply_add(
         bits = max(term.bits for term in terms if isinstance(term, Value))
         total = reduce(lambda x, y: b.add(x, y, f"sum{k}", bits), terms)
         assert isinstance(total, Value)
-        if k == n - 1:
-            return [*limbs, b.narrow(total)]
-        limbs.append(b.low_bits(total, radix, f"h{k}", layout.word_bits))
-        carry = [b.shift_right(total, radix, "t", b.size_for(total.bound >> radix))]
+        if k < n - 1:
+            limbs.append(b.low_bits(total, radix, f"h{k}", layout.word_bits))
+            carry = [b.shift_right(total, radix, "t", b.size_for(total.bound >> radix))]
+        else:
+            limbs.append(b.copy(total, f"h{k}", layout.word_bits))
     return limbs
 
 
