@@ -1,4 +1,4 @@
-"""The table of the signed comb with which ed25519_base multiplies. Twin: proofs/Algorithms/Comb.v.
+"""The table of the signed comb of ed25519_base. Twin: proofs/Algorithms/CombEntries.v.
 
 With G = BASE / 16, k BASE is 8 (2^256 - 1) G plus the sum of (2 k_i - 1) 2^i 8 G over the bits k_i.
 A digit gathers four of those terms, four bits apart, from one block of 16 bits.
