@@ -416,13 +416,13 @@ static void ed25519_encode_32_cofactor(uint32_t d[9], const uint32_t f[9]) {
  * steps on two packed words, each with signed fields at bits 0, 21 and 42: the low bits of f or
  * g, and a row of the negated matrix. */
 static void ed25519_encode_32_invert(uint8_t inverse[32], const uint8_t x[32]) {
+    uint32_t g[9];
+    ed25519_encode_32_split(g, x);
     uint32_t f[9] = {0x3fffffed, 0x3fffffff, 0x3fffffff, 0x3fffffff, 0x3fffffff, 0x3fffffff,
                      0x3fffffff, 0x3fffffff, 0x7fff};
-    uint32_t g[9];
     uint32_t d[9] = {0, 0, 0, 0, 0, 0, 0, 0, 0};
     uint32_t e[9] = {1, 0, 0, 0, 0, 0, 0, 0, 0};
 
-    ed25519_encode_32_split(g, x);
     uint64_t zeta = 0xffffffffffffffff;
     uint64_t packed_f = 0xfffffe00000fffed;
     uint64_t packed_g = ((uint64_t)g[0] & 0xfffff) - 0x4000000000000000;

@@ -409,63 +409,218 @@ static void x25519_32_sub(uint32_t out[10], const uint32_t f[10], const uint32_t
     out[9] = f[9] + 0x3fffffe - g[9];
 }
 
-/* out = f^(2^n), for n >= 1; tight to tight. */
-static void x25519_32_square_times(uint32_t out[10], const uint32_t f[10], size_t n) {
-    x25519_32_square(out, f);
-    for (size_t i = 1; i < n; i++) {
-        x25519_32_square(out, out);
-    }
+/* out = all 256 bits of the little-endian s; tight. */
+static void x25519_32_from_256_bits(uint32_t out[10], const uint8_t s[32]) {
+    const uint32_t h0 = (uint32_t)s[0] | ((uint32_t)s[1] << 8) | ((uint32_t)s[2] << 16) |
+                        (((uint32_t)s[3] & 0x3) << 24);
+    uint32_t top = (uint32_t)s[31] >> 7;
+    RUNG_BARRIER(top);
+    out[0] = h0 + top * 19;
+    out[1] = ((uint32_t)s[3] >> 2) | ((uint32_t)s[4] << 6) | ((uint32_t)s[5] << 14) |
+             (((uint32_t)s[6] & 0x7) << 22);
+    out[2] = ((uint32_t)s[6] >> 3) | ((uint32_t)s[7] << 5) | ((uint32_t)s[8] << 13) |
+             (((uint32_t)s[9] & 0x1f) << 21);
+    out[3] = ((uint32_t)s[9] >> 5) | ((uint32_t)s[10] << 3) | ((uint32_t)s[11] << 11) |
+             (((uint32_t)s[12] & 0x3f) << 19);
+    out[4] = ((uint32_t)s[12] >> 6) | ((uint32_t)s[13] << 2) | ((uint32_t)s[14] << 10) |
+             ((uint32_t)s[15] << 18);
+    out[5] = (uint32_t)s[16] | ((uint32_t)s[17] << 8) | ((uint32_t)s[18] << 16) |
+             (((uint32_t)s[19] & 0x1) << 24);
+    out[6] = ((uint32_t)s[19] >> 1) | ((uint32_t)s[20] << 7) | ((uint32_t)s[21] << 15) |
+             (((uint32_t)s[22] & 0x7) << 23);
+    out[7] = ((uint32_t)s[22] >> 3) | ((uint32_t)s[23] << 5) | ((uint32_t)s[24] << 13) |
+             (((uint32_t)s[25] & 0xf) << 21);
+    out[8] = ((uint32_t)s[25] >> 4) | ((uint32_t)s[26] << 4) | ((uint32_t)s[27] << 12) |
+             (((uint32_t)s[28] & 0x3f) << 20);
+    out[9] = ((uint32_t)s[28] >> 6) | ((uint32_t)s[29] << 2) | ((uint32_t)s[30] << 10) |
+             (((uint32_t)s[31] & 0x7f) << 18);
 }
 
-/* out = f^(p - 2), which is 1 / f, or 0 if f is 0; tight to tight. out is not f.
- * A variable fN holds f^N, and onesN holds f^(2^N - 1). */
-static void x25519_32_invert(uint32_t out[10], const uint32_t f[10]) {
-    uint32_t f2[10];
-    uint32_t f9[10];
-    uint32_t f11[10];
-    uint32_t ones5[10];
-    uint32_t ones10[10];
-    uint32_t ones20[10];
-    uint32_t ones40[10];
-    uint32_t ones50[10];
-    uint32_t ones100[10];
-    uint32_t ones200[10];
-    uint32_t ones250[10];
+/* out = s, in limbs of 30 bits. */
+static void x25519_32_split(uint32_t out[9], const uint8_t s[32]) {
+    out[0] = (uint32_t)s[0] | ((uint32_t)s[1] << 8) | ((uint32_t)s[2] << 16) |
+             (((uint32_t)s[3] & 0x3f) << 24);
+    out[1] = ((uint32_t)s[3] >> 6) | ((uint32_t)s[4] << 2) | ((uint32_t)s[5] << 10) |
+             ((uint32_t)s[6] << 18) | (((uint32_t)s[7] & 0xf) << 26);
+    out[2] = ((uint32_t)s[7] >> 4) | ((uint32_t)s[8] << 4) | ((uint32_t)s[9] << 12) |
+             ((uint32_t)s[10] << 20) | (((uint32_t)s[11] & 0x3) << 28);
+    out[3] = ((uint32_t)s[11] >> 2) | ((uint32_t)s[12] << 6) | ((uint32_t)s[13] << 14) |
+             ((uint32_t)s[14] << 22);
+    out[4] = (uint32_t)s[15] | ((uint32_t)s[16] << 8) | ((uint32_t)s[17] << 16) |
+             (((uint32_t)s[18] & 0x3f) << 24);
+    out[5] = ((uint32_t)s[18] >> 6) | ((uint32_t)s[19] << 2) | ((uint32_t)s[20] << 10) |
+             ((uint32_t)s[21] << 18) | (((uint32_t)s[22] & 0xf) << 26);
+    out[6] = ((uint32_t)s[22] >> 4) | ((uint32_t)s[23] << 4) | ((uint32_t)s[24] << 12) |
+             ((uint32_t)s[25] << 20) | (((uint32_t)s[26] & 0x3) << 28);
+    out[7] = ((uint32_t)s[26] >> 2) | ((uint32_t)s[27] << 6) | ((uint32_t)s[28] << 14) |
+             ((uint32_t)s[29] << 22);
+    out[8] = (uint32_t)s[30] | ((uint32_t)s[31] << 8);
+}
 
-    x25519_32_square_times(f2, f, 1);
-    x25519_32_square_times(f9, f2, 2);
-    x25519_32_mul(f9, f9, f);
-    x25519_32_mul(f11, f9, f2);
-    x25519_32_square_times(ones5, f11, 1);
-    x25519_32_mul(ones5, ones5, f9);
-    x25519_32_square_times(ones10, ones5, 5);
-    x25519_32_mul(ones10, ones10, ones5);
-    x25519_32_square_times(ones20, ones10, 10);
-    x25519_32_mul(ones20, ones20, ones10);
-    x25519_32_square_times(ones40, ones20, 20);
-    x25519_32_mul(ones40, ones40, ones20);
-    x25519_32_square_times(ones50, ones40, 10);
-    x25519_32_mul(ones50, ones50, ones10);
-    x25519_32_square_times(ones100, ones50, 50);
-    x25519_32_mul(ones100, ones100, ones50);
-    x25519_32_square_times(ones200, ones100, 100);
-    x25519_32_mul(ones200, ones200, ones100);
-    x25519_32_square_times(ones250, ones200, 50);
-    x25519_32_mul(ones250, ones250, ones50);
-    x25519_32_square_times(out, ones250, 5);
-    x25519_32_mul(out, out, f11);
+/* out = f < 2^256, from limbs of 30 bits. */
+static void x25519_32_join(uint8_t out[32], const uint32_t f[9]) {
+    const uint8_t s1 = (uint8_t)((f[0] >> 8) & 0xff);
+    const uint8_t s2 = (uint8_t)((f[0] >> 16) & 0xff);
+    const uint8_t s3 = (uint8_t)((f[0] >> 24) | ((f[1] & 0x3) << 6));
+    const uint8_t s4 = (uint8_t)((f[1] >> 2) & 0xff);
+    const uint8_t s5 = (uint8_t)((f[1] >> 10) & 0xff);
+    const uint8_t s6 = (uint8_t)((f[1] >> 18) & 0xff);
+    const uint8_t s7 = (uint8_t)((f[1] >> 26) | ((f[2] & 0xf) << 4));
+    const uint8_t s8 = (uint8_t)((f[2] >> 4) & 0xff);
+    const uint8_t s9 = (uint8_t)((f[2] >> 12) & 0xff);
+    const uint8_t s10 = (uint8_t)((f[2] >> 20) & 0xff);
+    const uint8_t s11 = (uint8_t)((f[2] >> 28) | ((f[3] & 0x3f) << 2));
+    const uint8_t s12 = (uint8_t)((f[3] >> 6) & 0xff);
+    const uint8_t s13 = (uint8_t)((f[3] >> 14) & 0xff);
+    const uint8_t s14 = (uint8_t)(f[3] >> 22);
+    const uint8_t s15 = (uint8_t)(f[4] & 0xff);
+    const uint8_t s16 = (uint8_t)((f[4] >> 8) & 0xff);
+    const uint8_t s17 = (uint8_t)((f[4] >> 16) & 0xff);
+    const uint8_t s18 = (uint8_t)((f[4] >> 24) | ((f[5] & 0x3) << 6));
+    const uint8_t s19 = (uint8_t)((f[5] >> 2) & 0xff);
+    const uint8_t s20 = (uint8_t)((f[5] >> 10) & 0xff);
+    const uint8_t s21 = (uint8_t)((f[5] >> 18) & 0xff);
+    const uint8_t s22 = (uint8_t)((f[5] >> 26) | ((f[6] & 0xf) << 4));
+    const uint8_t s23 = (uint8_t)((f[6] >> 4) & 0xff);
+    const uint8_t s24 = (uint8_t)((f[6] >> 12) & 0xff);
+    const uint8_t s25 = (uint8_t)((f[6] >> 20) & 0xff);
+    const uint8_t s26 = (uint8_t)((f[6] >> 28) | ((f[7] & 0x3f) << 2));
+    const uint8_t s27 = (uint8_t)((f[7] >> 6) & 0xff);
+    const uint8_t s28 = (uint8_t)((f[7] >> 14) & 0xff);
+    const uint8_t s29 = (uint8_t)(f[7] >> 22);
+    const uint8_t s30 = (uint8_t)(f[8] & 0xff);
+    const uint8_t s31 = (uint8_t)(f[8] >> 8);
+    out[0] = (uint8_t)(f[0] & 0xff);
+    out[1] = s1;
+    out[2] = s2;
+    out[3] = s3;
+    out[4] = s4;
+    out[5] = s5;
+    out[6] = s6;
+    out[7] = s7;
+    out[8] = s8;
+    out[9] = s9;
+    out[10] = s10;
+    out[11] = s11;
+    out[12] = s12;
+    out[13] = s13;
+    out[14] = s14;
+    out[15] = s15;
+    out[16] = s16;
+    out[17] = s17;
+    out[18] = s18;
+    out[19] = s19;
+    out[20] = s20;
+    out[21] = s21;
+    out[22] = s22;
+    out[23] = s23;
+    out[24] = s24;
+    out[25] = s25;
+    out[26] = s26;
+    out[27] = s27;
+    out[28] = s28;
+    out[29] = s29;
+    out[30] = s30;
+    out[31] = s31;
+}
 
-    RUNG_WIPE(f2);
-    RUNG_WIPE(f9);
-    RUNG_WIPE(f11);
-    RUNG_WIPE(ones5);
-    RUNG_WIPE(ones10);
-    RUNG_WIPE(ones20);
-    RUNG_WIPE(ones40);
-    RUNG_WIPE(ones50);
-    RUNG_WIPE(ones100);
-    RUNG_WIPE(ones200);
-    RUNG_WIPE(ones250);
+/* (x, y) = (u x + v y, q x + r y) / 2^30, after adding to each the multiple of p that makes it
+ * divisible. The last limbs are signed, and below 2^21 in size. The entries are signed multiples
+ * of 2^10, at most 2^30 in size. A bias of 2^62 keeps each column positive. */
+static void x25519_32_apply(uint32_t x[9], uint32_t y[9], uint64_t u, uint64_t v, uint64_t q,
+                            uint64_t r) {
+    uint64_t x_sum = u * (uint64_t)x[0] + v * (uint64_t)y[0];
+    uint64_t y_sum = q * (uint64_t)x[0] + r * (uint64_t)y[0];
+    const uint64_t x_multiple = (x_sum * 0xbca1b) & 0x3fffffff;
+    const uint64_t y_multiple = (y_sum * 0xbca1b) & 0x3fffffff;
+    x_sum = (x_sum + 0x4000000000000000 - x_multiple * 19) >> 30;
+    y_sum = (y_sum + 0x4000000000000000 - y_multiple * 19) >> 30;
+
+    for (size_t k = 1; k < 8; k++) {
+        x_sum += u * (uint64_t)x[k] + v * (uint64_t)y[k] + 0x3fffffff00000000;
+        y_sum += q * (uint64_t)x[k] + r * (uint64_t)y[k] + 0x3fffffff00000000;
+        x[k - 1] = (uint32_t)x_sum & 0x3fffffff;
+        y[k - 1] = (uint32_t)y_sum & 0x3fffffff;
+        x_sum >>= 30;
+        y_sum >>= 30;
+    }
+
+    const uint64_t x_top = (uint64_t)(x[8] + 0x80000000) - 0x80000000;
+    const uint64_t y_top = (uint64_t)(y[8] + 0x80000000) - 0x80000000;
+    x_sum += u * x_top + v * y_top + (x_multiple << 15) + 0x3fffffff00000000;
+    y_sum += q * x_top + r * y_top + (y_multiple << 15) + 0x3fffffff00000000;
+    x[7] = (uint32_t)x_sum & 0x3fffffff;
+    y[7] = (uint32_t)y_sum & 0x3fffffff;
+    x[8] = (uint32_t)(x_sum >> 30);
+    y[8] = (uint32_t)(y_sum >> 30);
+}
+
+/* d = f d, for f = 1 or -1, less the multiple of p that leaves it between 2^253 and 2^256. */
+static void x25519_32_cofactor(uint32_t d[9], const uint32_t f[9]) {
+    uint64_t sign = 1 - ((uint64_t)f[0] & 2);
+    RUNG_BARRIER(sign);
+    const uint64_t top = sign * ((uint64_t)(d[8] + 0x80000000) - 0x80000000) + 0x3fffc000;
+    uint64_t sum = (top >> 15) * 19 + 0xfff68000;
+    for (size_t k = 0; k < 8; k++) {
+        sum += sign * (uint64_t)d[k] + 0x3fffffff00000000;
+        d[k] = (uint32_t)sum & 0x3fffffff;
+        sum >>= 30;
+    }
+    d[8] = (uint32_t)(sum + (top & 0x7fff) + 0x4000);
+}
+
+/* inverse = 1 / x mod p, or 0 mod p if x = 0; x < p. It takes 600 half-delta divsteps from f = p
+ * and g = x, with zeta = -delta - 1/2, and keeps f = d x and g = e x mod p. A round makes 20
+ * steps on two packed words, each with signed fields at bits 0, 21 and 42: the low bits of f or
+ * g, and a row of the negated matrix. */
+static void x25519_32_invert(uint8_t inverse[32], const uint8_t x[32]) {
+    uint32_t g[9];
+    x25519_32_split(g, x);
+    uint32_t f[9] = {0x3fffffed, 0x3fffffff, 0x3fffffff, 0x3fffffff, 0x3fffffff, 0x3fffffff,
+                     0x3fffffff, 0x3fffffff, 0x7fff};
+    uint32_t d[9] = {0, 0, 0, 0, 0, 0, 0, 0, 0};
+    uint32_t e[9] = {1, 0, 0, 0, 0, 0, 0, 0, 0};
+
+    uint64_t zeta = 0xffffffffffffffff;
+    uint64_t packed_f = 0xfffffe00000fffed;
+    uint64_t packed_g = ((uint64_t)g[0] & 0xfffff) - 0x4000000000000000;
+
+    for (size_t round = 0; round < 30; round++) {
+        for (size_t pass = 0; pass < 20; pass++) {
+            uint64_t negative = 0 - (zeta >> 63);
+            RUNG_BARRIER(negative);
+            uint64_t odd = 0 - (packed_g & 1);
+            RUNG_BARRIER(odd);
+            uint64_t swap = negative & odd;
+            RUNG_BARRIER(swap);
+            const uint64_t addend = packed_f - ((packed_f + packed_f) & negative);
+            packed_f += (packed_g - packed_f) & swap;
+            const uint64_t biased = packed_g + 0x8000000000000000 + (addend & odd);
+            packed_g = (biased >> 1) - 0x4000000000000000;
+            zeta = (zeta ^ swap) - 1;
+        }
+        const uint64_t f_row = packed_f + 0x4000020000100000;
+        const uint64_t u = 0x100000 - ((f_row >> 21) & 0x1fffff);
+        const uint64_t v = 0x100000 - (f_row >> 42);
+        const uint64_t f_bits = (uint64_t)(f[0] >> 20) + ((uint64_t)f[1] << 10);
+        const uint64_t g_row = packed_g + 0x4000020000100000;
+        const uint64_t q = 0x100000 - ((g_row >> 21) & 0x1fffff);
+        const uint64_t r = 0x100000 - (g_row >> 42);
+        const uint64_t g_bits = (uint64_t)(g[0] >> 20) + ((uint64_t)g[1] << 10);
+        /* The next steps need not wait for the new f and g. */
+        packed_f = ((packed_f + u * f_bits + v * g_bits) & 0xfffff) - 0x20000000000;
+        packed_g = ((packed_g + q * f_bits + r * g_bits) & 0xfffff) - 0x4000000000000000;
+        x25519_32_apply(f, g, u << 10, v << 10, q << 10, r << 10);
+        x25519_32_apply(d, e, u << 10, v << 10, q << 10, r << 10);
+    }
+
+    x25519_32_cofactor(d, f);
+    x25519_32_join(inverse, d);
+
+    RUNG_WIPE(f);
+    RUNG_WIPE(g);
+    RUNG_WIPE(d);
+    RUNG_WIPE(e);
 }
 
 /* From (x2 : z2) neutral and (x3 : z3) = (x1 : 1), makes (x2 : z2) the multiple of x1 by the low
@@ -540,6 +695,8 @@ void rung_x25519_portable32(uint8_t out[32], const uint8_t scalar[32], const uin
     uint32_t x3[10];
     uint32_t z3[10] = {1, 0, 0, 0, 0, 0, 0, 0, 0, 0};
     uint32_t x1[10];
+    uint8_t denominator[32];
+    uint8_t inverse[32];
 
     for (size_t i = 0; i < 4; i++) {
         for (size_t j = 0; j < 8; j++) {
@@ -555,8 +712,10 @@ void rung_x25519_portable32(uint8_t out[32], const uint8_t scalar[32], const uin
     x25519_32_from_bytes(x1, point);
     x25519_32_from_bytes(x3, point);
     x25519_32_ladder(x2, z2, x3, z3, k, x1);
-    x25519_32_invert(z3, z2);
-    x25519_32_mul(x2, x2, z3);
+    x25519_32_to_bytes(denominator, z2);
+    x25519_32_invert(inverse, denominator);
+    x25519_32_from_256_bits(z2, inverse);
+    x25519_32_mul(x2, x2, z2);
     x25519_32_to_bytes(out, x2);
 
     RUNG_WIPE(k);
@@ -565,4 +724,6 @@ void rung_x25519_portable32(uint8_t out[32], const uint8_t scalar[32], const uin
     RUNG_WIPE(x3);
     RUNG_WIPE(z3);
     RUNG_WIPE(x1);
+    RUNG_WIPE(denominator);
+    RUNG_WIPE(inverse);
 }

@@ -403,12 +403,13 @@ LOCAL(loop2):
 	sarq	$1, %rcx
 	decq	%rdx
 	/* @step: state=(%rsp) zeta=%rdx packed_f=%rax packed_g=%rcx round=%rdi pass=%r8 */
-	incq	%r8
+	addq	$1, %r8
 	cmpq	$2, %r8
 	jb  	LOCAL(loop2)
 	/* @stepped: state=(%rsp) zeta=%rdx packed_f=%rax packed_g=%rcx round=%rdi */
-	addq	LOCAL(constants) + 272(%rip), %rax
-	addq	LOCAL(constants) + 272(%rip), %rcx
+	movq	LOCAL(constants) + 272(%rip), %r8
+	leaq	(%rax,%r8), %rax
+	leaq	(%rcx,%r8), %rcx
 	movq	%rax, 296(%rsp)
 	movq	%rcx, 304(%rsp)
 	movl	(%rsp), %r8d
@@ -550,7 +551,7 @@ LOCAL(loop2):
 	vpsrlq	$30, %ymm5, %ymm5
 	vmovdqu	%ymm5, 256(%rsp)
 	/* @applied: state=(%rsp) zeta=%rdx packed_f=%rax packed_g=%rcx round=%rdi */
-	incq	%rdi
+	addq	$1, %rdi
 	cmpq	$30, %rdi
 	jb  	LOCAL(loop1)
 	/* @reduced: state=(%rsp) */
@@ -562,7 +563,7 @@ LOCAL(loop2):
 	shlq	$32, %rcx
 	sarq	$32, %rcx
 	imulq	%rax, %rcx
-	addq	$1073725440, %rcx
+	leaq	1073725440(%rcx), %rcx
 	movq	%rcx, %rdx
 	shrq	$15, %rdx
 	imulq	$19, %rdx, %rdx
@@ -572,14 +573,14 @@ LOCAL(loop2):
 	movq	$4611686014132420608, %rsi
 	movl	16(%rsp), %edi
 	imulq	%rax, %rdi
-	addq	%rsi, %rdi
+	leaq	(%rdi,%rsi), %rdi
 	addq	%rdi, %rdx
 	movq	%rdx, %rdi
 	andq	$1073741823, %rdi
 	shrq	$30, %rdx
 	movl	48(%rsp), %r8d
 	imulq	%rax, %r8
-	addq	%rsi, %r8
+	leaq	(%r8,%rsi), %r8
 	addq	%r8, %rdx
 	movq	%rdx, %r8
 	andq	$1073741823, %r8
@@ -588,7 +589,7 @@ LOCAL(loop2):
 	orq 	%r8, %rdi
 	movl	80(%rsp), %r8d
 	imulq	%rax, %r8
-	addq	%rsi, %r8
+	leaq	(%r8,%rsi), %r8
 	addq	%r8, %rdx
 	movq	%rdx, %r9
 	andq	$1073741823, %r9
@@ -599,7 +600,7 @@ LOCAL(loop2):
 	orq 	%r9, %rdi
 	movl	112(%rsp), %r9d
 	imulq	%rax, %r9
-	addq	%rsi, %r9
+	leaq	(%r9,%rsi), %r9
 	addq	%r9, %rdx
 	movq	%rdx, %r9
 	andq	$1073741823, %r9
@@ -608,7 +609,7 @@ LOCAL(loop2):
 	orq 	%r9, %r8
 	movl	144(%rsp), %r9d
 	imulq	%rax, %r9
-	addq	%rsi, %r9
+	leaq	(%r9,%rsi), %r9
 	addq	%r9, %rdx
 	movq	%rdx, %r10
 	andq	$1073741823, %r10
@@ -619,7 +620,7 @@ LOCAL(loop2):
 	orq 	%r10, %r8
 	movl	176(%rsp), %r10d
 	imulq	%rax, %r10
-	addq	%rsi, %r10
+	leaq	(%r10,%rsi), %r10
 	addq	%r10, %rdx
 	movq	%rdx, %r10
 	andq	$1073741823, %r10
@@ -628,7 +629,7 @@ LOCAL(loop2):
 	orq 	%r10, %r9
 	movl	208(%rsp), %r10d
 	imulq	%rax, %r10
-	addq	%rsi, %r10
+	leaq	(%r10,%rsi), %r10
 	addq	%r10, %rdx
 	movq	%rdx, %r10
 	andq	$1073741823, %r10
@@ -639,7 +640,7 @@ LOCAL(loop2):
 	orq 	%r10, %r9
 	movl	240(%rsp), %r10d
 	imulq	%rax, %r10
-	addq	%rsi, %r10
+	leaq	(%r10,%rsi), %r10
 	addq	%r10, %rdx
 	movq	%rdx, %r10
 	andq	$1073741823, %r10

@@ -34,29 +34,25 @@ SYMBOL(rung_x25519_avx2):
 	endbr64
 	movq	%rsp, %rax
 	.cfi_def_cfa %rax, 8
-	leaq	-2528(%rsp), %rsp
+	leaq	-2816(%rsp), %rsp
 	andq	$-32, %rsp
-	movq	%r13, 2472(%rsp)
-	.cfi_escape 0x10, 0x0d, 0x03, 0x77, 0xa8, 0x13
-	movq	%r12, 2480(%rsp)
-	.cfi_escape 0x10, 0x0c, 0x03, 0x77, 0xb0, 0x13
-	movq	%rbp, 2488(%rsp)
-	.cfi_escape 0x10, 0x06, 0x03, 0x77, 0xb8, 0x13
-	movq	%rbx, 2496(%rsp)
-	.cfi_escape 0x10, 0x03, 0x03, 0x77, 0xc0, 0x13
-	movq	%rax, 2504(%rsp)
-	.cfi_escape 0x0f, 0x06, 0x77, 0xc8, 0x13, 0x06, 0x23, 0x08
+	movq	%rbp, 2768(%rsp)
+	.cfi_escape 0x10, 0x06, 0x03, 0x77, 0xd0, 0x15
+	movq	%rbx, 2776(%rsp)
+	.cfi_escape 0x10, 0x03, 0x03, 0x77, 0xd8, 0x15
+	movq	%rax, 2784(%rsp)
+	.cfi_escape 0x0f, 0x06, 0x77, 0xe0, 0x15, 0x06, 0x23, 0x08
 	lfence
 	movq	$0, %rax
-	movq	%rdi, 2368(%rsp)
+	movq	%rdi, 2656(%rsp)
 	movq	(%rdx), %rax
 	movq	8(%rdx), %rcx
-	movq	16(%rdx), %r10
-	movq	24(%rdx), %r11
+	movq	16(%rdx), %rdi
+	movq	24(%rdx), %rdx
 	movq	%rax, (%rsp)
 	movq	%rcx, 8(%rsp)
-	movq	%r10, 16(%rsp)
-	movq	%r11, 24(%rsp)
+	movq	%rdi, 16(%rsp)
+	movq	%rdx, 24(%rsp)
 	movq	(%rsp), %rax
 	andq	$67108863, %rax
 	movq	(%rsp), %rcx
@@ -90,423 +86,423 @@ SYMBOL(rung_x25519_avx2):
 	movq	24(%rsp), %rbp
 	shrq	$38, %rbp
 	andq	$33554431, %rbp
-	movq	%rax, 2384(%rsp)
-	movq	%rcx, 2392(%rsp)
-	movq	%rdx, 2400(%rsp)
-	movq	%rdi, 2408(%rsp)
-	movq	%r8, 2416(%rsp)
-	movq	%r9, 2424(%rsp)
-	movq	%r10, 2432(%rsp)
-	movq	%r11, 2440(%rsp)
-	movq	%rbx, 2448(%rsp)
-	movq	%rbp, 2456(%rsp)
+	movq	%rax, 2680(%rsp)
+	movq	%rcx, 2688(%rsp)
+	movq	%rdx, 2696(%rsp)
+	movq	%rdi, 2704(%rsp)
+	movq	%r8, 2712(%rsp)
+	movq	%r9, 2720(%rsp)
+	movq	%r10, 2728(%rsp)
+	movq	%r11, 2736(%rsp)
+	movq	%rbx, 2744(%rsp)
+	movq	%rbp, 2752(%rsp)
 	movq	(%rsi), %rax
 	movq	8(%rsi), %rcx
 	movq	16(%rsi), %rdx
 	movq	24(%rsi), %rsi
 	andq	$-8, %rax
 	btsq	$62, %rsi
-	movq	2424(%rsp), %rdi
+	movq	2720(%rsp), %rdi
 	imulq	$38, %rdi, %rdi
-	movq	%rdi, 1568(%rsp)
-	movq	2424(%rsp), %rdi
-	movq	%rdi, 1576(%rsp)
-	movq	2384(%rsp), %rdi
-	movq	%rdi, 1584(%rsp)
-	movq	2384(%rsp), %rdi
-	movq	%rdi, 1592(%rsp)
-	movq	2432(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
-	movq	%rdi, 1600(%rsp)
-	movq	2432(%rsp), %rdi
-	movq	%rdi, 1608(%rsp)
-	movq	2392(%rsp), %rdi
-	movq	%rdi, 1616(%rsp)
-	movq	2392(%rsp), %rdi
-	imulq	$2, %rdi, %rdi
-	movq	%rdi, 1624(%rsp)
-	movq	2440(%rsp), %rdi
-	imulq	$38, %rdi, %rdi
-	movq	%rdi, 1632(%rsp)
-	movq	2440(%rsp), %rdi
-	movq	%rdi, 1640(%rsp)
-	movq	2400(%rsp), %rdi
-	movq	%rdi, 1648(%rsp)
-	movq	2400(%rsp), %rdi
-	movq	%rdi, 1656(%rsp)
-	movq	2448(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
-	movq	%rdi, 1664(%rsp)
-	movq	2448(%rsp), %rdi
-	movq	%rdi, 1672(%rsp)
-	movq	2408(%rsp), %rdi
-	movq	%rdi, 1680(%rsp)
-	movq	2408(%rsp), %rdi
-	imulq	$2, %rdi, %rdi
-	movq	%rdi, 1688(%rsp)
-	movq	2456(%rsp), %rdi
-	imulq	$38, %rdi, %rdi
-	movq	%rdi, 1696(%rsp)
-	movq	2456(%rsp), %rdi
-	movq	%rdi, 1704(%rsp)
-	movq	2416(%rsp), %rdi
-	movq	%rdi, 1712(%rsp)
-	movq	2416(%rsp), %rdi
-	movq	%rdi, 1720(%rsp)
-	movq	2416(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
-	movq	%rdi, 1728(%rsp)
-	movq	2416(%rsp), %rdi
-	movq	%rdi, 1736(%rsp)
-	movq	2456(%rsp), %rdi
-	imulq	$38, %rdi, %rdi
-	movq	%rdi, 1744(%rsp)
-	movq	2456(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
-	movq	%rdi, 1752(%rsp)
-	movq	2424(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
-	movq	%rdi, 1760(%rsp)
-	movq	2424(%rsp), %rdi
-	imulq	$2, %rdi, %rdi
-	movq	%rdi, 1768(%rsp)
-	movq	2384(%rsp), %rdi
-	movq	%rdi, 1776(%rsp)
-	movq	2384(%rsp), %rdi
-	movq	%rdi, 1784(%rsp)
-	movq	2432(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
-	movq	%rdi, 1792(%rsp)
-	movq	2432(%rsp), %rdi
-	movq	%rdi, 1800(%rsp)
-	movq	2392(%rsp), %rdi
-	imulq	$2, %rdi, %rdi
-	movq	%rdi, 1808(%rsp)
-	movq	2392(%rsp), %rdi
-	movq	%rdi, 1816(%rsp)
-	movq	2440(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
-	movq	%rdi, 1824(%rsp)
-	movq	2440(%rsp), %rdi
-	imulq	$2, %rdi, %rdi
-	movq	%rdi, 1832(%rsp)
-	movq	2400(%rsp), %rdi
-	movq	%rdi, 1840(%rsp)
-	movq	2400(%rsp), %rdi
-	movq	%rdi, 1848(%rsp)
-	movq	2448(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
 	movq	%rdi, 1856(%rsp)
-	movq	2448(%rsp), %rdi
+	movq	2720(%rsp), %rdi
 	movq	%rdi, 1864(%rsp)
-	movq	2408(%rsp), %rdi
-	imulq	$2, %rdi, %rdi
+	movq	2680(%rsp), %rdi
 	movq	%rdi, 1872(%rsp)
-	movq	2408(%rsp), %rdi
+	movq	2680(%rsp), %rdi
 	movq	%rdi, 1880(%rsp)
-	movq	2408(%rsp), %rdi
-	imulq	$38, %rdi, %rdi
+	movq	2728(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
 	movq	%rdi, 1888(%rsp)
-	movq	2408(%rsp), %rdi
+	movq	2728(%rsp), %rdi
 	movq	%rdi, 1896(%rsp)
-	movq	2448(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
+	movq	2688(%rsp), %rdi
 	movq	%rdi, 1904(%rsp)
-	movq	2448(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
-	movq	%rdi, 1912(%rsp)
-	movq	2416(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
-	movq	%rdi, 1920(%rsp)
-	movq	2416(%rsp), %rdi
-	movq	%rdi, 1928(%rsp)
-	movq	2456(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
-	movq	%rdi, 1936(%rsp)
-	movq	2456(%rsp), %rdi
-	imulq	$38, %rdi, %rdi
-	movq	%rdi, 1944(%rsp)
-	movq	2424(%rsp), %rdi
-	imulq	$38, %rdi, %rdi
-	movq	%rdi, 1952(%rsp)
-	movq	2424(%rsp), %rdi
-	movq	%rdi, 1960(%rsp)
-	movq	2384(%rsp), %rdi
-	movq	%rdi, 1968(%rsp)
-	movq	2384(%rsp), %rdi
-	movq	%rdi, 1976(%rsp)
-	movq	2432(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
-	movq	%rdi, 1984(%rsp)
-	movq	2432(%rsp), %rdi
-	movq	%rdi, 1992(%rsp)
-	movq	2392(%rsp), %rdi
-	movq	%rdi, 2000(%rsp)
-	movq	2392(%rsp), %rdi
+	movq	2688(%rsp), %rdi
 	imulq	$2, %rdi, %rdi
-	movq	%rdi, 2008(%rsp)
-	movq	2440(%rsp), %rdi
+	movq	%rdi, 1912(%rsp)
+	movq	2736(%rsp), %rdi
 	imulq	$38, %rdi, %rdi
+	movq	%rdi, 1920(%rsp)
+	movq	2736(%rsp), %rdi
+	movq	%rdi, 1928(%rsp)
+	movq	2696(%rsp), %rdi
+	movq	%rdi, 1936(%rsp)
+	movq	2696(%rsp), %rdi
+	movq	%rdi, 1944(%rsp)
+	movq	2744(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
+	movq	%rdi, 1952(%rsp)
+	movq	2744(%rsp), %rdi
+	movq	%rdi, 1960(%rsp)
+	movq	2704(%rsp), %rdi
+	movq	%rdi, 1968(%rsp)
+	movq	2704(%rsp), %rdi
+	imulq	$2, %rdi, %rdi
+	movq	%rdi, 1976(%rsp)
+	movq	2752(%rsp), %rdi
+	imulq	$38, %rdi, %rdi
+	movq	%rdi, 1984(%rsp)
+	movq	2752(%rsp), %rdi
+	movq	%rdi, 1992(%rsp)
+	movq	2712(%rsp), %rdi
+	movq	%rdi, 2000(%rsp)
+	movq	2712(%rsp), %rdi
+	movq	%rdi, 2008(%rsp)
+	movq	2712(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
 	movq	%rdi, 2016(%rsp)
-	movq	2440(%rsp), %rdi
+	movq	2712(%rsp), %rdi
 	movq	%rdi, 2024(%rsp)
-	movq	2400(%rsp), %rdi
+	movq	2752(%rsp), %rdi
+	imulq	$38, %rdi, %rdi
 	movq	%rdi, 2032(%rsp)
-	movq	2400(%rsp), %rdi
+	movq	2752(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
 	movq	%rdi, 2040(%rsp)
-	movq	2400(%rsp), %rdi
+	movq	2720(%rsp), %rdi
 	imulq	$19, %rdi, %rdi
 	movq	%rdi, 2048(%rsp)
-	movq	2400(%rsp), %rdi
+	movq	2720(%rsp), %rdi
+	imulq	$2, %rdi, %rdi
 	movq	%rdi, 2056(%rsp)
-	movq	2440(%rsp), %rdi
-	imulq	$38, %rdi, %rdi
+	movq	2680(%rsp), %rdi
 	movq	%rdi, 2064(%rsp)
-	movq	2440(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
+	movq	2680(%rsp), %rdi
 	movq	%rdi, 2072(%rsp)
-	movq	2408(%rsp), %rdi
+	movq	2728(%rsp), %rdi
 	imulq	$19, %rdi, %rdi
 	movq	%rdi, 2080(%rsp)
-	movq	2408(%rsp), %rdi
-	imulq	$2, %rdi, %rdi
+	movq	2728(%rsp), %rdi
 	movq	%rdi, 2088(%rsp)
-	movq	2448(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
+	movq	2688(%rsp), %rdi
+	imulq	$2, %rdi, %rdi
 	movq	%rdi, 2096(%rsp)
-	movq	2448(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
+	movq	2688(%rsp), %rdi
 	movq	%rdi, 2104(%rsp)
-	movq	2416(%rsp), %rdi
+	movq	2736(%rsp), %rdi
 	imulq	$19, %rdi, %rdi
 	movq	%rdi, 2112(%rsp)
-	movq	2416(%rsp), %rdi
+	movq	2736(%rsp), %rdi
+	imulq	$2, %rdi, %rdi
 	movq	%rdi, 2120(%rsp)
-	movq	2456(%rsp), %rdi
-	imulq	$38, %rdi, %rdi
+	movq	2696(%rsp), %rdi
 	movq	%rdi, 2128(%rsp)
-	movq	2456(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
+	movq	2696(%rsp), %rdi
 	movq	%rdi, 2136(%rsp)
-	movq	2424(%rsp), %rdi
+	movq	2744(%rsp), %rdi
 	imulq	$19, %rdi, %rdi
 	movq	%rdi, 2144(%rsp)
-	movq	2424(%rsp), %rdi
-	imulq	$2, %rdi, %rdi
+	movq	2744(%rsp), %rdi
 	movq	%rdi, 2152(%rsp)
-	movq	2384(%rsp), %rdi
-	movq	%rdi, 2160(%rsp)
-	movq	2384(%rsp), %rdi
-	movq	%rdi, 2168(%rsp)
-	movq	2432(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
-	movq	%rdi, 2176(%rsp)
-	movq	2432(%rsp), %rdi
-	movq	%rdi, 2184(%rsp)
-	movq	2392(%rsp), %rdi
+	movq	2704(%rsp), %rdi
 	imulq	$2, %rdi, %rdi
-	movq	%rdi, 2192(%rsp)
-	movq	2392(%rsp), %rdi
-	movq	%rdi, 2200(%rsp)
-	movq	2392(%rsp), %rdi
+	movq	%rdi, 2160(%rsp)
+	movq	2704(%rsp), %rdi
+	movq	%rdi, 2168(%rsp)
+	movq	2704(%rsp), %rdi
 	imulq	$38, %rdi, %rdi
+	movq	%rdi, 2176(%rsp)
+	movq	2704(%rsp), %rdi
+	movq	%rdi, 2184(%rsp)
+	movq	2744(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
+	movq	%rdi, 2192(%rsp)
+	movq	2744(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
+	movq	%rdi, 2200(%rsp)
+	movq	2712(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
 	movq	%rdi, 2208(%rsp)
-	movq	2392(%rsp), %rdi
+	movq	2712(%rsp), %rdi
 	movq	%rdi, 2216(%rsp)
-	movq	2432(%rsp), %rdi
+	movq	2752(%rsp), %rdi
 	imulq	$19, %rdi, %rdi
 	movq	%rdi, 2224(%rsp)
-	movq	2432(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
+	movq	2752(%rsp), %rdi
+	imulq	$38, %rdi, %rdi
 	movq	%rdi, 2232(%rsp)
-	movq	2400(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
+	movq	2720(%rsp), %rdi
+	imulq	$38, %rdi, %rdi
 	movq	%rdi, 2240(%rsp)
-	movq	2400(%rsp), %rdi
+	movq	2720(%rsp), %rdi
 	movq	%rdi, 2248(%rsp)
-	movq	2440(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
+	movq	2680(%rsp), %rdi
 	movq	%rdi, 2256(%rsp)
-	movq	2440(%rsp), %rdi
-	imulq	$38, %rdi, %rdi
+	movq	2680(%rsp), %rdi
 	movq	%rdi, 2264(%rsp)
-	movq	2408(%rsp), %rdi
-	imulq	$38, %rdi, %rdi
+	movq	2728(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
 	movq	%rdi, 2272(%rsp)
-	movq	2408(%rsp), %rdi
+	movq	2728(%rsp), %rdi
 	movq	%rdi, 2280(%rsp)
-	movq	2448(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
+	movq	2688(%rsp), %rdi
 	movq	%rdi, 2288(%rsp)
-	movq	2448(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
+	movq	2688(%rsp), %rdi
+	imulq	$2, %rdi, %rdi
 	movq	%rdi, 2296(%rsp)
-	movq	2416(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
+	movq	2736(%rsp), %rdi
+	imulq	$38, %rdi, %rdi
 	movq	%rdi, 2304(%rsp)
-	movq	2416(%rsp), %rdi
+	movq	2736(%rsp), %rdi
 	movq	%rdi, 2312(%rsp)
-	movq	2456(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
+	movq	2696(%rsp), %rdi
 	movq	%rdi, 2320(%rsp)
-	movq	2456(%rsp), %rdi
-	imulq	$38, %rdi, %rdi
+	movq	2696(%rsp), %rdi
 	movq	%rdi, 2328(%rsp)
-	movq	2424(%rsp), %rdi
-	imulq	$38, %rdi, %rdi
+	movq	2696(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
 	movq	%rdi, 2336(%rsp)
-	movq	2424(%rsp), %rdi
+	movq	2696(%rsp), %rdi
 	movq	%rdi, 2344(%rsp)
-	movq	2384(%rsp), %rdi
+	movq	2736(%rsp), %rdi
+	imulq	$38, %rdi, %rdi
 	movq	%rdi, 2352(%rsp)
-	movq	2384(%rsp), %rdi
+	movq	2736(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
 	movq	%rdi, 2360(%rsp)
-	movq	2384(%rsp), %rdi
-	movq	$1, 1248(%rsp)
-	movq	$0, 1256(%rsp)
-	movq	%rdi, 1264(%rsp)
-	movq	$1, 1272(%rsp)
-	movq	2392(%rsp), %rdi
-	movq	$0, 1280(%rsp)
-	movq	$0, 1288(%rsp)
-	movq	%rdi, 1296(%rsp)
-	movq	$0, 1304(%rsp)
-	movq	2400(%rsp), %rdi
-	movq	$0, 1312(%rsp)
-	movq	$0, 1320(%rsp)
-	movq	%rdi, 1328(%rsp)
-	movq	$0, 1336(%rsp)
-	movq	2408(%rsp), %rdi
-	movq	$0, 1344(%rsp)
-	movq	$0, 1352(%rsp)
-	movq	%rdi, 1360(%rsp)
-	movq	$0, 1368(%rsp)
-	movq	2416(%rsp), %rdi
-	movq	$0, 1376(%rsp)
-	movq	$0, 1384(%rsp)
-	movq	%rdi, 1392(%rsp)
-	movq	$0, 1400(%rsp)
-	movq	2424(%rsp), %rdi
-	movq	$0, 1408(%rsp)
-	movq	$0, 1416(%rsp)
-	movq	%rdi, 1424(%rsp)
-	movq	$0, 1432(%rsp)
-	movq	2432(%rsp), %rdi
-	movq	$0, 1440(%rsp)
-	movq	$0, 1448(%rsp)
-	movq	%rdi, 1456(%rsp)
-	movq	$0, 1464(%rsp)
-	movq	2440(%rsp), %rdi
-	movq	$0, 1472(%rsp)
-	movq	$0, 1480(%rsp)
-	movq	%rdi, 1488(%rsp)
-	movq	$0, 1496(%rsp)
-	movq	2448(%rsp), %rdi
-	movq	$0, 1504(%rsp)
-	movq	$0, 1512(%rsp)
-	movq	%rdi, 1520(%rsp)
-	movq	$0, 1528(%rsp)
-	movq	2456(%rsp), %rdi
-	movq	$0, 1536(%rsp)
+	movq	2704(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
+	movq	%rdi, 2368(%rsp)
+	movq	2704(%rsp), %rdi
+	imulq	$2, %rdi, %rdi
+	movq	%rdi, 2376(%rsp)
+	movq	2744(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
+	movq	%rdi, 2384(%rsp)
+	movq	2744(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
+	movq	%rdi, 2392(%rsp)
+	movq	2712(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
+	movq	%rdi, 2400(%rsp)
+	movq	2712(%rsp), %rdi
+	movq	%rdi, 2408(%rsp)
+	movq	2752(%rsp), %rdi
+	imulq	$38, %rdi, %rdi
+	movq	%rdi, 2416(%rsp)
+	movq	2752(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
+	movq	%rdi, 2424(%rsp)
+	movq	2720(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
+	movq	%rdi, 2432(%rsp)
+	movq	2720(%rsp), %rdi
+	imulq	$2, %rdi, %rdi
+	movq	%rdi, 2440(%rsp)
+	movq	2680(%rsp), %rdi
+	movq	%rdi, 2448(%rsp)
+	movq	2680(%rsp), %rdi
+	movq	%rdi, 2456(%rsp)
+	movq	2728(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
+	movq	%rdi, 2464(%rsp)
+	movq	2728(%rsp), %rdi
+	movq	%rdi, 2472(%rsp)
+	movq	2688(%rsp), %rdi
+	imulq	$2, %rdi, %rdi
+	movq	%rdi, 2480(%rsp)
+	movq	2688(%rsp), %rdi
+	movq	%rdi, 2488(%rsp)
+	movq	2688(%rsp), %rdi
+	imulq	$38, %rdi, %rdi
+	movq	%rdi, 2496(%rsp)
+	movq	2688(%rsp), %rdi
+	movq	%rdi, 2504(%rsp)
+	movq	2728(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
+	movq	%rdi, 2512(%rsp)
+	movq	2728(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
+	movq	%rdi, 2520(%rsp)
+	movq	2696(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
+	movq	%rdi, 2528(%rsp)
+	movq	2696(%rsp), %rdi
+	movq	%rdi, 2536(%rsp)
+	movq	2736(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
+	movq	%rdi, 2544(%rsp)
+	movq	2736(%rsp), %rdi
+	imulq	$38, %rdi, %rdi
+	movq	%rdi, 2552(%rsp)
+	movq	2704(%rsp), %rdi
+	imulq	$38, %rdi, %rdi
+	movq	%rdi, 2560(%rsp)
+	movq	2704(%rsp), %rdi
+	movq	%rdi, 2568(%rsp)
+	movq	2744(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
+	movq	%rdi, 2576(%rsp)
+	movq	2744(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
+	movq	%rdi, 2584(%rsp)
+	movq	2712(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
+	movq	%rdi, 2592(%rsp)
+	movq	2712(%rsp), %rdi
+	movq	%rdi, 2600(%rsp)
+	movq	2752(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
+	movq	%rdi, 2608(%rsp)
+	movq	2752(%rsp), %rdi
+	imulq	$38, %rdi, %rdi
+	movq	%rdi, 2616(%rsp)
+	movq	2720(%rsp), %rdi
+	imulq	$38, %rdi, %rdi
+	movq	%rdi, 2624(%rsp)
+	movq	2720(%rsp), %rdi
+	movq	%rdi, 2632(%rsp)
+	movq	2680(%rsp), %rdi
+	movq	%rdi, 2640(%rsp)
+	movq	2680(%rsp), %rdi
+	movq	%rdi, 2648(%rsp)
+	movq	2680(%rsp), %rdi
+	movq	$1, 1536(%rsp)
 	movq	$0, 1544(%rsp)
 	movq	%rdi, 1552(%rsp)
-	movq	$0, 1560(%rsp)
-	vmovdqu	1248(%rsp), %ymm7
-	vmovdqu	1280(%rsp), %ymm10
-	vmovdqu	1312(%rsp), %ymm1
-	vmovdqu	1344(%rsp), %ymm4
-	vmovdqu	1376(%rsp), %ymm6
-	vmovdqu	1408(%rsp), %ymm8
-	vmovdqu	1440(%rsp), %ymm9
-	vmovdqu	1472(%rsp), %ymm0
-	vmovdqu	1504(%rsp), %ymm3
-	vmovdqu	1536(%rsp), %ymm5
-	vpaddq	LOCAL(constants) + 576(%rip), %ymm7, %ymm7
-	vpaddq	LOCAL(constants) + 544(%rip), %ymm1, %ymm1
-	vpaddq	LOCAL(constants) + 512(%rip), %ymm6, %ymm6
-	vpaddq	LOCAL(constants) + 480(%rip), %ymm9, %ymm9
-	vpaddq	LOCAL(constants) + 448(%rip), %ymm3, %ymm3
-	vpsrlq	$26, %ymm9, %ymm2
-	vpaddq	%ymm2, %ymm0, %ymm0
-	vpsrlq	$25, %ymm10, %ymm2
-	vpaddq	%ymm2, %ymm1, %ymm1
-	vpand	LOCAL(constants) + 768(%rip), %ymm10, %ymm10
-	vpand	LOCAL(constants) + 704(%rip), %ymm9, %ymm9
-	vpsrlq	$25, %ymm0, %ymm2
-	vpaddq	%ymm2, %ymm3, %ymm3
-	vpsrlq	$26, %ymm1, %ymm2
-	vpaddq	%ymm2, %ymm4, %ymm4
-	vpand	LOCAL(constants) + 704(%rip), %ymm1, %ymm1
-	vpand	LOCAL(constants) + 768(%rip), %ymm0, %ymm0
-	vpsrlq	$26, %ymm3, %ymm2
-	vpaddq	%ymm2, %ymm5, %ymm5
-	vpsrlq	$25, %ymm4, %ymm2
-	vpaddq	%ymm2, %ymm6, %ymm6
-	vpsrlq	$25, %ymm5, %ymm2
-	vpmuludq	LOCAL(constants) + 800(%rip), %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm7, %ymm7
-	vpsrlq	$26, %ymm6, %ymm2
-	vpaddq	%ymm2, %ymm8, %ymm8
+	movq	$1, 1560(%rsp)
+	movq	2688(%rsp), %rdi
+	movq	$0, 1568(%rsp)
+	movq	$0, 1576(%rsp)
+	movq	%rdi, 1584(%rsp)
+	movq	$0, 1592(%rsp)
+	movq	2696(%rsp), %rdi
+	movq	$0, 1600(%rsp)
+	movq	$0, 1608(%rsp)
+	movq	%rdi, 1616(%rsp)
+	movq	$0, 1624(%rsp)
+	movq	2704(%rsp), %rdi
+	movq	$0, 1632(%rsp)
+	movq	$0, 1640(%rsp)
+	movq	%rdi, 1648(%rsp)
+	movq	$0, 1656(%rsp)
+	movq	2712(%rsp), %rdi
+	movq	$0, 1664(%rsp)
+	movq	$0, 1672(%rsp)
+	movq	%rdi, 1680(%rsp)
+	movq	$0, 1688(%rsp)
+	movq	2720(%rsp), %rdi
+	movq	$0, 1696(%rsp)
+	movq	$0, 1704(%rsp)
+	movq	%rdi, 1712(%rsp)
+	movq	$0, 1720(%rsp)
+	movq	2728(%rsp), %rdi
+	movq	$0, 1728(%rsp)
+	movq	$0, 1736(%rsp)
+	movq	%rdi, 1744(%rsp)
+	movq	$0, 1752(%rsp)
+	movq	2736(%rsp), %rdi
+	movq	$0, 1760(%rsp)
+	movq	$0, 1768(%rsp)
+	movq	%rdi, 1776(%rsp)
+	movq	$0, 1784(%rsp)
+	movq	2744(%rsp), %rdi
+	movq	$0, 1792(%rsp)
+	movq	$0, 1800(%rsp)
+	movq	%rdi, 1808(%rsp)
+	movq	$0, 1816(%rsp)
+	movq	2752(%rsp), %rdi
+	movq	$0, 1824(%rsp)
+	movq	$0, 1832(%rsp)
+	movq	%rdi, 1840(%rsp)
+	movq	$0, 1848(%rsp)
+	vmovdqu	1536(%rsp), %ymm6
+	vmovdqu	1568(%rsp), %ymm0
+	vmovdqu	1600(%rsp), %ymm13
+	vmovdqu	1632(%rsp), %ymm11
+	vmovdqu	1664(%rsp), %ymm3
+	vmovdqu	1696(%rsp), %ymm2
+	vmovdqu	1728(%rsp), %ymm1
+	vmovdqu	1760(%rsp), %ymm14
+	vmovdqu	1792(%rsp), %ymm4
+	vmovdqu	1824(%rsp), %ymm9
+	vpaddq	LOCAL(constants) + 800(%rip), %ymm6, %ymm12
+	vpaddq	LOCAL(constants) + 768(%rip), %ymm13, %ymm13
+	vpaddq	LOCAL(constants) + 736(%rip), %ymm3, %ymm6
+	vpaddq	LOCAL(constants) + 704(%rip), %ymm1, %ymm1
+	vpaddq	LOCAL(constants) + 672(%rip), %ymm4, %ymm3
+	vpsrlq	$26, %ymm1, %ymm4
+	vpaddq	%ymm4, %ymm14, %ymm14
+	vpsrlq	$25, %ymm0, %ymm4
+	vpaddq	%ymm4, %ymm13, %ymm13
+	vpand	LOCAL(constants) + 992(%rip), %ymm0, %ymm0
+	vpand	LOCAL(constants) + 928(%rip), %ymm1, %ymm1
+	vpsrlq	$25, %ymm14, %ymm4
+	vpaddq	%ymm4, %ymm3, %ymm3
+	vpsrlq	$26, %ymm13, %ymm4
+	vpaddq	%ymm4, %ymm11, %ymm4
+	vpand	LOCAL(constants) + 928(%rip), %ymm13, %ymm13
+	vpand	LOCAL(constants) + 992(%rip), %ymm14, %ymm11
+	vpsrlq	$26, %ymm3, %ymm5
+	vpaddq	%ymm5, %ymm9, %ymm5
+	vpsrlq	$25, %ymm4, %ymm7
+	vpaddq	%ymm7, %ymm6, %ymm6
+	vpsrlq	$25, %ymm5, %ymm7
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm7, %ymm7
+	vpaddq	%ymm7, %ymm12, %ymm7
+	vpsrlq	$26, %ymm6, %ymm8
+	vpaddq	%ymm8, %ymm2, %ymm8
 	vpsrlq	$25, %ymm8, %ymm2
-	vpaddq	%ymm2, %ymm9, %ymm9
+	vpaddq	%ymm2, %ymm1, %ymm9
 	vpsrlq	$26, %ymm7, %ymm2
-	vpaddq	%ymm2, %ymm10, %ymm10
+	vpaddq	%ymm2, %ymm0, %ymm10
 	vpsrlq	$26, %ymm9, %ymm2
-	vpaddq	%ymm2, %ymm0, %ymm0
+	vpaddq	%ymm2, %ymm11, %ymm0
 	vpsrlq	$25, %ymm10, %ymm2
-	vpaddq	%ymm2, %ymm1, %ymm1
+	vpaddq	%ymm2, %ymm13, %ymm1
 	addq	%rax, %rax
 	adcq	%rcx, %rcx
 	adcq	%rdx, %rdx
 	adcq	%rsi, %rsi
 	movq	$0, %rdi
 	movq	$255, %r8
-LOCAL(loop11):
+LOCAL(loop3):
 	movq	%rsi, %r9
 	sarq	$63, %r9
 	andq	$4, %r9
 	xorq	%r9, %rdi
-	movl	%edi, 2464(%rsp)
-	vpbroadcastd	2464(%rsp), %ymm2
+	movl	%edi, 2760(%rsp)
+	vpbroadcastd	2760(%rsp), %ymm2
 	movq	%r9, %rdi
 	addq	%rax, %rax
 	adcq	%rcx, %rcx
 	adcq	%rdx, %rdx
 	adcq	%rsi, %rsi
-	vpand	LOCAL(constants) + 0(%rip), %ymm2, %ymm2
-	vpaddd	LOCAL(constants) + 32(%rip), %ymm2, %ymm2
+	vpand	LOCAL(constants) + 224(%rip), %ymm2, %ymm2
+	vpaddd	LOCAL(constants) + 256(%rip), %ymm2, %ymm2
 	vpsllq	$32, %ymm3, %ymm3
 	vpblendd	$170, %ymm3, %ymm4, %ymm3
-	vpand	LOCAL(constants) + 224(%rip), %ymm3, %ymm3
+	vpand	LOCAL(constants) + 448(%rip), %ymm3, %ymm3
 	vpshufd	$78, %ymm3, %ymm4
-	vpxor	LOCAL(constants) + 160(%rip), %ymm3, %ymm3
+	vpxor	LOCAL(constants) + 384(%rip), %ymm3, %ymm3
 	vpaddd	%ymm4, %ymm3, %ymm4
 	vpermd	%ymm4, %ymm2, %ymm3
 	vpshufd	$78, %ymm4, %ymm4
 	vinserti128	$1, %xmm4, %ymm3, %ymm4
 	vpsllq	$32, %ymm5, %ymm5
 	vpblendd	$170, %ymm5, %ymm6, %ymm5
-	vpand	LOCAL(constants) + 192(%rip), %ymm5, %ymm5
+	vpand	LOCAL(constants) + 416(%rip), %ymm5, %ymm5
 	vpshufd	$78, %ymm5, %ymm6
-	vpxor	LOCAL(constants) + 128(%rip), %ymm5, %ymm5
+	vpxor	LOCAL(constants) + 352(%rip), %ymm5, %ymm5
 	vpaddd	%ymm6, %ymm5, %ymm6
 	vpermd	%ymm6, %ymm2, %ymm5
 	vpshufd	$78, %ymm6, %ymm6
 	vinserti128	$1, %xmm6, %ymm5, %ymm6
 	vpsllq	$32, %ymm8, %ymm8
 	vpblendd	$170, %ymm8, %ymm7, %ymm7
-	vpand	LOCAL(constants) + 192(%rip), %ymm7, %ymm7
+	vpand	LOCAL(constants) + 416(%rip), %ymm7, %ymm7
 	vpshufd	$78, %ymm7, %ymm8
-	vpxor	LOCAL(constants) + 128(%rip), %ymm7, %ymm7
+	vpxor	LOCAL(constants) + 352(%rip), %ymm7, %ymm7
 	vpaddd	%ymm8, %ymm7, %ymm8
 	vpermd	%ymm8, %ymm2, %ymm7
 	vpshufd	$78, %ymm8, %ymm8
 	vinserti128	$1, %xmm8, %ymm7, %ymm8
 	vpsllq	$32, %ymm9, %ymm9
 	vpblendd	$170, %ymm9, %ymm10, %ymm9
-	vpand	LOCAL(constants) + 224(%rip), %ymm9, %ymm9
+	vpand	LOCAL(constants) + 448(%rip), %ymm9, %ymm9
 	vpshufd	$78, %ymm9, %ymm10
-	vpxor	LOCAL(constants) + 160(%rip), %ymm9, %ymm9
+	vpxor	LOCAL(constants) + 384(%rip), %ymm9, %ymm9
 	vpaddd	%ymm10, %ymm9, %ymm10
 	vpermd	%ymm10, %ymm2, %ymm9
 	vpshufd	$78, %ymm10, %ymm10
@@ -514,9 +510,9 @@ LOCAL(loop11):
 	vpsllq	$32, %ymm0, %ymm0
 	vpblendd	$170, %ymm0, %ymm1, %ymm0
 	vpshufd	$78, %ymm0, %ymm1
-	vpxor	LOCAL(constants) + 96(%rip), %ymm0, %ymm0
+	vpxor	LOCAL(constants) + 320(%rip), %ymm0, %ymm0
 	vpaddd	%ymm1, %ymm0, %ymm0
-	vpsubd	LOCAL(constants) + 64(%rip), %ymm0, %ymm1
+	vpsubd	LOCAL(constants) + 288(%rip), %ymm0, %ymm1
 	vpermd	%ymm1, %ymm2, %ymm0
 	vpshufd	$78, %ymm1, %ymm1
 	vinserti128	$1, %xmm1, %ymm0, %ymm1
@@ -524,13 +520,13 @@ LOCAL(loop11):
 	vmovdqu	%ymm2, 896(%rsp)
 	vpsrlq	$32, %ymm4, %ymm2
 	vmovdqu	%ymm2, 736(%rsp)
-	vpmuludq	LOCAL(constants) + 800(%rip), %ymm2, %ymm2
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm2, %ymm2
 	vmovdqu	%ymm2, 576(%rsp)
 	vpsrlq	$32, %ymm5, %ymm2
 	vmovdqu	%ymm5, 832(%rsp)
 	vpsrlq	$32, %ymm6, %ymm5
 	vmovdqu	%ymm6, 672(%rsp)
-	vpmuludq	LOCAL(constants) + 800(%rip), %ymm6, %ymm6
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm6, %ymm6
 	vmovdqu	%ymm6, 512(%rsp)
 	vpsrlq	$32, %ymm7, %ymm6
 	vmovdqu	%ymm7, 768(%rsp)
@@ -540,17 +536,17 @@ LOCAL(loop11):
 	vmovdqu	%ymm8, 864(%rsp)
 	vpsrlq	$32, %ymm10, %ymm8
 	vmovdqu	%ymm8, 704(%rsp)
-	vpmuludq	LOCAL(constants) + 800(%rip), %ymm8, %ymm8
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm8, %ymm8
 	vmovdqu	%ymm8, 544(%rsp)
 	vpsrlq	$32, %ymm0, %ymm8
 	vmovdqu	%ymm0, 800(%rsp)
 	vpsrlq	$32, %ymm1, %ymm0
 	vmovdqu	%ymm1, 640(%rsp)
-	vpmuludq	LOCAL(constants) + 800(%rip), %ymm1, %ymm1
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm1, %ymm1
 	vmovdqu	%ymm1, 480(%rsp)
 	vpaddd	640(%rsp), %ymm4, %ymm1
 	vmovdqu	%ymm1, (%rsp)
-	vpmuludq	LOCAL(constants) + 800(%rip), %ymm4, %ymm13
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm4, %ymm13
 	vpmuludq	%ymm4, %ymm9, %ymm11
 	vpmuludq	%ymm4, %ymm3, %ymm12
 	vpmuludq	%ymm4, %ymm6, %ymm1
@@ -558,7 +554,7 @@ LOCAL(loop11):
 	vpmuludq	%ymm13, %ymm2, %ymm14
 	vpaddd	736(%rsp), %ymm5, %ymm13
 	vmovdqu	%ymm13, 32(%rsp)
-	vpmuludq	LOCAL(constants) + 800(%rip), %ymm5, %ymm13
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm5, %ymm13
 	vpmuludq	%ymm5, %ymm9, %ymm5
 	vpaddq	%ymm5, %ymm4, %ymm4
 	vpmuludq	%ymm13, %ymm3, %ymm5
@@ -571,7 +567,7 @@ LOCAL(loop11):
 	vpaddq	%ymm14, %ymm1, %ymm13
 	vpaddd	672(%rsp), %ymm7, %ymm1
 	vmovdqu	%ymm1, 64(%rsp)
-	vpmuludq	LOCAL(constants) + 800(%rip), %ymm7, %ymm1
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm7, %ymm1
 	vpmuludq	%ymm7, %ymm9, %ymm15
 	vpmuludq	%ymm7, %ymm3, %ymm14
 	vpaddq	%ymm15, %ymm12, %ymm12
@@ -596,7 +592,7 @@ LOCAL(loop11):
 	vpaddq	%ymm14, %ymm4, %ymm4
 	vpaddd	704(%rsp), %ymm0, %ymm7
 	vmovdqu	%ymm7, 128(%rsp)
-	vpmuludq	LOCAL(constants) + 800(%rip), %ymm0, %ymm7
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm0, %ymm7
 	vpmuludq	%ymm0, %ymm9, %ymm15
 	vpmuludq	%ymm0, %ymm3, %ymm10
 	vpmuludq	%ymm7, %ymm6, %ymm14
@@ -632,14 +628,14 @@ LOCAL(loop11):
 	vmovdqu	%ymm4, 448(%rsp)
 	vpaddd	896(%rsp), %ymm2, %ymm2
 	vmovdqu	(%rsp), %ymm7
-	vpmuludq	LOCAL(constants) + 800(%rip), %ymm7, %ymm4
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm7, %ymm4
 	vpmuludq	%ymm7, %ymm0, %ymm11
 	vpmuludq	%ymm7, %ymm1, %ymm12
 	vpmuludq	%ymm7, %ymm3, %ymm13
 	vpmuludq	%ymm7, %ymm5, %ymm8
 	vpmuludq	%ymm4, %ymm2, %ymm6
 	vmovdqu	32(%rsp), %ymm4
-	vpmuludq	LOCAL(constants) + 800(%rip), %ymm4, %ymm7
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm4, %ymm7
 	vpmuludq	%ymm4, %ymm0, %ymm15
 	vpmuludq	%ymm7, %ymm1, %ymm10
 	vpmuludq	%ymm7, %ymm3, %ymm14
@@ -651,7 +647,7 @@ LOCAL(loop11):
 	vpaddq	%ymm8, %ymm12, %ymm12
 	vpaddq	%ymm7, %ymm13, %ymm13
 	vmovdqu	64(%rsp), %ymm8
-	vpmuludq	LOCAL(constants) + 800(%rip), %ymm8, %ymm7
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm8, %ymm7
 	vpmuludq	%ymm8, %ymm0, %ymm15
 	vpmuludq	%ymm8, %ymm1, %ymm14
 	vpmuludq	%ymm8, %ymm3, %ymm8
@@ -674,271 +670,271 @@ LOCAL(loop11):
 	vpaddq	%ymm9, %ymm13, %ymm13
 	vpaddq	%ymm7, %ymm4, %ymm4
 	vmovdqu	128(%rsp), %ymm8
-	vpmuludq	LOCAL(constants) + 800(%rip), %ymm8, %ymm7
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm8, %ymm7
 	vpmuludq	%ymm8, %ymm0, %ymm15
 	vpmuludq	%ymm8, %ymm1, %ymm10
-	vpmuludq	%ymm7, %ymm3, %ymm8
+	vpmuludq	%ymm7, %ymm3, %ymm3
 	vpaddq	%ymm15, %ymm13, %ymm13
 	vpmuludq	%ymm7, %ymm5, %ymm0
-	vpaddq	%ymm10, %ymm4, %ymm4
+	vpaddq	%ymm10, %ymm4, %ymm14
 	vpmuludq	%ymm7, %ymm2, %ymm1
-	vpaddq	%ymm8, %ymm6, %ymm5
+	vpaddq	%ymm3, %ymm6, %ymm5
 	vpaddq	%ymm0, %ymm11, %ymm11
 	vpaddq	%ymm1, %ymm12, %ymm12
-	vpsubq	160(%rsp), %ymm5, %ymm10
+	vpsubq	160(%rsp), %ymm5, %ymm7
 	vmovdqu	768(%rsp), %ymm0
 	vpsubq	224(%rsp), %ymm11, %ymm11
 	vmovdqu	800(%rsp), %ymm1
-	vpsubq	288(%rsp), %ymm12, %ymm8
-	vmovdqu	832(%rsp), %ymm2
+	vpsubq	288(%rsp), %ymm12, %ymm2
+	vmovdqu	832(%rsp), %ymm3
 	vpsubq	352(%rsp), %ymm13, %ymm12
-	vmovdqu	864(%rsp), %ymm3
-	vpsubq	416(%rsp), %ymm4, %ymm5
-	vmovdqu	896(%rsp), %ymm4
+	vmovdqu	864(%rsp), %ymm4
+	vpsubq	416(%rsp), %ymm14, %ymm9
+	vmovdqu	896(%rsp), %ymm5
 	vpmuludq	608(%rsp), %ymm0, %ymm6
-	vpmuludq	576(%rsp), %ymm1, %ymm14
-	vpmuludq	544(%rsp), %ymm2, %ymm7
+	vpmuludq	576(%rsp), %ymm1, %ymm10
+	vpmuludq	544(%rsp), %ymm3, %ymm8
+	vpaddq	%ymm10, %ymm6, %ymm6
+	vpmuludq	512(%rsp), %ymm4, %ymm10
+	vpaddq	%ymm8, %ymm6, %ymm6
+	vpmuludq	480(%rsp), %ymm5, %ymm14
+	vpaddq	%ymm10, %ymm6, %ymm6
 	vpaddq	%ymm14, %ymm6, %ymm6
-	vpmuludq	512(%rsp), %ymm3, %ymm9
-	vpaddq	%ymm7, %ymm6, %ymm6
-	vpmuludq	480(%rsp), %ymm4, %ymm7
-	vpaddq	%ymm9, %ymm6, %ymm6
-	vpaddq	%ymm7, %ymm6, %ymm6
-	vpsubq	%ymm6, %ymm10, %ymm10
-	vpaddq	192(%rsp), %ymm6, %ymm7
-	vpmuludq	704(%rsp), %ymm0, %ymm6
-	vpmuludq	672(%rsp), %ymm1, %ymm14
-	vpmuludq	640(%rsp), %ymm2, %ymm9
-	vpaddq	%ymm14, %ymm6, %ymm6
-	vpmuludq	608(%rsp), %ymm3, %ymm14
-	vpaddq	%ymm9, %ymm6, %ymm6
-	vpmuludq	576(%rsp), %ymm4, %ymm9
-	vpaddq	%ymm14, %ymm6, %ymm6
-	vpaddq	%ymm9, %ymm6, %ymm6
-	vpsubq	%ymm6, %ymm12, %ymm12
-	vpaddq	384(%rsp), %ymm6, %ymm9
-	vpmuludq	640(%rsp), %ymm0, %ymm6
+	vpsubq	%ymm6, %ymm7, %ymm7
+	vpaddq	192(%rsp), %ymm6, %ymm6
+	vpmuludq	704(%rsp), %ymm0, %ymm8
+	vpmuludq	672(%rsp), %ymm1, %ymm10
+	vpmuludq	640(%rsp), %ymm3, %ymm14
+	vpaddq	%ymm10, %ymm8, %ymm8
+	vpmuludq	608(%rsp), %ymm4, %ymm10
+	vpaddq	%ymm14, %ymm8, %ymm8
+	vpmuludq	576(%rsp), %ymm5, %ymm14
+	vpaddq	%ymm10, %ymm8, %ymm8
+	vpaddq	%ymm14, %ymm8, %ymm8
+	vpsubq	%ymm8, %ymm12, %ymm12
+	vpaddq	384(%rsp), %ymm8, %ymm8
+	vpmuludq	640(%rsp), %ymm0, %ymm10
 	vpmuludq	608(%rsp), %ymm1, %ymm13
-	vpmuludq	576(%rsp), %ymm2, %ymm14
-	vpaddq	%ymm13, %ymm6, %ymm13
-	vpmuludq	544(%rsp), %ymm3, %ymm6
+	vpmuludq	576(%rsp), %ymm3, %ymm14
+	vpaddq	%ymm13, %ymm10, %ymm13
+	vpmuludq	544(%rsp), %ymm4, %ymm10
 	vpaddq	%ymm14, %ymm13, %ymm13
-	vpmuludq	512(%rsp), %ymm4, %ymm14
-	vpaddq	%ymm6, %ymm13, %ymm6
-	vpaddq	%ymm14, %ymm6, %ymm6
-	vpsubq	%ymm6, %ymm11, %ymm11
-	vpaddq	256(%rsp), %ymm6, %ymm13
-	vpsrlq	$26, %ymm9, %ymm6
-	vpaddq	%ymm6, %ymm12, %ymm12
-	vpsrlq	$25, %ymm10, %ymm6
-	vpaddq	%ymm6, %ymm13, %ymm13
-	vpand	LOCAL(constants) + 768(%rip), %ymm10, %ymm10
-	vpand	LOCAL(constants) + 704(%rip), %ymm9, %ymm9
-	vpmuludq	736(%rsp), %ymm0, %ymm6
+	vpmuludq	512(%rsp), %ymm5, %ymm14
+	vpaddq	%ymm10, %ymm13, %ymm10
+	vpaddq	%ymm14, %ymm10, %ymm10
+	vpsubq	%ymm10, %ymm11, %ymm11
+	vpaddq	256(%rsp), %ymm10, %ymm13
+	vpsrlq	$26, %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm12, %ymm12
+	vpsrlq	$25, %ymm7, %ymm10
+	vpaddq	%ymm10, %ymm13, %ymm13
+	vpand	LOCAL(constants) + 992(%rip), %ymm7, %ymm7
+	vpand	LOCAL(constants) + 928(%rip), %ymm8, %ymm8
+	vpmuludq	736(%rsp), %ymm0, %ymm10
 	vpmuludq	704(%rsp), %ymm1, %ymm15
-	vpmuludq	672(%rsp), %ymm2, %ymm14
-	vpaddq	%ymm15, %ymm6, %ymm15
-	vpmuludq	640(%rsp), %ymm3, %ymm6
+	vpmuludq	672(%rsp), %ymm3, %ymm14
+	vpaddq	%ymm15, %ymm10, %ymm15
+	vpmuludq	640(%rsp), %ymm4, %ymm10
 	vpaddq	%ymm14, %ymm15, %ymm15
-	vpmuludq	608(%rsp), %ymm4, %ymm14
-	vpaddq	%ymm6, %ymm15, %ymm6
-	vpaddq	%ymm14, %ymm6, %ymm6
-	vpsubq	%ymm6, %ymm5, %ymm5
-	vpaddq	448(%rsp), %ymm6, %ymm6
+	vpmuludq	608(%rsp), %ymm5, %ymm14
+	vpaddq	%ymm10, %ymm15, %ymm10
+	vpaddq	%ymm14, %ymm10, %ymm10
+	vpsubq	%ymm10, %ymm9, %ymm9
+	vpaddq	448(%rsp), %ymm10, %ymm10
 	vpsrlq	$25, %ymm12, %ymm14
-	vpaddq	%ymm14, %ymm6, %ymm6
+	vpaddq	%ymm14, %ymm10, %ymm10
 	vpsrlq	$26, %ymm13, %ymm14
 	vpaddq	%ymm14, %ymm11, %ymm11
-	vpand	LOCAL(constants) + 704(%rip), %ymm13, %ymm13
-	vpand	LOCAL(constants) + 768(%rip), %ymm12, %ymm12
+	vpand	LOCAL(constants) + 928(%rip), %ymm13, %ymm13
+	vpand	LOCAL(constants) + 992(%rip), %ymm12, %ymm12
 	vpmuludq	672(%rsp), %ymm0, %ymm15
 	vpmuludq	640(%rsp), %ymm1, %ymm14
-	vpmuludq	608(%rsp), %ymm2, %ymm0
+	vpmuludq	608(%rsp), %ymm3, %ymm3
 	vpaddq	%ymm14, %ymm15, %ymm15
-	vpmuludq	576(%rsp), %ymm3, %ymm1
+	vpmuludq	576(%rsp), %ymm4, %ymm0
+	vpaddq	%ymm3, %ymm15, %ymm15
+	vpmuludq	544(%rsp), %ymm5, %ymm1
 	vpaddq	%ymm0, %ymm15, %ymm15
-	vpmuludq	544(%rsp), %ymm4, %ymm14
 	vpaddq	%ymm1, %ymm15, %ymm15
-	vpaddq	%ymm14, %ymm15, %ymm15
-	vpsubq	%ymm15, %ymm8, %ymm8
-	vpaddq	320(%rsp), %ymm15, %ymm1
-	vpsrlq	$26, %ymm6, %ymm2
-	vpaddq	%ymm2, %ymm5, %ymm0
-	vpsrlq	$25, %ymm11, %ymm2
-	vpaddq	%ymm2, %ymm1, %ymm1
-	vpsrlq	$25, %ymm0, %ymm2
-	vpmuludq	LOCAL(constants) + 800(%rip), %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm7, %ymm2
-	vpsrlq	$26, %ymm1, %ymm14
-	vpaddq	%ymm14, %ymm8, %ymm3
-	vpsrlq	$25, %ymm3, %ymm14
-	vpaddq	%ymm14, %ymm9, %ymm4
-	vpsrlq	$26, %ymm2, %ymm14
-	vpaddq	%ymm14, %ymm10, %ymm5
-	vpsrlq	$26, %ymm4, %ymm14
-	vpaddq	%ymm14, %ymm12, %ymm7
-	vpsrlq	$25, %ymm5, %ymm14
-	vpaddq	%ymm14, %ymm13, %ymm8
-	vpunpcklqdq	%ymm6, %ymm11, %ymm9
-	vpunpckhqdq	%ymm6, %ymm11, %ymm6
-	vpand	LOCAL(constants) + 896(%rip), %ymm9, %ymm9
-	vpand	LOCAL(constants) + 896(%rip), %ymm6, %ymm6
-	vpaddq	LOCAL(constants) + 1024(%rip), %ymm9, %ymm10
-	vpsubq	%ymm6, %ymm10, %ymm10
-	vpaddq	%ymm6, %ymm9, %ymm11
-	vpblendd	$240, %ymm11, %ymm9, %ymm9
-	vpblendd	$240, %ymm11, %ymm6, %ymm11
-	vpermq	$235, %ymm10, %ymm6
+	vpsubq	%ymm15, %ymm2, %ymm2
+	vpaddq	320(%rsp), %ymm15, %ymm3
+	vpsrlq	$26, %ymm10, %ymm4
+	vpaddq	%ymm4, %ymm9, %ymm0
+	vpsrlq	$25, %ymm11, %ymm4
+	vpaddq	%ymm4, %ymm3, %ymm1
+	vpsrlq	$25, %ymm0, %ymm4
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm4, %ymm4
+	vpaddq	%ymm4, %ymm6, %ymm4
+	vpsrlq	$26, %ymm1, %ymm5
+	vpaddq	%ymm5, %ymm2, %ymm3
+	vpsrlq	$25, %ymm3, %ymm2
+	vpaddq	%ymm2, %ymm8, %ymm5
+	vpsrlq	$26, %ymm4, %ymm2
+	vpaddq	%ymm2, %ymm7, %ymm6
+	vpsrlq	$26, %ymm5, %ymm2
+	vpaddq	%ymm2, %ymm12, %ymm8
+	vpsrlq	$25, %ymm6, %ymm2
+	vpaddq	%ymm2, %ymm13, %ymm7
+	vpunpcklqdq	%ymm10, %ymm11, %ymm2
+	vpunpckhqdq	%ymm10, %ymm11, %ymm9
+	vpand	LOCAL(constants) + 1120(%rip), %ymm2, %ymm2
+	vpand	LOCAL(constants) + 1120(%rip), %ymm9, %ymm9
+	vpaddq	LOCAL(constants) + 1248(%rip), %ymm2, %ymm10
+	vpsubq	%ymm9, %ymm10, %ymm10
+	vpaddq	%ymm9, %ymm2, %ymm11
+	vpblendd	$240, %ymm11, %ymm2, %ymm2
+	vpblendd	$240, %ymm11, %ymm9, %ymm11
+	vpermq	$235, %ymm10, %ymm9
 	vmovdqu	%ymm10, 1024(%rsp)
-	vmovdqu	%ymm9, 864(%rsp)
+	vmovdqu	%ymm2, 864(%rsp)
 	vmovdqu	%ymm11, 704(%rsp)
-	vpunpcklqdq	%ymm0, %ymm1, %ymm9
+	vpunpcklqdq	%ymm0, %ymm1, %ymm2
 	vpunpckhqdq	%ymm0, %ymm1, %ymm11
-	vpand	LOCAL(constants) + 864(%rip), %ymm9, %ymm9
-	vpand	LOCAL(constants) + 864(%rip), %ymm11, %ymm11
-	vpaddq	LOCAL(constants) + 1056(%rip), %ymm9, %ymm10
+	vpand	LOCAL(constants) + 1088(%rip), %ymm2, %ymm2
+	vpand	LOCAL(constants) + 1088(%rip), %ymm11, %ymm11
+	vpaddq	LOCAL(constants) + 1280(%rip), %ymm2, %ymm10
 	vpsubq	%ymm11, %ymm10, %ymm10
-	vpaddq	%ymm11, %ymm9, %ymm0
-	vpblendd	$240, %ymm0, %ymm9, %ymm9
+	vpaddq	%ymm11, %ymm2, %ymm0
+	vpblendd	$240, %ymm0, %ymm2, %ymm2
 	vpblendd	$240, %ymm0, %ymm11, %ymm11
 	vpermq	$235, %ymm10, %ymm0
 	vmovdqu	%ymm10, 1056(%rsp)
-	vmovdqu	%ymm9, 896(%rsp)
+	vmovdqu	%ymm2, 896(%rsp)
 	vmovdqu	%ymm11, 736(%rsp)
-	vpunpcklqdq	%ymm3, %ymm2, %ymm9
-	vpunpckhqdq	%ymm3, %ymm2, %ymm11
-	vpand	LOCAL(constants) + 864(%rip), %ymm9, %ymm9
-	vpand	LOCAL(constants) + 864(%rip), %ymm11, %ymm11
-	vpaddq	LOCAL(constants) + 928(%rip), %ymm9, %ymm10
+	vpunpcklqdq	%ymm3, %ymm4, %ymm2
+	vpunpckhqdq	%ymm3, %ymm4, %ymm11
+	vpand	LOCAL(constants) + 1088(%rip), %ymm2, %ymm2
+	vpand	LOCAL(constants) + 1088(%rip), %ymm11, %ymm11
+	vpaddq	LOCAL(constants) + 1152(%rip), %ymm2, %ymm10
 	vpsubq	%ymm11, %ymm10, %ymm10
-	vpaddq	%ymm11, %ymm9, %ymm1
-	vpblendd	$240, %ymm1, %ymm9, %ymm9
+	vpaddq	%ymm11, %ymm2, %ymm1
+	vpblendd	$240, %ymm1, %ymm2, %ymm2
 	vpblendd	$240, %ymm1, %ymm11, %ymm11
 	vpermq	$235, %ymm10, %ymm1
 	vmovdqu	%ymm10, 928(%rsp)
-	vmovdqu	%ymm9, 768(%rsp)
+	vmovdqu	%ymm2, 768(%rsp)
 	vmovdqu	%ymm11, 608(%rsp)
-	vpunpcklqdq	%ymm4, %ymm5, %ymm9
-	vpunpckhqdq	%ymm4, %ymm5, %ymm11
-	vpand	LOCAL(constants) + 896(%rip), %ymm9, %ymm9
-	vpand	LOCAL(constants) + 896(%rip), %ymm11, %ymm11
-	vpaddq	LOCAL(constants) + 960(%rip), %ymm9, %ymm10
+	vpunpcklqdq	%ymm5, %ymm6, %ymm2
+	vpunpckhqdq	%ymm5, %ymm6, %ymm11
+	vpand	LOCAL(constants) + 1120(%rip), %ymm2, %ymm2
+	vpand	LOCAL(constants) + 1120(%rip), %ymm11, %ymm11
+	vpaddq	LOCAL(constants) + 1184(%rip), %ymm2, %ymm10
 	vpsubq	%ymm11, %ymm10, %ymm10
-	vpaddq	%ymm11, %ymm9, %ymm2
-	vpblendd	$240, %ymm2, %ymm9, %ymm9
-	vpblendd	$240, %ymm2, %ymm11, %ymm11
+	vpaddq	%ymm11, %ymm2, %ymm3
+	vpblendd	$240, %ymm3, %ymm2, %ymm4
+	vpblendd	$240, %ymm3, %ymm11, %ymm11
 	vpermq	$235, %ymm10, %ymm2
 	vmovdqu	%ymm10, 960(%rsp)
-	vmovdqu	%ymm9, 800(%rsp)
+	vmovdqu	%ymm4, 800(%rsp)
 	vmovdqu	%ymm11, 640(%rsp)
-	vpunpcklqdq	%ymm7, %ymm8, %ymm9
-	vpunpckhqdq	%ymm7, %ymm8, %ymm11
-	vpaddq	LOCAL(constants) + 992(%rip), %ymm9, %ymm10
+	vpunpcklqdq	%ymm8, %ymm7, %ymm4
+	vpunpckhqdq	%ymm8, %ymm7, %ymm11
+	vpaddq	LOCAL(constants) + 1216(%rip), %ymm4, %ymm10
 	vpsubq	%ymm11, %ymm10, %ymm10
-	vpaddq	%ymm11, %ymm9, %ymm3
-	vpblendd	$240, %ymm3, %ymm9, %ymm9
+	vpaddq	%ymm11, %ymm4, %ymm3
+	vpblendd	$240, %ymm3, %ymm4, %ymm4
 	vpblendd	$240, %ymm3, %ymm11, %ymm11
 	vpermq	$235, %ymm10, %ymm3
 	vmovdqu	%ymm10, 992(%rsp)
-	vmovdqu	%ymm9, 832(%rsp)
+	vmovdqu	%ymm4, 832(%rsp)
 	vmovdqu	%ymm11, 672(%rsp)
-	vpmuludq	2048(%rsp), %ymm6, %ymm10
-	vpmuludq	2080(%rsp), %ymm6, %ymm7
-	vpmuludq	2112(%rsp), %ymm6, %ymm8
-	vpmuludq	2144(%rsp), %ymm6, %ymm4
-	vpmuludq	2176(%rsp), %ymm6, %ymm5
-	vpmuludq	2208(%rsp), %ymm0, %ymm6
-	vpaddq	%ymm6, %ymm10, %ymm6
-	vpmuludq	2240(%rsp), %ymm0, %ymm9
+	vpmuludq	2336(%rsp), %ymm9, %ymm6
+	vpmuludq	2368(%rsp), %ymm9, %ymm7
+	vpmuludq	2400(%rsp), %ymm9, %ymm8
+	vpmuludq	2432(%rsp), %ymm9, %ymm4
+	vpmuludq	2464(%rsp), %ymm9, %ymm5
+	vpmuludq	2496(%rsp), %ymm0, %ymm9
+	vpaddq	%ymm9, %ymm6, %ymm6
+	vpmuludq	2528(%rsp), %ymm0, %ymm9
 	vpaddq	%ymm9, %ymm7, %ymm7
-	vpmuludq	2272(%rsp), %ymm0, %ymm9
+	vpmuludq	2560(%rsp), %ymm0, %ymm9
 	vpaddq	%ymm9, %ymm8, %ymm8
-	vpmuludq	2304(%rsp), %ymm0, %ymm9
+	vpmuludq	2592(%rsp), %ymm0, %ymm9
 	vpaddq	%ymm9, %ymm4, %ymm4
-	vpmuludq	2336(%rsp), %ymm0, %ymm0
+	vpmuludq	2624(%rsp), %ymm0, %ymm0
 	vpaddq	%ymm0, %ymm5, %ymm5
-	vpmuludq	1568(%rsp), %ymm1, %ymm0
+	vpmuludq	1856(%rsp), %ymm1, %ymm0
 	vpaddq	%ymm0, %ymm6, %ymm6
-	vpmuludq	1600(%rsp), %ymm1, %ymm0
+	vpmuludq	1888(%rsp), %ymm1, %ymm0
 	vpaddq	%ymm0, %ymm7, %ymm0
-	vpmuludq	1632(%rsp), %ymm1, %ymm7
+	vpmuludq	1920(%rsp), %ymm1, %ymm7
 	vpaddq	%ymm7, %ymm8, %ymm8
-	vpmuludq	1664(%rsp), %ymm1, %ymm7
+	vpmuludq	1952(%rsp), %ymm1, %ymm7
 	vpaddq	%ymm7, %ymm4, %ymm4
-	vpmuludq	1696(%rsp), %ymm1, %ymm1
+	vpmuludq	1984(%rsp), %ymm1, %ymm1
 	vpaddq	%ymm1, %ymm5, %ymm5
-	vpmuludq	1728(%rsp), %ymm2, %ymm1
+	vpmuludq	2016(%rsp), %ymm2, %ymm1
 	vpaddq	%ymm1, %ymm6, %ymm6
-	vpmuludq	1888(%rsp), %ymm3, %ymm1
+	vpmuludq	2176(%rsp), %ymm3, %ymm1
 	vpaddq	%ymm1, %ymm6, %ymm6
 	vmovdqu	928(%rsp), %ymm1
 	vmovdqu	608(%rsp), %ymm7
-	vpmuludq	LOCAL(constants) + 832(%rip), %ymm1, %ymm1
+	vpmuludq	LOCAL(constants) + 1056(%rip), %ymm1, %ymm1
 	vinserti128	$1, %xmm6, %ymm7, %ymm7
 	vpblendd	$15, %ymm1, %ymm6, %ymm6
 	vpaddq	%ymm7, %ymm6, %ymm6
-	vpmuludq	1760(%rsp), %ymm2, %ymm1
+	vpmuludq	2048(%rsp), %ymm2, %ymm1
 	vpaddq	%ymm1, %ymm0, %ymm0
-	vpmuludq	1920(%rsp), %ymm3, %ymm1
+	vpmuludq	2208(%rsp), %ymm3, %ymm1
 	vpaddq	%ymm1, %ymm0, %ymm0
 	vmovdqu	960(%rsp), %ymm1
 	vmovdqu	640(%rsp), %ymm7
-	vpmuludq	LOCAL(constants) + 832(%rip), %ymm1, %ymm1
+	vpmuludq	LOCAL(constants) + 1056(%rip), %ymm1, %ymm1
 	vinserti128	$1, %xmm0, %ymm7, %ymm7
 	vpblendd	$15, %ymm1, %ymm0, %ymm0
 	vpaddq	%ymm7, %ymm0, %ymm0
-	vpsrlvq	LOCAL(constants) + 608(%rip), %ymm6, %ymm14
-	vpand	LOCAL(constants) + 672(%rip), %ymm6, %ymm6
-	vpaddq	%ymm14, %ymm0, %ymm0
-	vpmuludq	1792(%rsp), %ymm2, %ymm1
+	vpsrlvq	LOCAL(constants) + 832(%rip), %ymm6, %ymm7
+	vpand	LOCAL(constants) + 896(%rip), %ymm6, %ymm6
+	vpaddq	%ymm7, %ymm0, %ymm0
+	vpmuludq	2080(%rsp), %ymm2, %ymm1
 	vpaddq	%ymm1, %ymm8, %ymm1
-	vpmuludq	1952(%rsp), %ymm3, %ymm7
+	vpmuludq	2240(%rsp), %ymm3, %ymm7
 	vpaddq	%ymm7, %ymm1, %ymm1
 	vmovdqu	992(%rsp), %ymm7
 	vmovdqu	672(%rsp), %ymm8
-	vpmuludq	LOCAL(constants) + 832(%rip), %ymm7, %ymm7
+	vpmuludq	LOCAL(constants) + 1056(%rip), %ymm7, %ymm7
 	vinserti128	$1, %xmm1, %ymm8, %ymm8
 	vpblendd	$15, %ymm7, %ymm1, %ymm1
 	vpaddq	%ymm8, %ymm1, %ymm1
-	vpsrlvq	LOCAL(constants) + 640(%rip), %ymm0, %ymm14
-	vpand	LOCAL(constants) + 736(%rip), %ymm0, %ymm0
-	vpaddq	%ymm14, %ymm1, %ymm1
-	vpmuludq	1824(%rsp), %ymm2, %ymm7
+	vpsrlvq	LOCAL(constants) + 864(%rip), %ymm0, %ymm7
+	vpand	LOCAL(constants) + 960(%rip), %ymm0, %ymm0
+	vpaddq	%ymm7, %ymm1, %ymm1
+	vpmuludq	2112(%rsp), %ymm2, %ymm7
 	vpaddq	%ymm7, %ymm4, %ymm4
-	vpmuludq	1984(%rsp), %ymm3, %ymm7
+	vpmuludq	2272(%rsp), %ymm3, %ymm7
 	vpaddq	%ymm7, %ymm4, %ymm4
 	vmovdqu	1024(%rsp), %ymm7
 	vmovdqu	704(%rsp), %ymm8
-	vpmuludq	LOCAL(constants) + 832(%rip), %ymm7, %ymm7
+	vpmuludq	LOCAL(constants) + 1056(%rip), %ymm7, %ymm7
 	vinserti128	$1, %xmm4, %ymm8, %ymm8
 	vpblendd	$15, %ymm7, %ymm4, %ymm4
 	vpaddq	%ymm8, %ymm4, %ymm4
-	vpsrlvq	LOCAL(constants) + 608(%rip), %ymm1, %ymm14
-	vpand	LOCAL(constants) + 672(%rip), %ymm1, %ymm1
-	vpaddq	%ymm14, %ymm4, %ymm4
-	vpmuludq	1856(%rsp), %ymm2, %ymm7
+	vpsrlvq	LOCAL(constants) + 832(%rip), %ymm1, %ymm7
+	vpand	LOCAL(constants) + 896(%rip), %ymm1, %ymm1
+	vpaddq	%ymm7, %ymm4, %ymm4
+	vpmuludq	2144(%rsp), %ymm2, %ymm7
 	vpaddq	%ymm7, %ymm5, %ymm5
-	vpmuludq	2016(%rsp), %ymm3, %ymm3
+	vpmuludq	2304(%rsp), %ymm3, %ymm3
 	vpaddq	%ymm3, %ymm5, %ymm5
 	vmovdqu	1056(%rsp), %ymm7
 	vmovdqu	736(%rsp), %ymm8
-	vpmuludq	LOCAL(constants) + 832(%rip), %ymm7, %ymm7
+	vpmuludq	LOCAL(constants) + 1056(%rip), %ymm7, %ymm7
 	vinserti128	$1, %xmm5, %ymm8, %ymm8
 	vpblendd	$15, %ymm7, %ymm5, %ymm5
 	vpaddq	%ymm8, %ymm5, %ymm7
-	vpsrlvq	LOCAL(constants) + 640(%rip), %ymm4, %ymm2
-	vpand	LOCAL(constants) + 736(%rip), %ymm4, %ymm5
+	vpsrlvq	LOCAL(constants) + 864(%rip), %ymm4, %ymm2
+	vpand	LOCAL(constants) + 960(%rip), %ymm4, %ymm5
 	vpaddq	%ymm2, %ymm7, %ymm7
-	vpsrlvq	LOCAL(constants) + 608(%rip), %ymm7, %ymm2
-	vpand	LOCAL(constants) + 672(%rip), %ymm7, %ymm7
+	vpsrlvq	LOCAL(constants) + 832(%rip), %ymm7, %ymm2
+	vpand	LOCAL(constants) + 896(%rip), %ymm7, %ymm7
 	vpshufd	$78, %ymm2, %ymm2
-	vpmuludq	LOCAL(constants) + 256(%rip), %ymm2, %ymm3
+	vpmuludq	LOCAL(constants) + 480(%rip), %ymm2, %ymm3
 	vpaddq	%ymm2, %ymm6, %ymm4
 	vpaddq	%ymm3, %ymm4, %ymm4
-	vmovdqu	768(%rsp), %ymm9
-	vpunpcklqdq	928(%rsp), %ymm9, %ymm2
-	vmovdqu	%ymm2, 1088(%rsp)
-	vpunpckhqdq	928(%rsp), %ymm9, %ymm6
+	vmovdqu	768(%rsp), %ymm2
+	vpunpcklqdq	928(%rsp), %ymm2, %ymm3
+	vmovdqu	%ymm3, 1088(%rsp)
+	vpunpckhqdq	928(%rsp), %ymm2, %ymm6
 	vmovdqu	800(%rsp), %ymm2
 	vpunpcklqdq	960(%rsp), %ymm2, %ymm9
 	vpunpckhqdq	960(%rsp), %ymm2, %ymm2
@@ -955,25 +951,25 @@ LOCAL(loop11):
 	vpunpcklqdq	1056(%rsp), %ymm2, %ymm10
 	vmovdqu	%ymm10, 1152(%rsp)
 	vpunpckhqdq	1056(%rsp), %ymm2, %ymm2
-	vpsrlvq	LOCAL(constants) + 608(%rip), %ymm4, %ymm14
-	vpand	LOCAL(constants) + 672(%rip), %ymm4, %ymm10
+	vpsrlvq	LOCAL(constants) + 832(%rip), %ymm4, %ymm14
+	vpand	LOCAL(constants) + 896(%rip), %ymm4, %ymm10
 	vpaddq	%ymm14, %ymm0, %ymm0
 	vmovdqu	672(%rsp), %ymm11
 	vpunpcklqdq	%ymm1, %ymm11, %ymm4
 	vmovdqu	%ymm4, 960(%rsp)
-	vpmuludq	LOCAL(constants) + 800(%rip), %ymm4, %ymm4
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm4, %ymm4
 	vmovdqu	%ymm4, 480(%rsp)
 	vpunpckhqdq	%ymm1, %ymm11, %ymm11
 	vmovdqu	704(%rsp), %ymm1
 	vpunpcklqdq	%ymm5, %ymm1, %ymm4
 	vpunpckhqdq	%ymm5, %ymm1, %ymm1
 	vmovdqu	%ymm1, 1056(%rsp)
-	vpmuludq	LOCAL(constants) + 800(%rip), %ymm1, %ymm1
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm1, %ymm1
 	vmovdqu	%ymm1, 576(%rsp)
 	vmovdqu	736(%rsp), %ymm1
 	vpunpcklqdq	%ymm7, %ymm1, %ymm5
 	vmovdqu	%ymm5, 992(%rsp)
-	vpmuludq	LOCAL(constants) + 800(%rip), %ymm5, %ymm5
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm5, %ymm5
 	vmovdqu	%ymm5, 512(%rsp)
 	vpunpckhqdq	%ymm7, %ymm1, %ymm5
 	vmovdqu	608(%rsp), %ymm1
@@ -984,11 +980,11 @@ LOCAL(loop11):
 	vpunpcklqdq	%ymm0, %ymm1, %ymm10
 	vpunpckhqdq	%ymm0, %ymm1, %ymm0
 	vmovdqu	%ymm0, 1024(%rsp)
-	vpmuludq	LOCAL(constants) + 800(%rip), %ymm0, %ymm0
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm0, %ymm0
 	vmovdqu	%ymm0, 544(%rsp)
 	vpaddd	1024(%rsp), %ymm11, %ymm0
 	vmovdqu	%ymm0, 320(%rsp)
-	vpmuludq	LOCAL(constants) + 800(%rip), %ymm11, %ymm13
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm11, %ymm13
 	vpmuludq	%ymm11, %ymm9, %ymm1
 	vpmuludq	%ymm11, %ymm3, %ymm14
 	vpmuludq	%ymm13, %ymm6, %ymm0
@@ -996,7 +992,7 @@ LOCAL(loop11):
 	vpmuludq	%ymm13, %ymm2, %ymm12
 	vpaddd	960(%rsp), %ymm4, %ymm13
 	vmovdqu	%ymm13, 448(%rsp)
-	vpmuludq	LOCAL(constants) + 800(%rip), %ymm4, %ymm13
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm4, %ymm13
 	vpmuludq	%ymm4, %ymm9, %ymm15
 	vpaddq	%ymm15, %ymm11, %ymm11
 	vpmuludq	%ymm4, %ymm3, %ymm15
@@ -1009,7 +1005,7 @@ LOCAL(loop11):
 	vpaddq	%ymm14, %ymm0, %ymm0
 	vpaddd	1056(%rsp), %ymm5, %ymm13
 	vmovdqu	%ymm13, 256(%rsp)
-	vpmuludq	LOCAL(constants) + 800(%rip), %ymm5, %ymm13
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm5, %ymm13
 	vpmuludq	%ymm5, %ymm9, %ymm15
 	vpmuludq	%ymm13, %ymm3, %ymm5
 	vpaddq	%ymm15, %ymm4, %ymm4
@@ -1022,7 +1018,7 @@ LOCAL(loop11):
 	vpaddq	%ymm14, %ymm1, %ymm13
 	vpaddd	992(%rsp), %ymm7, %ymm0
 	vmovdqu	%ymm0, 384(%rsp)
-	vpmuludq	LOCAL(constants) + 800(%rip), %ymm7, %ymm1
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm7, %ymm1
 	vpmuludq	%ymm7, %ymm9, %ymm15
 	vpmuludq	%ymm7, %ymm3, %ymm14
 	vpmuludq	%ymm7, %ymm6, %ymm7
@@ -1051,38 +1047,38 @@ LOCAL(loop11):
 	vpaddq	%ymm0, %ymm1, %ymm1
 	vpsllq	$4, %ymm0, %ymm0
 	vpaddq	%ymm1, %ymm0, %ymm0
-	vpaddq	LOCAL(constants) + 576(%rip), %ymm0, %ymm0
+	vpaddq	LOCAL(constants) + 800(%rip), %ymm0, %ymm0
 	vmovdqu	%ymm0, 352(%rsp)
 	vpaddd	1088(%rsp), %ymm9, %ymm0
 	vmovdqu	%ymm11, 288(%rsp)
 	vpaddq	%ymm5, %ymm5, %ymm1
-	vpaddq	LOCAL(constants) + 544(%rip), %ymm1, %ymm1
+	vpaddq	LOCAL(constants) + 768(%rip), %ymm1, %ymm1
 	vmovdqu	%ymm1, 224(%rsp)
 	vpaddd	1120(%rsp), %ymm3, %ymm1
 	vmovdqu	%ymm12, 160(%rsp)
 	vpaddq	%ymm11, %ymm11, %ymm3
-	vpaddq	LOCAL(constants) + 512(%rip), %ymm3, %ymm3
+	vpaddq	LOCAL(constants) + 736(%rip), %ymm3, %ymm3
 	vmovdqu	%ymm3, 128(%rsp)
 	vpaddd	1152(%rsp), %ymm6, %ymm3
 	vmovdqu	%ymm13, 96(%rsp)
 	vpaddq	%ymm12, %ymm12, %ymm5
-	vpaddq	LOCAL(constants) + 480(%rip), %ymm5, %ymm5
+	vpaddq	LOCAL(constants) + 704(%rip), %ymm5, %ymm5
 	vmovdqu	%ymm5, 64(%rsp)
 	vpaddd	1184(%rsp), %ymm8, %ymm5
 	vmovdqu	%ymm4, 32(%rsp)
 	vpaddq	%ymm13, %ymm13, %ymm4
-	vpaddq	LOCAL(constants) + 448(%rip), %ymm4, %ymm4
+	vpaddq	LOCAL(constants) + 672(%rip), %ymm4, %ymm4
 	vmovdqu	%ymm4, (%rsp)
 	vpaddd	1216(%rsp), %ymm2, %ymm2
 	vmovdqu	320(%rsp), %ymm4
-	vpmuludq	LOCAL(constants) + 800(%rip), %ymm4, %ymm7
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm4, %ymm7
 	vpmuludq	%ymm4, %ymm0, %ymm13
 	vpmuludq	%ymm4, %ymm1, %ymm4
 	vpmuludq	%ymm7, %ymm3, %ymm6
 	vpmuludq	%ymm7, %ymm5, %ymm11
 	vpmuludq	%ymm7, %ymm2, %ymm12
 	vmovdqu	448(%rsp), %ymm9
-	vpmuludq	LOCAL(constants) + 800(%rip), %ymm9, %ymm7
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm9, %ymm7
 	vpmuludq	%ymm9, %ymm0, %ymm15
 	vpmuludq	%ymm9, %ymm1, %ymm14
 	vpmuludq	%ymm9, %ymm3, %ymm8
@@ -1094,7 +1090,7 @@ LOCAL(loop11):
 	vpaddq	%ymm9, %ymm4, %ymm4
 	vpaddq	%ymm7, %ymm6, %ymm6
 	vmovdqu	256(%rsp), %ymm8
-	vpmuludq	LOCAL(constants) + 800(%rip), %ymm8, %ymm7
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm8, %ymm7
 	vpmuludq	%ymm8, %ymm0, %ymm15
 	vpmuludq	%ymm7, %ymm1, %ymm10
 	vpmuludq	%ymm7, %ymm3, %ymm8
@@ -1106,7 +1102,7 @@ LOCAL(loop11):
 	vpaddq	%ymm9, %ymm12, %ymm12
 	vpaddq	%ymm7, %ymm13, %ymm13
 	vmovdqu	384(%rsp), %ymm8
-	vpmuludq	LOCAL(constants) + 800(%rip), %ymm8, %ymm7
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm8, %ymm7
 	vpmuludq	%ymm8, %ymm0, %ymm15
 	vpmuludq	%ymm8, %ymm1, %ymm14
 	vpmuludq	%ymm8, %ymm3, %ymm8
@@ -1120,215 +1116,215 @@ LOCAL(loop11):
 	vmovdqu	192(%rsp), %ymm7
 	vpmuludq	%ymm7, %ymm0, %ymm15
 	vpmuludq	%ymm7, %ymm1, %ymm10
-	vpmuludq	%ymm7, %ymm3, %ymm0
-	vpaddq	%ymm15, %ymm6, %ymm6
+	vpmuludq	%ymm7, %ymm3, %ymm3
+	vpaddq	%ymm15, %ymm6, %ymm0
 	vpmuludq	%ymm7, %ymm5, %ymm1
 	vpaddq	%ymm10, %ymm11, %ymm11
 	vpmuludq	%ymm7, %ymm2, %ymm7
-	vpaddq	%ymm0, %ymm12, %ymm12
+	vpaddq	%ymm3, %ymm12, %ymm12
 	vpaddq	%ymm1, %ymm13, %ymm1
-	vpaddq	%ymm7, %ymm4, %ymm14
-	vpsubq	416(%rsp), %ymm6, %ymm10
-	vmovdqu	1088(%rsp), %ymm2
-	vpsubq	288(%rsp), %ymm11, %ymm4
-	vmovdqu	1120(%rsp), %ymm5
-	vpsubq	160(%rsp), %ymm12, %ymm8
-	vmovdqu	1152(%rsp), %ymm6
-	vpsubq	96(%rsp), %ymm1, %ymm0
-	vmovdqu	1184(%rsp), %ymm7
-	vpsubq	32(%rsp), %ymm14, %ymm13
-	vmovdqu	1216(%rsp), %ymm11
-	vpmuludq	928(%rsp), %ymm2, %ymm15
-	vpmuludq	576(%rsp), %ymm5, %ymm14
-	vpmuludq	544(%rsp), %ymm6, %ymm9
-	vpaddq	%ymm14, %ymm15, %ymm15
-	vpmuludq	512(%rsp), %ymm7, %ymm1
-	vpaddq	%ymm9, %ymm15, %ymm15
-	vpmuludq	480(%rsp), %ymm11, %ymm9
-	vpaddq	%ymm1, %ymm15, %ymm15
-	vpaddq	%ymm9, %ymm15, %ymm15
-	vpsubq	%ymm15, %ymm10, %ymm10
-	vpaddq	352(%rsp), %ymm15, %ymm12
-	vpmuludq	1024(%rsp), %ymm2, %ymm15
-	vpmuludq	992(%rsp), %ymm5, %ymm14
-	vpmuludq	960(%rsp), %ymm6, %ymm9
-	vpaddq	%ymm14, %ymm15, %ymm15
-	vpmuludq	928(%rsp), %ymm7, %ymm1
-	vpaddq	%ymm9, %ymm15, %ymm15
-	vpmuludq	576(%rsp), %ymm11, %ymm9
-	vpaddq	%ymm1, %ymm15, %ymm15
-	vpaddq	%ymm9, %ymm15, %ymm15
-	vpsubq	%ymm15, %ymm0, %ymm0
-	vpaddq	64(%rsp), %ymm15, %ymm9
-	vpmuludq	960(%rsp), %ymm2, %ymm15
-	vpmuludq	928(%rsp), %ymm5, %ymm1
+	vpaddq	%ymm7, %ymm4, %ymm4
+	vpsubq	416(%rsp), %ymm0, %ymm0
+	vmovdqu	1088(%rsp), %ymm5
+	vpsubq	288(%rsp), %ymm11, %ymm3
+	vmovdqu	1120(%rsp), %ymm6
+	vpsubq	160(%rsp), %ymm12, %ymm7
+	vmovdqu	1152(%rsp), %ymm8
+	vpsubq	96(%rsp), %ymm1, %ymm11
+	vmovdqu	1184(%rsp), %ymm9
+	vpsubq	32(%rsp), %ymm4, %ymm13
+	vmovdqu	1216(%rsp), %ymm10
+	vpmuludq	928(%rsp), %ymm5, %ymm15
 	vpmuludq	576(%rsp), %ymm6, %ymm14
-	vpaddq	%ymm1, %ymm15, %ymm15
-	vpmuludq	544(%rsp), %ymm7, %ymm1
+	vpmuludq	544(%rsp), %ymm8, %ymm2
 	vpaddq	%ymm14, %ymm15, %ymm15
-	vpmuludq	512(%rsp), %ymm11, %ymm14
+	vpmuludq	512(%rsp), %ymm9, %ymm1
+	vpaddq	%ymm2, %ymm15, %ymm15
+	vpmuludq	480(%rsp), %ymm10, %ymm14
 	vpaddq	%ymm1, %ymm15, %ymm15
 	vpaddq	%ymm14, %ymm15, %ymm15
-	vpsubq	%ymm15, %ymm4, %ymm4
-	vpaddq	224(%rsp), %ymm15, %ymm1
-	vpsrlq	$26, %ymm9, %ymm14
-	vpaddq	%ymm14, %ymm0, %ymm0
-	vpsrlq	$25, %ymm10, %ymm14
-	vpaddq	%ymm14, %ymm1, %ymm1
-	vpand	LOCAL(constants) + 768(%rip), %ymm10, %ymm10
-	vpand	LOCAL(constants) + 704(%rip), %ymm9, %ymm9
-	vpmuludq	1056(%rsp), %ymm2, %ymm15
-	vpmuludq	1024(%rsp), %ymm5, %ymm3
+	vpsubq	%ymm15, %ymm0, %ymm0
+	vpaddq	352(%rsp), %ymm15, %ymm12
+	vpmuludq	1024(%rsp), %ymm5, %ymm15
 	vpmuludq	992(%rsp), %ymm6, %ymm14
-	vpaddq	%ymm3, %ymm15, %ymm15
-	vpmuludq	960(%rsp), %ymm7, %ymm3
+	vpmuludq	960(%rsp), %ymm8, %ymm2
 	vpaddq	%ymm14, %ymm15, %ymm15
-	vpmuludq	928(%rsp), %ymm11, %ymm14
-	vpaddq	%ymm3, %ymm15, %ymm15
+	vpmuludq	928(%rsp), %ymm9, %ymm1
+	vpaddq	%ymm2, %ymm15, %ymm15
+	vpmuludq	576(%rsp), %ymm10, %ymm14
+	vpaddq	%ymm1, %ymm15, %ymm15
 	vpaddq	%ymm14, %ymm15, %ymm15
+	vpsubq	%ymm15, %ymm11, %ymm14
+	vpaddq	64(%rsp), %ymm15, %ymm1
+	vpmuludq	960(%rsp), %ymm5, %ymm15
+	vpmuludq	928(%rsp), %ymm6, %ymm4
+	vpmuludq	576(%rsp), %ymm8, %ymm2
+	vpaddq	%ymm4, %ymm15, %ymm15
+	vpmuludq	544(%rsp), %ymm9, %ymm4
+	vpaddq	%ymm2, %ymm15, %ymm15
+	vpmuludq	512(%rsp), %ymm10, %ymm2
+	vpaddq	%ymm4, %ymm15, %ymm15
+	vpaddq	%ymm2, %ymm15, %ymm15
+	vpsubq	%ymm15, %ymm3, %ymm11
+	vpaddq	224(%rsp), %ymm15, %ymm2
+	vpsrlq	$26, %ymm1, %ymm4
+	vpaddq	%ymm4, %ymm14, %ymm14
+	vpsrlq	$25, %ymm0, %ymm4
+	vpaddq	%ymm4, %ymm2, %ymm2
+	vpand	LOCAL(constants) + 992(%rip), %ymm0, %ymm0
+	vpand	LOCAL(constants) + 928(%rip), %ymm1, %ymm1
+	vpmuludq	1056(%rsp), %ymm5, %ymm15
+	vpmuludq	1024(%rsp), %ymm6, %ymm4
+	vpmuludq	992(%rsp), %ymm8, %ymm3
+	vpaddq	%ymm4, %ymm15, %ymm15
+	vpmuludq	960(%rsp), %ymm9, %ymm4
+	vpaddq	%ymm3, %ymm15, %ymm15
+	vpmuludq	928(%rsp), %ymm10, %ymm3
+	vpaddq	%ymm4, %ymm15, %ymm15
+	vpaddq	%ymm3, %ymm15, %ymm15
 	vpsubq	%ymm15, %ymm13, %ymm13
 	vpaddq	(%rsp), %ymm15, %ymm3
-	vpsrlq	$25, %ymm0, %ymm14
-	vpaddq	%ymm14, %ymm3, %ymm3
-	vpsrlq	$26, %ymm1, %ymm14
-	vpaddq	%ymm14, %ymm4, %ymm4
-	vpand	LOCAL(constants) + 704(%rip), %ymm1, %ymm1
-	vpand	LOCAL(constants) + 768(%rip), %ymm0, %ymm0
-	vpmuludq	992(%rsp), %ymm2, %ymm15
-	vpmuludq	960(%rsp), %ymm5, %ymm5
-	vpmuludq	928(%rsp), %ymm6, %ymm14
+	vpsrlq	$25, %ymm14, %ymm4
+	vpaddq	%ymm4, %ymm3, %ymm3
+	vpsrlq	$26, %ymm2, %ymm4
+	vpaddq	%ymm4, %ymm11, %ymm4
+	vpand	LOCAL(constants) + 928(%rip), %ymm2, %ymm2
+	vpand	LOCAL(constants) + 992(%rip), %ymm14, %ymm11
+	vpmuludq	992(%rsp), %ymm5, %ymm15
+	vpmuludq	960(%rsp), %ymm6, %ymm5
+	vpmuludq	928(%rsp), %ymm8, %ymm8
 	vpaddq	%ymm5, %ymm15, %ymm6
-	vpmuludq	576(%rsp), %ymm7, %ymm2
+	vpmuludq	576(%rsp), %ymm9, %ymm9
+	vpaddq	%ymm8, %ymm6, %ymm6
+	vpmuludq	544(%rsp), %ymm10, %ymm14
+	vpaddq	%ymm9, %ymm6, %ymm6
 	vpaddq	%ymm14, %ymm6, %ymm6
-	vpmuludq	544(%rsp), %ymm11, %ymm7
-	vpaddq	%ymm2, %ymm6, %ymm6
-	vpaddq	%ymm7, %ymm6, %ymm6
-	vpsubq	%ymm6, %ymm8, %ymm8
+	vpsubq	%ymm6, %ymm7, %ymm8
 	vpaddq	128(%rsp), %ymm6, %ymm6
-	vpsrlq	$26, %ymm3, %ymm2
-	vpaddq	%ymm2, %ymm13, %ymm5
-	vpsrlq	$25, %ymm4, %ymm2
-	vpaddq	%ymm2, %ymm6, %ymm6
-	vpsrlq	$25, %ymm5, %ymm2
-	vpmuludq	LOCAL(constants) + 800(%rip), %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm12, %ymm7
-	vpsrlq	$26, %ymm6, %ymm2
-	vpaddq	%ymm2, %ymm8, %ymm8
-	vpsrlq	$25, %ymm8, %ymm2
-	vpaddq	%ymm2, %ymm9, %ymm9
-	vpsrlq	$26, %ymm7, %ymm2
-	vpaddq	%ymm2, %ymm10, %ymm10
-	vpsrlq	$26, %ymm9, %ymm2
-	vpaddq	%ymm2, %ymm0, %ymm0
-	vpsrlq	$25, %ymm10, %ymm2
-	vpaddq	%ymm2, %ymm1, %ymm1
+	vpsrlq	$26, %ymm3, %ymm5
+	vpaddq	%ymm5, %ymm13, %ymm5
+	vpsrlq	$25, %ymm4, %ymm7
+	vpaddq	%ymm7, %ymm6, %ymm6
+	vpsrlq	$25, %ymm5, %ymm7
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm7, %ymm7
+	vpaddq	%ymm7, %ymm12, %ymm7
+	vpsrlq	$26, %ymm6, %ymm10
+	vpaddq	%ymm10, %ymm8, %ymm8
+	vpsrlq	$25, %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm1, %ymm9
+	vpsrlq	$26, %ymm7, %ymm10
+	vpaddq	%ymm10, %ymm0, %ymm10
+	vpsrlq	$26, %ymm9, %ymm14
+	vpaddq	%ymm14, %ymm11, %ymm0
+	vpsrlq	$25, %ymm10, %ymm14
+	vpaddq	%ymm14, %ymm2, %ymm1
 	decq	%r8
-	jne 	LOCAL(loop11)
-	vpand	LOCAL(constants) + 704(%rip), %ymm7, %ymm7
-	vpand	LOCAL(constants) + 768(%rip), %ymm10, %ymm10
-	vpand	LOCAL(constants) + 768(%rip), %ymm4, %ymm4
-	vpand	LOCAL(constants) + 704(%rip), %ymm6, %ymm6
-	vpand	LOCAL(constants) + 768(%rip), %ymm8, %ymm8
-	vpand	LOCAL(constants) + 704(%rip), %ymm9, %ymm9
-	vpand	LOCAL(constants) + 704(%rip), %ymm3, %ymm3
-	vpand	LOCAL(constants) + 768(%rip), %ymm5, %ymm5
-	vpaddq	LOCAL(constants) + 416(%rip), %ymm7, %ymm7
-	vpaddq	LOCAL(constants) + 384(%rip), %ymm1, %ymm1
-	vpaddq	LOCAL(constants) + 352(%rip), %ymm6, %ymm6
-	vpaddq	LOCAL(constants) + 320(%rip), %ymm9, %ymm9
-	vpaddq	LOCAL(constants) + 288(%rip), %ymm3, %ymm3
-	vpsrlq	$26, %ymm9, %ymm2
-	vpaddq	%ymm2, %ymm0, %ymm0
-	vpsrlq	$25, %ymm10, %ymm2
-	vpaddq	%ymm2, %ymm1, %ymm1
-	vpand	LOCAL(constants) + 768(%rip), %ymm10, %ymm10
-	vpand	LOCAL(constants) + 704(%rip), %ymm9, %ymm9
-	vpsrlq	$25, %ymm0, %ymm2
-	vpaddq	%ymm2, %ymm3, %ymm3
-	vpsrlq	$26, %ymm1, %ymm2
-	vpaddq	%ymm2, %ymm4, %ymm4
-	vpand	LOCAL(constants) + 704(%rip), %ymm1, %ymm1
-	vpand	LOCAL(constants) + 768(%rip), %ymm0, %ymm0
-	vpsrlq	$26, %ymm3, %ymm2
-	vpaddq	%ymm2, %ymm5, %ymm5
-	vpsrlq	$25, %ymm4, %ymm2
-	vpaddq	%ymm2, %ymm6, %ymm6
-	vpand	LOCAL(constants) + 768(%rip), %ymm4, %ymm4
-	vpand	LOCAL(constants) + 704(%rip), %ymm3, %ymm3
-	vpsrlq	$25, %ymm5, %ymm2
-	vpmuludq	LOCAL(constants) + 800(%rip), %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm7, %ymm7
-	vpsrlq	$26, %ymm6, %ymm2
-	vpaddq	%ymm2, %ymm8, %ymm8
-	vpand	LOCAL(constants) + 704(%rip), %ymm6, %ymm6
-	vpand	LOCAL(constants) + 768(%rip), %ymm5, %ymm5
-	vpsrlq	$25, %ymm8, %ymm2
-	vpaddq	%ymm2, %ymm9, %ymm9
-	vpsrlq	$26, %ymm7, %ymm2
-	vpaddq	%ymm2, %ymm10, %ymm10
-	vpand	LOCAL(constants) + 704(%rip), %ymm7, %ymm7
-	vpand	LOCAL(constants) + 768(%rip), %ymm8, %ymm8
-	vpsrlq	$26, %ymm9, %ymm2
-	vpaddq	%ymm2, %ymm0, %ymm0
-	vpsrlq	$25, %ymm10, %ymm2
-	vpaddq	%ymm2, %ymm1, %ymm1
-	vpand	LOCAL(constants) + 768(%rip), %ymm10, %ymm10
-	vpand	LOCAL(constants) + 704(%rip), %ymm9, %ymm9
-	vmovdqu	%ymm7, 1248(%rsp)
-	vmovdqu	%ymm10, 1280(%rsp)
-	vmovdqu	%ymm1, 1312(%rsp)
-	vmovdqu	%ymm4, 1344(%rsp)
-	vmovdqu	%ymm6, 1376(%rsp)
-	vmovdqu	%ymm8, 1408(%rsp)
-	vmovdqu	%ymm9, 1440(%rsp)
-	vmovdqu	%ymm0, 1472(%rsp)
-	vmovdqu	%ymm3, 1504(%rsp)
-	vmovdqu	%ymm5, 1536(%rsp)
+	jne 	LOCAL(loop3)
+	vpand	LOCAL(constants) + 928(%rip), %ymm7, %ymm12
+	vpand	LOCAL(constants) + 992(%rip), %ymm10, %ymm7
+	vpand	LOCAL(constants) + 992(%rip), %ymm4, %ymm11
+	vpand	LOCAL(constants) + 928(%rip), %ymm6, %ymm4
+	vpand	LOCAL(constants) + 992(%rip), %ymm8, %ymm2
+	vpand	LOCAL(constants) + 928(%rip), %ymm9, %ymm8
+	vpand	LOCAL(constants) + 928(%rip), %ymm3, %ymm10
+	vpand	LOCAL(constants) + 992(%rip), %ymm5, %ymm9
+	vpaddq	LOCAL(constants) + 640(%rip), %ymm12, %ymm6
+	vpaddq	LOCAL(constants) + 608(%rip), %ymm1, %ymm13
+	vpaddq	LOCAL(constants) + 576(%rip), %ymm4, %ymm3
+	vpaddq	LOCAL(constants) + 544(%rip), %ymm8, %ymm1
+	vpaddq	LOCAL(constants) + 512(%rip), %ymm10, %ymm4
+	vpsrlq	$26, %ymm1, %ymm5
+	vpaddq	%ymm5, %ymm0, %ymm12
+	vpsrlq	$25, %ymm7, %ymm5
+	vpaddq	%ymm5, %ymm13, %ymm13
+	vpand	LOCAL(constants) + 992(%rip), %ymm7, %ymm0
+	vpand	LOCAL(constants) + 928(%rip), %ymm1, %ymm1
+	vpsrlq	$25, %ymm12, %ymm5
+	vpaddq	%ymm5, %ymm4, %ymm4
+	vpsrlq	$26, %ymm13, %ymm5
+	vpaddq	%ymm5, %ymm11, %ymm7
+	vpand	LOCAL(constants) + 928(%rip), %ymm13, %ymm13
+	vpand	LOCAL(constants) + 992(%rip), %ymm12, %ymm11
+	vpsrlq	$26, %ymm4, %ymm5
+	vpaddq	%ymm5, %ymm9, %ymm9
+	vpsrlq	$25, %ymm7, %ymm5
+	vpaddq	%ymm5, %ymm3, %ymm5
+	vpand	LOCAL(constants) + 992(%rip), %ymm7, %ymm3
+	vpand	LOCAL(constants) + 928(%rip), %ymm4, %ymm4
+	vpsrlq	$25, %ymm9, %ymm7
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm7, %ymm7
+	vpaddq	%ymm7, %ymm6, %ymm6
+	vpsrlq	$26, %ymm5, %ymm7
+	vpaddq	%ymm7, %ymm2, %ymm2
+	vpand	LOCAL(constants) + 928(%rip), %ymm5, %ymm5
+	vpand	LOCAL(constants) + 992(%rip), %ymm9, %ymm9
+	vpsrlq	$25, %ymm2, %ymm7
+	vpaddq	%ymm7, %ymm1, %ymm1
+	vpsrlq	$26, %ymm6, %ymm7
+	vpaddq	%ymm7, %ymm0, %ymm0
+	vpand	LOCAL(constants) + 928(%rip), %ymm6, %ymm6
+	vpand	LOCAL(constants) + 992(%rip), %ymm2, %ymm2
+	vpsrlq	$26, %ymm1, %ymm7
+	vpaddq	%ymm7, %ymm11, %ymm11
+	vpsrlq	$25, %ymm0, %ymm7
+	vpaddq	%ymm7, %ymm13, %ymm13
+	vpand	LOCAL(constants) + 992(%rip), %ymm0, %ymm0
+	vpand	LOCAL(constants) + 928(%rip), %ymm1, %ymm1
+	vmovdqu	%ymm6, 1536(%rsp)
+	vmovdqu	%ymm0, 1568(%rsp)
+	vmovdqu	%ymm13, 1600(%rsp)
+	vmovdqu	%ymm3, 1632(%rsp)
+	vmovdqu	%ymm5, 1664(%rsp)
+	vmovdqu	%ymm2, 1696(%rsp)
+	vmovdqu	%ymm1, 1728(%rsp)
+	vmovdqu	%ymm11, 1760(%rsp)
+	vmovdqu	%ymm4, 1792(%rsp)
+	vmovdqu	%ymm9, 1824(%rsp)
 	movq	$0, %rax
 	movq	$0, %rcx
 	movq	$0, %rdx
 	movq	$0, %rsi
-	movq	1248(%rsp), %rdi
+	movq	1536(%rsp), %rdi
 	shlq	$0, %rdi
 	addq	%rdi, %rax
-	movq	1312(%rsp), %rdi
+	movq	1600(%rsp), %rdi
 	shlq	$51, %rdi
 	addq	%rdi, %rax
-	movq	1312(%rsp), %rdi
+	movq	1600(%rsp), %rdi
 	shrq	$13, %rdi
 	addq	%rdi, %rcx
-	movq	1376(%rsp), %rdi
+	movq	1664(%rsp), %rdi
 	shlq	$38, %rdi
 	addq	%rdi, %rcx
-	movq	1376(%rsp), %rdi
+	movq	1664(%rsp), %rdi
 	shrq	$26, %rdi
 	addq	%rdi, %rdx
-	movq	1440(%rsp), %rdi
+	movq	1728(%rsp), %rdi
 	shlq	$25, %rdi
 	addq	%rdi, %rdx
-	movq	1504(%rsp), %rdi
+	movq	1792(%rsp), %rdi
 	shlq	$12, %rdi
 	addq	%rdi, %rsi
 	movq	$0, %rdi
 	movq	$0, %r8
 	movq	$0, %r9
 	movq	$0, %r10
-	movq	1280(%rsp), %r11
+	movq	1568(%rsp), %r11
 	shlq	$26, %r11
 	addq	%r11, %rdi
-	movq	1344(%rsp), %r11
+	movq	1632(%rsp), %r11
 	shlq	$13, %r11
 	addq	%r11, %r8
-	movq	1408(%rsp), %r11
+	movq	1696(%rsp), %r11
 	shlq	$0, %r11
 	addq	%r11, %r9
-	movq	1472(%rsp), %r11
+	movq	1760(%rsp), %r11
 	shlq	$51, %r11
 	addq	%r11, %r9
-	movq	1472(%rsp), %r11
+	movq	1760(%rsp), %r11
 	shrq	$13, %r11
 	addq	%r11, %r10
-	movq	1536(%rsp), %r11
+	movq	1824(%rsp), %r11
 	shlq	$38, %r11
 	addq	%r11, %r10
 	addq	%rdi, %rax
@@ -1343,47 +1339,47 @@ LOCAL(loop11):
 	movq	$0, %rcx
 	movq	$0, %rdx
 	movq	$0, %rsi
-	movq	1256(%rsp), %rdi
+	movq	1544(%rsp), %rdi
 	shlq	$0, %rdi
 	addq	%rdi, %rax
-	movq	1320(%rsp), %rdi
+	movq	1608(%rsp), %rdi
 	shlq	$51, %rdi
 	addq	%rdi, %rax
-	movq	1320(%rsp), %rdi
+	movq	1608(%rsp), %rdi
 	shrq	$13, %rdi
 	addq	%rdi, %rcx
-	movq	1384(%rsp), %rdi
+	movq	1672(%rsp), %rdi
 	shlq	$38, %rdi
 	addq	%rdi, %rcx
-	movq	1384(%rsp), %rdi
+	movq	1672(%rsp), %rdi
 	shrq	$26, %rdi
 	addq	%rdi, %rdx
-	movq	1448(%rsp), %rdi
+	movq	1736(%rsp), %rdi
 	shlq	$25, %rdi
 	addq	%rdi, %rdx
-	movq	1512(%rsp), %rdi
+	movq	1800(%rsp), %rdi
 	shlq	$12, %rdi
 	addq	%rdi, %rsi
 	movq	$0, %rdi
 	movq	$0, %r8
 	movq	$0, %r9
 	movq	$0, %r10
-	movq	1288(%rsp), %r11
+	movq	1576(%rsp), %r11
 	shlq	$26, %r11
 	addq	%r11, %rdi
-	movq	1352(%rsp), %r11
+	movq	1640(%rsp), %r11
 	shlq	$13, %r11
 	addq	%r11, %r8
-	movq	1416(%rsp), %r11
+	movq	1704(%rsp), %r11
 	shlq	$0, %r11
 	addq	%r11, %r9
-	movq	1480(%rsp), %r11
+	movq	1768(%rsp), %r11
 	shlq	$51, %r11
 	addq	%r11, %r9
-	movq	1480(%rsp), %r11
+	movq	1768(%rsp), %r11
 	shrq	$13, %r11
 	addq	%r11, %r10
-	movq	1544(%rsp), %r11
+	movq	1832(%rsp), %r11
 	shlq	$38, %r11
 	addq	%r11, %r10
 	addq	%rdi, %rax
@@ -1396,1754 +1392,546 @@ LOCAL(loop11):
 	movq	%rsi, 24(%rsp)
 	movq	(%rsp), %rax
 	movq	8(%rsp), %rcx
-	movq	16(%rsp), %r10
-	movq	24(%rsp), %r11
-	movq	%rax, 224(%rsp)
-	movq	%rcx, 232(%rsp)
-	movq	%r10, 240(%rsp)
-	movq	%r11, 248(%rsp)
-	movq	224(%rsp), %rdx
-	mulxq	(%rsp), %rax, %rsi
-	mulxq	8(%rsp), %rdi, %rcx
-	addq	%rdi, %rsi
-	mulxq	16(%rsp), %r8, %rdi
-	adcq	%r8, %rcx
-	mulxq	24(%rsp), %rdx, %r8
-	adcq	%rdx, %rdi
-	adcq	$0, %r8
-	movq	232(%rsp), %rdx
-	xorl	%r10d, %r10d
-	mulxq	(%rsp), %r11, %r9
-	adoxq	%r11, %rsi
-	adcxq	%r9, %rcx
-	mulxq	8(%rsp), %r11, %r9
-	adoxq	%r11, %rcx
-	adcxq	%r9, %rdi
-	mulxq	16(%rsp), %r11, %r9
-	adoxq	%r11, %rdi
-	adcxq	%r9, %r8
-	mulxq	24(%rsp), %rdx, %r9
-	adoxq	%rdx, %r8
-	adcxq	%r10, %r9
-	adoxq	%r10, %r9
-	movq	240(%rsp), %rdx
-	xorl	%r10d, %r10d
-	mulxq	(%rsp), %rbx, %r11
-	adoxq	%rbx, %rcx
-	adcxq	%r11, %rdi
-	mulxq	8(%rsp), %rbx, %r11
-	adoxq	%rbx, %rdi
-	adcxq	%r11, %r8
-	mulxq	16(%rsp), %rbx, %r11
-	adoxq	%rbx, %r8
-	adcxq	%r11, %r9
-	mulxq	24(%rsp), %rdx, %r11
-	adoxq	%rdx, %r9
-	adcxq	%r10, %r11
-	adoxq	%r10, %r11
-	movq	248(%rsp), %rdx
-	xorl	%r10d, %r10d
-	mulxq	(%rsp), %rbp, %rbx
-	adoxq	%rbp, %rdi
-	adcxq	%rbx, %r8
-	mulxq	8(%rsp), %rbp, %rbx
-	adoxq	%rbp, %r8
-	adcxq	%rbx, %r9
-	mulxq	16(%rsp), %rbp, %rbx
-	adoxq	%rbp, %r9
-	adcxq	%rbx, %r11
-	mulxq	24(%rsp), %rdx, %rbp
-	adoxq	%rdx, %r11
-	adcxq	%r10, %rbp
-	adoxq	%r10, %rbp
-	movq	$38, %rdx
-	xorl	%r10d, %r10d
-	mulxq	%r8, %rbx, %r8
-	adoxq	%rbx, %rax
-	adcxq	%r8, %rsi
-	mulxq	%r9, %r9, %r8
-	adoxq	%r9, %rsi
-	adcxq	%r8, %rcx
-	mulxq	%r11, %r9, %r8
-	adoxq	%r9, %rcx
-	adcxq	%r8, %rdi
-	mulxq	%rbp, %r8, %rdx
-	adoxq	%r8, %rdi
-	adcxq	%r10, %rdx
-	adoxq	%r10, %rdx
-	shldq	$1, %rdi, %rdx
-	btrq	$63, %rdi
-	imulq	$19, %rdx, %rdx
-	addq	%rdx, %rax
-	adcq	$0, %rsi
+	movq	16(%rsp), %rdx
+	movq	24(%rsp), %rsi
+	movq	$0, %rdi
+	shldq	$1, %rsi, %rdi
+	btrq	$63, %rsi
+	imulq	$19, %rdi, %rdi
+	addq	%rdi, %rax
 	adcq	$0, %rcx
-	adcq	$0, %rdi
-	movq	%rax, 224(%rsp)
-	movq	%rsi, 232(%rsp)
-	movq	%rcx, 240(%rsp)
-	movq	%rdi, 248(%rsp)
-	movq	224(%rsp), %rdx
-	movq	232(%rsp), %r12
-	movq	240(%rsp), %r10
-	movq	248(%rsp), %r11
-	movq	$2, 2376(%rsp)
-LOCAL(loop10):
-	mulxq	%rdx, %rax, %r13
-	mulxq	%r12, %rsi, %rcx
-	mulxq	%r10, %r8, %rdi
-	addq	%r8, %rcx
-	mulxq	%r11, %rdx, %r8
-	adcq	%rdx, %rdi
-	movq	%r12, %rdx
-	mulxq	%r11, %rbx, %r9
-	adcq	%rbx, %r8
+	adcq	$0, %rdx
+	adcq	$0, %rsi
+	movq	%rax, %rdi
+	movq	%rcx, %r8
+	movq	%rdx, %r9
+	movq	%rsi, %r10
+	addq	$19, %rdi
+	adcq	$0, %r8
 	adcq	$0, %r9
-	mulxq	%r10, %rbx, %rdx
-	addq	%rbx, %rdi
-	adcq	%rdx, %r8
-	movq	%r10, %rdx
-	mulxq	%r11, %rdx, %rbx
-	adcq	%rdx, %r9
-	adcq	$0, %rbx
-	xorl	%ebp, %ebp
-	adcxq	%rsi, %rsi
-	adoxq	%r13, %rsi
-	movq	%r12, %rdx
-	mulxq	%rdx, %r12, %rdx
-	adcxq	%rcx, %rcx
-	adoxq	%r12, %rcx
-	adcxq	%rdi, %rdi
-	adoxq	%rdx, %rdi
-	movq	%r10, %rdx
-	mulxq	%rdx, %r10, %rdx
-	adcxq	%r8, %r8
-	adoxq	%r10, %r8
-	adcxq	%r9, %r9
-	adoxq	%rdx, %r9
-	movq	%r11, %rdx
-	mulxq	%rdx, %rdx, %r11
-	adcxq	%rbx, %rbx
-	adoxq	%rdx, %rbx
-	movq	$0, %r10
-	adcxq	%r10, %rbp
-	adoxq	%r10, %rbp
-	movq	$38, %rdx
-	mulxq	%r11, %r11, %r10
-	addq	%r11, %rdi
 	adcq	$0, %r10
-	shldq	$1, %rdi, %r10
-	btrq	$63, %rdi
-	imulq	$19, %r10, %r11
-	imulq	$38, %rbp, %r10
-	xorl	%ebp, %ebp
-	mulxq	%r8, %rbp, %r8
-	adcxq	%rbp, %rax
-	adoxq	%r11, %rax
-	adcxq	%r8, %rsi
-	mulxq	%r9, %r9, %r8
-	adoxq	%r9, %rsi
-	adcxq	%r8, %rcx
-	mulxq	%rbx, %r8, %rdx
-	adoxq	%r8, %rcx
-	adcxq	%rdx, %rdi
-	adoxq	%r10, %rdi
-	movq	%rax, %rdx
-	movq	%rsi, %r12
-	movq	%rcx, %r10
-	movq	%rdi, %r11
-	decq	2376(%rsp)
-	jne 	LOCAL(loop10)
-	movq	%rdx, 64(%rsp)
-	movq	%r12, 72(%rsp)
-	movq	%r10, 80(%rsp)
-	movq	%r11, 88(%rsp)
-	movq	64(%rsp), %rdx
-	mulxq	(%rsp), %rax, %rsi
-	mulxq	8(%rsp), %rdi, %rcx
-	addq	%rdi, %rsi
-	mulxq	16(%rsp), %r8, %rdi
-	adcq	%r8, %rcx
-	mulxq	24(%rsp), %rdx, %r8
-	adcq	%rdx, %rdi
-	adcq	$0, %r8
-	movq	72(%rsp), %rdx
-	xorl	%r10d, %r10d
-	mulxq	(%rsp), %r11, %r9
-	adoxq	%r11, %rsi
-	adcxq	%r9, %rcx
-	mulxq	8(%rsp), %r11, %r9
-	adoxq	%r11, %rcx
-	adcxq	%r9, %rdi
-	mulxq	16(%rsp), %r11, %r9
-	adoxq	%r11, %rdi
-	adcxq	%r9, %r8
-	mulxq	24(%rsp), %rdx, %r9
-	adoxq	%rdx, %r8
-	adcxq	%r10, %r9
-	adoxq	%r10, %r9
-	movq	80(%rsp), %rdx
-	xorl	%r10d, %r10d
-	mulxq	(%rsp), %rbx, %r11
-	adoxq	%rbx, %rcx
-	adcxq	%r11, %rdi
-	mulxq	8(%rsp), %rbx, %r11
-	adoxq	%rbx, %rdi
-	adcxq	%r11, %r8
-	mulxq	16(%rsp), %rbx, %r11
-	adoxq	%rbx, %r8
-	adcxq	%r11, %r9
-	mulxq	24(%rsp), %rdx, %r11
-	adoxq	%rdx, %r9
-	adcxq	%r10, %r11
-	adoxq	%r10, %r11
-	movq	88(%rsp), %rdx
-	xorl	%r10d, %r10d
-	mulxq	(%rsp), %rbp, %rbx
-	adoxq	%rbp, %rdi
-	adcxq	%rbx, %r8
-	mulxq	8(%rsp), %rbp, %rbx
-	adoxq	%rbp, %r8
-	adcxq	%rbx, %r9
-	mulxq	16(%rsp), %rbp, %rbx
-	adoxq	%rbp, %r9
-	adcxq	%rbx, %r11
-	mulxq	24(%rsp), %rdx, %rbp
-	adoxq	%rdx, %r11
-	adcxq	%r10, %rbp
-	adoxq	%r10, %rbp
-	movq	$38, %rdx
-	xorl	%r10d, %r10d
-	mulxq	%r8, %rbx, %r8
-	adoxq	%rbx, %rax
-	adcxq	%r8, %rsi
-	mulxq	%r9, %r9, %r8
-	adoxq	%r9, %rsi
-	adcxq	%r8, %rcx
-	mulxq	%r11, %r9, %r8
-	adoxq	%r9, %rcx
-	adcxq	%r8, %rdi
-	mulxq	%rbp, %r8, %rdx
-	adoxq	%r8, %rdi
-	adcxq	%r10, %rdx
-	adoxq	%r10, %rdx
-	shldq	$1, %rdi, %rdx
-	btrq	$63, %rdi
-	imulq	$19, %rdx, %rdx
-	addq	%rdx, %rax
-	adcq	$0, %rsi
-	adcq	$0, %rcx
-	adcq	$0, %rdi
+	btrq	$63, %r10
+	cmovb	%rdi, %rax
+	cmovb	%r8, %rcx
+	cmovb	%r9, %rdx
+	cmovb	%r10, %rsi
 	movq	%rax, (%rsp)
-	movq	%rsi, 8(%rsp)
-	movq	%rcx, 16(%rsp)
-	movq	%rdi, 24(%rsp)
-	movq	(%rsp), %rax
-	movq	8(%rsp), %rcx
-	movq	16(%rsp), %r10
+	movq	%rcx, 8(%rsp)
+	movq	%rdx, 16(%rsp)
+	movq	%rsi, 24(%rsp)
+	/* @numerator: x=128(%rsp) */
+	/* @invert: x=(%rsp) */
+	movq	$-2199022206995, %rax
+	movq	(%rsp), %rcx
+	andq	$1048575, %rcx
+	addq	LOCAL(constants) + 1320(%rip), %rcx
+	movq	(%rsp), %rdx
+	andq	$1073741823, %rdx
+	movq	$1073741805, 1248(%rsp)
+	movq	%rdx, 1256(%rsp)
+	movq	$0, 1264(%rsp)
+	movq	$1, 1272(%rsp)
+	movq	(%rsp), %rdx
+	shrq	$30, %rdx
+	andq	$1073741823, %rdx
+	movq	$1073741823, 1280(%rsp)
+	movq	%rdx, 1288(%rsp)
+	movq	$0, 1296(%rsp)
+	movq	$0, 1304(%rsp)
+	movq	(%rsp), %rdx
+	shrq	$60, %rdx
+	movq	8(%rsp), %rdi
+	shlq	$4, %rdi
+	orq 	%rdi, %rdx
+	andq	$1073741823, %rdx
+	movq	$1073741823, 1312(%rsp)
+	movq	%rdx, 1320(%rsp)
+	movq	$0, 1328(%rsp)
+	movq	$0, 1336(%rsp)
+	movq	8(%rsp), %rdx
+	shrq	$26, %rdx
+	andq	$1073741823, %rdx
+	movq	$1073741823, 1344(%rsp)
+	movq	%rdx, 1352(%rsp)
+	movq	$0, 1360(%rsp)
+	movq	$0, 1368(%rsp)
+	movq	8(%rsp), %rdx
+	shrq	$56, %rdx
+	movq	16(%rsp), %rdi
+	shlq	$8, %rdi
+	orq 	%rdi, %rdx
+	andq	$1073741823, %rdx
+	movq	$1073741823, 1376(%rsp)
+	movq	%rdx, 1384(%rsp)
+	movq	$0, 1392(%rsp)
+	movq	$0, 1400(%rsp)
+	movq	16(%rsp), %rdx
+	shrq	$22, %rdx
+	andq	$1073741823, %rdx
+	movq	$1073741823, 1408(%rsp)
+	movq	%rdx, 1416(%rsp)
+	movq	$0, 1424(%rsp)
+	movq	$0, 1432(%rsp)
+	movq	16(%rsp), %rdx
+	shrq	$52, %rdx
 	movq	24(%rsp), %rdi
-	movq	%rax, 64(%rsp)
-	movq	%rcx, 72(%rsp)
-	movq	%r10, 80(%rsp)
-	movq	%rdi, 88(%rsp)
-	movq	64(%rsp), %rdx
-	mulxq	224(%rsp), %rax, %rsi
-	mulxq	232(%rsp), %rdi, %rcx
-	addq	%rdi, %rsi
-	mulxq	240(%rsp), %r8, %rdi
-	adcq	%r8, %rcx
-	mulxq	248(%rsp), %rdx, %r8
-	adcq	%rdx, %rdi
-	adcq	$0, %r8
-	movq	72(%rsp), %rdx
-	xorl	%r10d, %r10d
-	mulxq	224(%rsp), %r11, %r9
-	adoxq	%r11, %rsi
-	adcxq	%r9, %rcx
-	mulxq	232(%rsp), %r11, %r9
-	adoxq	%r11, %rcx
-	adcxq	%r9, %rdi
-	mulxq	240(%rsp), %r11, %r9
-	adoxq	%r11, %rdi
-	adcxq	%r9, %r8
-	mulxq	248(%rsp), %rdx, %r9
-	adoxq	%rdx, %r8
-	adcxq	%r10, %r9
-	adoxq	%r10, %r9
-	movq	80(%rsp), %rdx
-	xorl	%r10d, %r10d
-	mulxq	224(%rsp), %rbx, %r11
-	adoxq	%rbx, %rcx
-	adcxq	%r11, %rdi
-	mulxq	232(%rsp), %rbx, %r11
-	adoxq	%rbx, %rdi
-	adcxq	%r11, %r8
-	mulxq	240(%rsp), %rbx, %r11
-	adoxq	%rbx, %r8
-	adcxq	%r11, %r9
-	mulxq	248(%rsp), %rdx, %r11
-	adoxq	%rdx, %r9
-	adcxq	%r10, %r11
-	adoxq	%r10, %r11
-	movq	88(%rsp), %rdx
-	xorl	%r10d, %r10d
-	mulxq	224(%rsp), %rbp, %rbx
-	adoxq	%rbp, %rdi
-	adcxq	%rbx, %r8
-	mulxq	232(%rsp), %rbp, %rbx
-	adoxq	%rbp, %r8
-	adcxq	%rbx, %r9
-	mulxq	240(%rsp), %rbp, %rbx
-	adoxq	%rbp, %r9
-	adcxq	%rbx, %r11
-	mulxq	248(%rsp), %rdx, %rbp
-	adoxq	%rdx, %r11
-	adcxq	%r10, %rbp
-	adoxq	%r10, %rbp
-	movq	$38, %rdx
-	xorl	%r10d, %r10d
-	mulxq	%r8, %rbx, %r8
-	adoxq	%rbx, %rax
-	adcxq	%r8, %rsi
-	mulxq	%r9, %r9, %r8
-	adoxq	%r9, %rsi
-	adcxq	%r8, %rcx
-	mulxq	%r11, %r9, %r8
-	adoxq	%r9, %rcx
-	adcxq	%r8, %rdi
-	mulxq	%rbp, %r8, %rdx
-	adoxq	%r8, %rdi
-	adcxq	%r10, %rdx
-	adoxq	%r10, %rdx
-	shldq	$1, %rdi, %rdx
-	btrq	$63, %rdi
-	imulq	$19, %rdx, %rdx
-	addq	%rdx, %rax
-	adcq	$0, %rsi
-	adcq	$0, %rcx
-	adcq	$0, %rdi
-	movq	%rax, 224(%rsp)
-	movq	%rsi, 232(%rsp)
-	movq	%rcx, 240(%rsp)
-	movq	%rdi, 248(%rsp)
-	movq	224(%rsp), %rdx
-	movq	232(%rsp), %r12
-	movq	240(%rsp), %r10
-	movq	248(%rsp), %r11
-	movq	$1, 2376(%rsp)
-LOCAL(loop9):
-	mulxq	%rdx, %rax, %r13
-	mulxq	%r12, %rsi, %rcx
-	mulxq	%r10, %r8, %rdi
-	addq	%r8, %rcx
-	mulxq	%r11, %rdx, %r8
-	adcq	%rdx, %rdi
-	movq	%r12, %rdx
-	mulxq	%r11, %rbx, %r9
-	adcq	%rbx, %r8
-	adcq	$0, %r9
-	mulxq	%r10, %rbx, %rdx
-	addq	%rbx, %rdi
-	adcq	%rdx, %r8
-	movq	%r10, %rdx
-	mulxq	%r11, %rdx, %rbx
-	adcq	%rdx, %r9
-	adcq	$0, %rbx
-	xorl	%ebp, %ebp
-	adcxq	%rsi, %rsi
-	adoxq	%r13, %rsi
-	movq	%r12, %rdx
-	mulxq	%rdx, %r12, %rdx
-	adcxq	%rcx, %rcx
-	adoxq	%r12, %rcx
-	adcxq	%rdi, %rdi
-	adoxq	%rdx, %rdi
-	movq	%r10, %rdx
-	mulxq	%rdx, %r10, %rdx
-	adcxq	%r8, %r8
-	adoxq	%r10, %r8
-	adcxq	%r9, %r9
-	adoxq	%rdx, %r9
-	movq	%r11, %rdx
-	mulxq	%rdx, %rdx, %r11
-	adcxq	%rbx, %rbx
-	adoxq	%rdx, %rbx
-	movq	$0, %r10
-	adcxq	%r10, %rbp
-	adoxq	%r10, %rbp
-	movq	$38, %rdx
-	mulxq	%r11, %r11, %r10
-	addq	%r11, %rdi
-	adcq	$0, %r10
-	shldq	$1, %rdi, %r10
-	btrq	$63, %rdi
-	imulq	$19, %r10, %r11
-	imulq	$38, %rbp, %r10
-	xorl	%ebp, %ebp
-	mulxq	%r8, %rbp, %r8
-	adcxq	%rbp, %rax
-	adoxq	%r11, %rax
-	adcxq	%r8, %rsi
-	mulxq	%r9, %r9, %r8
-	adoxq	%r9, %rsi
-	adcxq	%r8, %rcx
-	mulxq	%rbx, %r8, %rdx
-	adoxq	%r8, %rcx
-	adcxq	%rdx, %rdi
-	adoxq	%r10, %rdi
-	movq	%rax, %rdx
-	movq	%rsi, %r12
-	movq	%rcx, %r10
-	movq	%rdi, %r11
-	decq	2376(%rsp)
-	jne 	LOCAL(loop9)
-	movq	%rdx, 64(%rsp)
-	movq	%r12, 72(%rsp)
-	movq	%r10, 80(%rsp)
-	movq	%r11, 88(%rsp)
-	movq	64(%rsp), %rdx
-	mulxq	(%rsp), %rax, %rsi
-	mulxq	8(%rsp), %rdi, %rcx
-	addq	%rdi, %rsi
-	mulxq	16(%rsp), %r8, %rdi
-	adcq	%r8, %rcx
-	mulxq	24(%rsp), %rdx, %r8
-	adcq	%rdx, %rdi
-	adcq	$0, %r8
-	movq	72(%rsp), %rdx
-	xorl	%r10d, %r10d
-	mulxq	(%rsp), %r11, %r9
-	adoxq	%r11, %rsi
-	adcxq	%r9, %rcx
-	mulxq	8(%rsp), %r11, %r9
-	adoxq	%r11, %rcx
-	adcxq	%r9, %rdi
-	mulxq	16(%rsp), %r11, %r9
-	adoxq	%r11, %rdi
-	adcxq	%r9, %r8
-	mulxq	24(%rsp), %rdx, %r9
-	adoxq	%rdx, %r8
-	adcxq	%r10, %r9
-	adoxq	%r10, %r9
-	movq	80(%rsp), %rdx
-	xorl	%r10d, %r10d
-	mulxq	(%rsp), %rbx, %r11
-	adoxq	%rbx, %rcx
-	adcxq	%r11, %rdi
-	mulxq	8(%rsp), %rbx, %r11
-	adoxq	%rbx, %rdi
-	adcxq	%r11, %r8
-	mulxq	16(%rsp), %rbx, %r11
-	adoxq	%rbx, %r8
-	adcxq	%r11, %r9
-	mulxq	24(%rsp), %rdx, %r11
-	adoxq	%rdx, %r9
-	adcxq	%r10, %r11
-	adoxq	%r10, %r11
-	movq	88(%rsp), %rdx
-	xorl	%r10d, %r10d
-	mulxq	(%rsp), %rbp, %rbx
-	adoxq	%rbp, %rdi
-	adcxq	%rbx, %r8
-	mulxq	8(%rsp), %rbp, %rbx
-	adoxq	%rbp, %r8
-	adcxq	%rbx, %r9
-	mulxq	16(%rsp), %rbp, %rbx
-	adoxq	%rbp, %r9
-	adcxq	%rbx, %r11
-	mulxq	24(%rsp), %rdx, %rbp
-	adoxq	%rdx, %r11
-	adcxq	%r10, %rbp
-	adoxq	%r10, %rbp
-	movq	$38, %rdx
-	xorl	%r10d, %r10d
-	mulxq	%r8, %rbx, %r8
-	adoxq	%rbx, %rax
-	adcxq	%r8, %rsi
-	mulxq	%r9, %r9, %r8
-	adoxq	%r9, %rsi
-	adcxq	%r8, %rcx
-	mulxq	%r11, %r9, %r8
-	adoxq	%r9, %rcx
-	adcxq	%r8, %rdi
-	mulxq	%rbp, %r8, %rdx
-	adoxq	%r8, %rdi
-	adcxq	%r10, %rdx
-	adoxq	%r10, %rdx
-	shldq	$1, %rdi, %rdx
-	btrq	$63, %rdi
-	imulq	$19, %rdx, %rdx
-	addq	%rdx, %rax
-	adcq	$0, %rsi
-	adcq	$0, %rcx
-	adcq	$0, %rdi
-	movq	%rax, (%rsp)
-	movq	%rsi, 8(%rsp)
-	movq	%rcx, 16(%rsp)
-	movq	%rdi, 24(%rsp)
-	movq	(%rsp), %rdx
-	movq	8(%rsp), %r12
-	movq	16(%rsp), %r10
-	movq	24(%rsp), %r11
-	movq	$5, 2376(%rsp)
-LOCAL(loop8):
-	mulxq	%rdx, %rax, %r13
-	mulxq	%r12, %rsi, %rcx
-	mulxq	%r10, %r8, %rdi
-	addq	%r8, %rcx
-	mulxq	%r11, %rdx, %r8
-	adcq	%rdx, %rdi
-	movq	%r12, %rdx
-	mulxq	%r11, %rbx, %r9
-	adcq	%rbx, %r8
-	adcq	$0, %r9
-	mulxq	%r10, %rbx, %rdx
-	addq	%rbx, %rdi
-	adcq	%rdx, %r8
-	movq	%r10, %rdx
-	mulxq	%r11, %rdx, %rbx
-	adcq	%rdx, %r9
-	adcq	$0, %rbx
-	xorl	%ebp, %ebp
-	adcxq	%rsi, %rsi
-	adoxq	%r13, %rsi
-	movq	%r12, %rdx
-	mulxq	%rdx, %r12, %rdx
-	adcxq	%rcx, %rcx
-	adoxq	%r12, %rcx
-	adcxq	%rdi, %rdi
-	adoxq	%rdx, %rdi
-	movq	%r10, %rdx
-	mulxq	%rdx, %r10, %rdx
-	adcxq	%r8, %r8
-	adoxq	%r10, %r8
-	adcxq	%r9, %r9
-	adoxq	%rdx, %r9
-	movq	%r11, %rdx
-	mulxq	%rdx, %rdx, %r11
-	adcxq	%rbx, %rbx
-	adoxq	%rdx, %rbx
-	movq	$0, %r10
-	adcxq	%r10, %rbp
-	adoxq	%r10, %rbp
-	movq	$38, %rdx
-	mulxq	%r11, %r11, %r10
-	addq	%r11, %rdi
-	adcq	$0, %r10
-	shldq	$1, %rdi, %r10
-	btrq	$63, %rdi
-	imulq	$19, %r10, %r11
-	imulq	$38, %rbp, %r10
-	xorl	%ebp, %ebp
-	mulxq	%r8, %rbp, %r8
-	adcxq	%rbp, %rax
-	adoxq	%r11, %rax
-	adcxq	%r8, %rsi
-	mulxq	%r9, %r9, %r8
-	adoxq	%r9, %rsi
-	adcxq	%r8, %rcx
-	mulxq	%rbx, %r8, %rdx
-	adoxq	%r8, %rcx
-	adcxq	%rdx, %rdi
-	adoxq	%r10, %rdi
-	movq	%rax, %rdx
-	movq	%rsi, %r12
-	movq	%rcx, %r10
-	movq	%rdi, %r11
-	decq	2376(%rsp)
-	jne 	LOCAL(loop8)
-	movq	%rdx, 64(%rsp)
-	movq	%r12, 72(%rsp)
-	movq	%r10, 80(%rsp)
-	movq	%r11, 88(%rsp)
-	movq	64(%rsp), %rdx
-	mulxq	(%rsp), %rax, %rsi
-	mulxq	8(%rsp), %rdi, %rcx
-	addq	%rdi, %rsi
-	mulxq	16(%rsp), %r8, %rdi
-	adcq	%r8, %rcx
-	mulxq	24(%rsp), %rdx, %r8
-	adcq	%rdx, %rdi
-	adcq	$0, %r8
-	movq	72(%rsp), %rdx
-	xorl	%r10d, %r10d
-	mulxq	(%rsp), %r11, %r9
-	adoxq	%r11, %rsi
-	adcxq	%r9, %rcx
-	mulxq	8(%rsp), %r11, %r9
-	adoxq	%r11, %rcx
-	adcxq	%r9, %rdi
-	mulxq	16(%rsp), %r11, %r9
-	adoxq	%r11, %rdi
-	adcxq	%r9, %r8
-	mulxq	24(%rsp), %rdx, %r9
-	adoxq	%rdx, %r8
-	adcxq	%r10, %r9
-	adoxq	%r10, %r9
-	movq	80(%rsp), %rdx
-	xorl	%r10d, %r10d
-	mulxq	(%rsp), %rbx, %r11
-	adoxq	%rbx, %rcx
-	adcxq	%r11, %rdi
-	mulxq	8(%rsp), %rbx, %r11
-	adoxq	%rbx, %rdi
-	adcxq	%r11, %r8
-	mulxq	16(%rsp), %rbx, %r11
-	adoxq	%rbx, %r8
-	adcxq	%r11, %r9
-	mulxq	24(%rsp), %rdx, %r11
-	adoxq	%rdx, %r9
-	adcxq	%r10, %r11
-	adoxq	%r10, %r11
-	movq	88(%rsp), %rdx
-	xorl	%r10d, %r10d
-	mulxq	(%rsp), %rbp, %rbx
-	adoxq	%rbp, %rdi
-	adcxq	%rbx, %r8
-	mulxq	8(%rsp), %rbp, %rbx
-	adoxq	%rbp, %r8
-	adcxq	%rbx, %r9
-	mulxq	16(%rsp), %rbp, %rbx
-	adoxq	%rbp, %r9
-	adcxq	%rbx, %r11
-	mulxq	24(%rsp), %rdx, %rbp
-	adoxq	%rdx, %r11
-	adcxq	%r10, %rbp
-	adoxq	%r10, %rbp
-	movq	$38, %rdx
-	xorl	%r10d, %r10d
-	mulxq	%r8, %rbx, %r8
-	adoxq	%rbx, %rax
-	adcxq	%r8, %rsi
-	mulxq	%r9, %r9, %r8
-	adoxq	%r9, %rsi
-	adcxq	%r8, %rcx
-	mulxq	%r11, %r9, %r8
-	adoxq	%r9, %rcx
-	adcxq	%r8, %rdi
-	mulxq	%rbp, %r8, %rdx
-	adoxq	%r8, %rdi
-	adcxq	%r10, %rdx
-	adoxq	%r10, %rdx
-	shldq	$1, %rdi, %rdx
-	btrq	$63, %rdi
-	imulq	$19, %rdx, %rdx
-	addq	%rdx, %rax
-	adcq	$0, %rsi
-	adcq	$0, %rcx
-	adcq	$0, %rdi
-	movq	%rax, (%rsp)
-	movq	%rsi, 8(%rsp)
-	movq	%rcx, 16(%rsp)
-	movq	%rdi, 24(%rsp)
-	movq	(%rsp), %rdx
-	movq	8(%rsp), %r12
-	movq	16(%rsp), %r10
-	movq	24(%rsp), %r11
-	movq	$10, 2376(%rsp)
-LOCAL(loop7):
-	mulxq	%rdx, %rax, %r13
-	mulxq	%r12, %rsi, %rcx
-	mulxq	%r10, %r8, %rdi
-	addq	%r8, %rcx
-	mulxq	%r11, %rdx, %r8
-	adcq	%rdx, %rdi
-	movq	%r12, %rdx
-	mulxq	%r11, %rbx, %r9
-	adcq	%rbx, %r8
-	adcq	$0, %r9
-	mulxq	%r10, %rbx, %rdx
-	addq	%rbx, %rdi
-	adcq	%rdx, %r8
-	movq	%r10, %rdx
-	mulxq	%r11, %rdx, %rbx
-	adcq	%rdx, %r9
-	adcq	$0, %rbx
-	xorl	%ebp, %ebp
-	adcxq	%rsi, %rsi
-	adoxq	%r13, %rsi
-	movq	%r12, %rdx
-	mulxq	%rdx, %r12, %rdx
-	adcxq	%rcx, %rcx
-	adoxq	%r12, %rcx
-	adcxq	%rdi, %rdi
-	adoxq	%rdx, %rdi
-	movq	%r10, %rdx
-	mulxq	%rdx, %r10, %rdx
-	adcxq	%r8, %r8
-	adoxq	%r10, %r8
-	adcxq	%r9, %r9
-	adoxq	%rdx, %r9
-	movq	%r11, %rdx
-	mulxq	%rdx, %rdx, %r11
-	adcxq	%rbx, %rbx
-	adoxq	%rdx, %rbx
-	movq	$0, %r10
-	adcxq	%r10, %rbp
-	adoxq	%r10, %rbp
-	movq	$38, %rdx
-	mulxq	%r11, %r11, %r10
-	addq	%r11, %rdi
-	adcq	$0, %r10
-	shldq	$1, %rdi, %r10
-	btrq	$63, %rdi
-	imulq	$19, %r10, %r11
-	imulq	$38, %rbp, %r10
-	xorl	%ebp, %ebp
-	mulxq	%r8, %rbp, %r8
-	adcxq	%rbp, %rax
-	adoxq	%r11, %rax
-	adcxq	%r8, %rsi
-	mulxq	%r9, %r9, %r8
-	adoxq	%r9, %rsi
-	adcxq	%r8, %rcx
-	mulxq	%rbx, %r8, %rdx
-	adoxq	%r8, %rcx
-	adcxq	%rdx, %rdi
-	adoxq	%r10, %rdi
-	movq	%rax, %rdx
-	movq	%rsi, %r12
-	movq	%rcx, %r10
-	movq	%rdi, %r11
-	decq	2376(%rsp)
-	jne 	LOCAL(loop7)
-	movq	%rdx, 64(%rsp)
-	movq	%r12, 72(%rsp)
-	movq	%r10, 80(%rsp)
-	movq	%r11, 88(%rsp)
-	movq	64(%rsp), %rdx
-	mulxq	(%rsp), %rax, %rsi
-	mulxq	8(%rsp), %rdi, %rcx
-	addq	%rdi, %rsi
-	mulxq	16(%rsp), %r8, %rdi
-	adcq	%r8, %rcx
-	mulxq	24(%rsp), %rdx, %r8
-	adcq	%rdx, %rdi
-	adcq	$0, %r8
-	movq	72(%rsp), %rdx
-	xorl	%r10d, %r10d
-	mulxq	(%rsp), %r11, %r9
-	adoxq	%r11, %rsi
-	adcxq	%r9, %rcx
-	mulxq	8(%rsp), %r11, %r9
-	adoxq	%r11, %rcx
-	adcxq	%r9, %rdi
-	mulxq	16(%rsp), %r11, %r9
-	adoxq	%r11, %rdi
-	adcxq	%r9, %r8
-	mulxq	24(%rsp), %rdx, %r9
-	adoxq	%rdx, %r8
-	adcxq	%r10, %r9
-	adoxq	%r10, %r9
-	movq	80(%rsp), %rdx
-	xorl	%r10d, %r10d
-	mulxq	(%rsp), %rbx, %r11
-	adoxq	%rbx, %rcx
-	adcxq	%r11, %rdi
-	mulxq	8(%rsp), %rbx, %r11
-	adoxq	%rbx, %rdi
-	adcxq	%r11, %r8
-	mulxq	16(%rsp), %rbx, %r11
-	adoxq	%rbx, %r8
-	adcxq	%r11, %r9
-	mulxq	24(%rsp), %rdx, %r11
-	adoxq	%rdx, %r9
-	adcxq	%r10, %r11
-	adoxq	%r10, %r11
-	movq	88(%rsp), %rdx
-	xorl	%r10d, %r10d
-	mulxq	(%rsp), %rbp, %rbx
-	adoxq	%rbp, %rdi
-	adcxq	%rbx, %r8
-	mulxq	8(%rsp), %rbp, %rbx
-	adoxq	%rbp, %r8
-	adcxq	%rbx, %r9
-	mulxq	16(%rsp), %rbp, %rbx
-	adoxq	%rbp, %r9
-	adcxq	%rbx, %r11
-	mulxq	24(%rsp), %rdx, %rbp
-	adoxq	%rdx, %r11
-	adcxq	%r10, %rbp
-	adoxq	%r10, %rbp
-	movq	$38, %rdx
-	xorl	%r10d, %r10d
-	mulxq	%r8, %rbx, %r8
-	adoxq	%rbx, %rax
-	adcxq	%r8, %rsi
-	mulxq	%r9, %r9, %r8
-	adoxq	%r9, %rsi
-	adcxq	%r8, %rcx
-	mulxq	%r11, %r9, %r8
-	adoxq	%r9, %rcx
-	adcxq	%r8, %rdi
-	mulxq	%rbp, %r8, %rdx
-	adoxq	%r8, %rdi
-	adcxq	%r10, %rdx
-	adoxq	%r10, %rdx
-	shldq	$1, %rdi, %rdx
-	btrq	$63, %rdi
-	imulq	$19, %rdx, %rdx
-	addq	%rdx, %rax
-	adcq	$0, %rsi
-	adcq	$0, %rcx
-	adcq	$0, %rdi
-	movq	%rax, 64(%rsp)
-	movq	%rsi, 72(%rsp)
-	movq	%rcx, 80(%rsp)
-	movq	%rdi, 88(%rsp)
-	movq	64(%rsp), %rdx
-	movq	72(%rsp), %r12
-	movq	80(%rsp), %r10
-	movq	88(%rsp), %r11
-	movq	$20, 2376(%rsp)
-LOCAL(loop6):
-	mulxq	%rdx, %rax, %r13
-	mulxq	%r12, %rsi, %rcx
-	mulxq	%r10, %r8, %rdi
-	addq	%r8, %rcx
-	mulxq	%r11, %rdx, %r8
-	adcq	%rdx, %rdi
-	movq	%r12, %rdx
-	mulxq	%r11, %rbx, %r9
-	adcq	%rbx, %r8
-	adcq	$0, %r9
-	mulxq	%r10, %rbx, %rdx
-	addq	%rbx, %rdi
-	adcq	%rdx, %r8
-	movq	%r10, %rdx
-	mulxq	%r11, %rdx, %rbx
-	adcq	%rdx, %r9
-	adcq	$0, %rbx
-	xorl	%ebp, %ebp
-	adcxq	%rsi, %rsi
-	adoxq	%r13, %rsi
-	movq	%r12, %rdx
-	mulxq	%rdx, %r12, %rdx
-	adcxq	%rcx, %rcx
-	adoxq	%r12, %rcx
-	adcxq	%rdi, %rdi
-	adoxq	%rdx, %rdi
-	movq	%r10, %rdx
-	mulxq	%rdx, %r10, %rdx
-	adcxq	%r8, %r8
-	adoxq	%r10, %r8
-	adcxq	%r9, %r9
-	adoxq	%rdx, %r9
-	movq	%r11, %rdx
-	mulxq	%rdx, %rdx, %r11
-	adcxq	%rbx, %rbx
-	adoxq	%rdx, %rbx
-	movq	$0, %r10
-	adcxq	%r10, %rbp
-	adoxq	%r10, %rbp
-	movq	$38, %rdx
-	mulxq	%r11, %r11, %r10
-	addq	%r11, %rdi
-	adcq	$0, %r10
-	shldq	$1, %rdi, %r10
-	btrq	$63, %rdi
-	imulq	$19, %r10, %r11
-	imulq	$38, %rbp, %r10
-	xorl	%ebp, %ebp
-	mulxq	%r8, %rbp, %r8
-	adcxq	%rbp, %rax
-	adoxq	%r11, %rax
-	adcxq	%r8, %rsi
-	mulxq	%r9, %r9, %r8
-	adoxq	%r9, %rsi
-	adcxq	%r8, %rcx
-	mulxq	%rbx, %r8, %rdx
-	adoxq	%r8, %rcx
-	adcxq	%rdx, %rdi
-	adoxq	%r10, %rdi
-	movq	%rax, %rdx
-	movq	%rsi, %r12
-	movq	%rcx, %r10
-	movq	%rdi, %r11
-	decq	2376(%rsp)
-	jne 	LOCAL(loop6)
-	movq	%rdx, 352(%rsp)
-	movq	%r12, 360(%rsp)
-	movq	%r10, 368(%rsp)
-	movq	%r11, 376(%rsp)
-	movq	352(%rsp), %rdx
-	mulxq	64(%rsp), %rax, %rsi
-	mulxq	72(%rsp), %rdi, %rcx
-	addq	%rdi, %rsi
-	mulxq	80(%rsp), %r8, %rdi
-	adcq	%r8, %rcx
-	mulxq	88(%rsp), %rdx, %r8
-	adcq	%rdx, %rdi
-	adcq	$0, %r8
-	movq	360(%rsp), %rdx
-	xorl	%r10d, %r10d
-	mulxq	64(%rsp), %r11, %r9
-	adoxq	%r11, %rsi
-	adcxq	%r9, %rcx
-	mulxq	72(%rsp), %r11, %r9
-	adoxq	%r11, %rcx
-	adcxq	%r9, %rdi
-	mulxq	80(%rsp), %r11, %r9
-	adoxq	%r11, %rdi
-	adcxq	%r9, %r8
-	mulxq	88(%rsp), %rdx, %r9
-	adoxq	%rdx, %r8
-	adcxq	%r10, %r9
-	adoxq	%r10, %r9
-	movq	368(%rsp), %rdx
-	xorl	%r10d, %r10d
-	mulxq	64(%rsp), %rbx, %r11
-	adoxq	%rbx, %rcx
-	adcxq	%r11, %rdi
-	mulxq	72(%rsp), %rbx, %r11
-	adoxq	%rbx, %rdi
-	adcxq	%r11, %r8
-	mulxq	80(%rsp), %rbx, %r11
-	adoxq	%rbx, %r8
-	adcxq	%r11, %r9
-	mulxq	88(%rsp), %rdx, %r11
-	adoxq	%rdx, %r9
-	adcxq	%r10, %r11
-	adoxq	%r10, %r11
-	movq	376(%rsp), %rdx
-	xorl	%r10d, %r10d
-	mulxq	64(%rsp), %rbp, %rbx
-	adoxq	%rbp, %rdi
-	adcxq	%rbx, %r8
-	mulxq	72(%rsp), %rbp, %rbx
-	adoxq	%rbp, %r8
-	adcxq	%rbx, %r9
-	mulxq	80(%rsp), %rbp, %rbx
-	adoxq	%rbp, %r9
-	adcxq	%rbx, %r11
-	mulxq	88(%rsp), %rdx, %rbp
-	adoxq	%rdx, %r11
-	adcxq	%r10, %rbp
-	adoxq	%r10, %rbp
-	movq	$38, %rdx
-	xorl	%r10d, %r10d
-	mulxq	%r8, %rbx, %r8
-	adoxq	%rbx, %rax
-	adcxq	%r8, %rsi
-	mulxq	%r9, %r9, %r8
-	adoxq	%r9, %rsi
-	adcxq	%r8, %rcx
-	mulxq	%r11, %r9, %r8
-	adoxq	%r9, %rcx
-	adcxq	%r8, %rdi
-	mulxq	%rbp, %r8, %rdx
-	adoxq	%r8, %rdi
-	adcxq	%r10, %rdx
-	adoxq	%r10, %rdx
-	shldq	$1, %rdi, %rdx
-	btrq	$63, %rdi
-	imulq	$19, %rdx, %rdx
-	addq	%rdx, %rax
-	adcq	$0, %rsi
-	adcq	$0, %rcx
-	adcq	$0, %rdi
-	movq	%rax, 64(%rsp)
-	movq	%rsi, 72(%rsp)
-	movq	%rcx, 80(%rsp)
-	movq	%rdi, 88(%rsp)
-	movq	64(%rsp), %rdx
-	movq	72(%rsp), %r12
-	movq	80(%rsp), %r10
-	movq	88(%rsp), %r11
-	movq	$10, 2376(%rsp)
-LOCAL(loop5):
-	mulxq	%rdx, %rax, %r13
-	mulxq	%r12, %rsi, %rcx
-	mulxq	%r10, %r8, %rdi
-	addq	%r8, %rcx
-	mulxq	%r11, %rdx, %r8
-	adcq	%rdx, %rdi
-	movq	%r12, %rdx
-	mulxq	%r11, %rbx, %r9
-	adcq	%rbx, %r8
-	adcq	$0, %r9
-	mulxq	%r10, %rbx, %rdx
-	addq	%rbx, %rdi
-	adcq	%rdx, %r8
-	movq	%r10, %rdx
-	mulxq	%r11, %rdx, %rbx
-	adcq	%rdx, %r9
-	adcq	$0, %rbx
-	xorl	%ebp, %ebp
-	adcxq	%rsi, %rsi
-	adoxq	%r13, %rsi
-	movq	%r12, %rdx
-	mulxq	%rdx, %r12, %rdx
-	adcxq	%rcx, %rcx
-	adoxq	%r12, %rcx
-	adcxq	%rdi, %rdi
-	adoxq	%rdx, %rdi
-	movq	%r10, %rdx
-	mulxq	%rdx, %r10, %rdx
-	adcxq	%r8, %r8
-	adoxq	%r10, %r8
-	adcxq	%r9, %r9
-	adoxq	%rdx, %r9
-	movq	%r11, %rdx
-	mulxq	%rdx, %rdx, %r11
-	adcxq	%rbx, %rbx
-	adoxq	%rdx, %rbx
-	movq	$0, %r10
-	adcxq	%r10, %rbp
-	adoxq	%r10, %rbp
-	movq	$38, %rdx
-	mulxq	%r11, %r11, %r10
-	addq	%r11, %rdi
-	adcq	$0, %r10
-	shldq	$1, %rdi, %r10
-	btrq	$63, %rdi
-	imulq	$19, %r10, %r11
-	imulq	$38, %rbp, %r10
-	xorl	%ebp, %ebp
-	mulxq	%r8, %rbp, %r8
-	adcxq	%rbp, %rax
-	adoxq	%r11, %rax
-	adcxq	%r8, %rsi
-	mulxq	%r9, %r9, %r8
-	adoxq	%r9, %rsi
-	adcxq	%r8, %rcx
-	mulxq	%rbx, %r8, %rdx
-	adoxq	%r8, %rcx
-	adcxq	%rdx, %rdi
-	adoxq	%r10, %rdi
-	movq	%rax, %rdx
-	movq	%rsi, %r12
-	movq	%rcx, %r10
-	movq	%rdi, %r11
-	decq	2376(%rsp)
-	jne 	LOCAL(loop5)
-	movq	%rdx, 64(%rsp)
-	movq	%r12, 72(%rsp)
-	movq	%r10, 80(%rsp)
-	movq	%r11, 88(%rsp)
-	movq	64(%rsp), %rdx
-	mulxq	(%rsp), %rax, %rsi
-	mulxq	8(%rsp), %rdi, %rcx
-	addq	%rdi, %rsi
-	mulxq	16(%rsp), %r8, %rdi
-	adcq	%r8, %rcx
-	mulxq	24(%rsp), %rdx, %r8
-	adcq	%rdx, %rdi
-	adcq	$0, %r8
-	movq	72(%rsp), %rdx
-	xorl	%r10d, %r10d
-	mulxq	(%rsp), %r11, %r9
-	adoxq	%r11, %rsi
-	adcxq	%r9, %rcx
-	mulxq	8(%rsp), %r11, %r9
-	adoxq	%r11, %rcx
-	adcxq	%r9, %rdi
-	mulxq	16(%rsp), %r11, %r9
-	adoxq	%r11, %rdi
-	adcxq	%r9, %r8
-	mulxq	24(%rsp), %rdx, %r9
-	adoxq	%rdx, %r8
-	adcxq	%r10, %r9
-	adoxq	%r10, %r9
-	movq	80(%rsp), %rdx
-	xorl	%r10d, %r10d
-	mulxq	(%rsp), %rbx, %r11
-	adoxq	%rbx, %rcx
-	adcxq	%r11, %rdi
-	mulxq	8(%rsp), %rbx, %r11
-	adoxq	%rbx, %rdi
-	adcxq	%r11, %r8
-	mulxq	16(%rsp), %rbx, %r11
-	adoxq	%rbx, %r8
-	adcxq	%r11, %r9
-	mulxq	24(%rsp), %rdx, %r11
-	adoxq	%rdx, %r9
-	adcxq	%r10, %r11
-	adoxq	%r10, %r11
-	movq	88(%rsp), %rdx
-	xorl	%r10d, %r10d
-	mulxq	(%rsp), %rbp, %rbx
-	adoxq	%rbp, %rdi
-	adcxq	%rbx, %r8
-	mulxq	8(%rsp), %rbp, %rbx
-	adoxq	%rbp, %r8
-	adcxq	%rbx, %r9
-	mulxq	16(%rsp), %rbp, %rbx
-	adoxq	%rbp, %r9
-	adcxq	%rbx, %r11
-	mulxq	24(%rsp), %rdx, %rbp
-	adoxq	%rdx, %r11
-	adcxq	%r10, %rbp
-	adoxq	%r10, %rbp
-	movq	$38, %rdx
-	xorl	%r10d, %r10d
-	mulxq	%r8, %rbx, %r8
-	adoxq	%rbx, %rax
-	adcxq	%r8, %rsi
-	mulxq	%r9, %r9, %r8
-	adoxq	%r9, %rsi
-	adcxq	%r8, %rcx
-	mulxq	%r11, %r9, %r8
-	adoxq	%r9, %rcx
-	adcxq	%r8, %rdi
-	mulxq	%rbp, %r8, %rdx
-	adoxq	%r8, %rdi
-	adcxq	%r10, %rdx
-	adoxq	%r10, %rdx
-	shldq	$1, %rdi, %rdx
-	btrq	$63, %rdi
-	imulq	$19, %rdx, %rdx
-	addq	%rdx, %rax
-	adcq	$0, %rsi
-	adcq	$0, %rcx
-	adcq	$0, %rdi
-	movq	%rax, (%rsp)
-	movq	%rsi, 8(%rsp)
-	movq	%rcx, 16(%rsp)
-	movq	%rdi, 24(%rsp)
-	movq	(%rsp), %rdx
-	movq	8(%rsp), %r12
-	movq	16(%rsp), %r10
-	movq	24(%rsp), %r11
-	movq	$50, 2376(%rsp)
-LOCAL(loop4):
-	mulxq	%rdx, %rax, %r13
-	mulxq	%r12, %rsi, %rcx
-	mulxq	%r10, %r8, %rdi
-	addq	%r8, %rcx
-	mulxq	%r11, %rdx, %r8
-	adcq	%rdx, %rdi
-	movq	%r12, %rdx
-	mulxq	%r11, %rbx, %r9
-	adcq	%rbx, %r8
-	adcq	$0, %r9
-	mulxq	%r10, %rbx, %rdx
-	addq	%rbx, %rdi
-	adcq	%rdx, %r8
-	movq	%r10, %rdx
-	mulxq	%r11, %rdx, %rbx
-	adcq	%rdx, %r9
-	adcq	$0, %rbx
-	xorl	%ebp, %ebp
-	adcxq	%rsi, %rsi
-	adoxq	%r13, %rsi
-	movq	%r12, %rdx
-	mulxq	%rdx, %r12, %rdx
-	adcxq	%rcx, %rcx
-	adoxq	%r12, %rcx
-	adcxq	%rdi, %rdi
-	adoxq	%rdx, %rdi
-	movq	%r10, %rdx
-	mulxq	%rdx, %r10, %rdx
-	adcxq	%r8, %r8
-	adoxq	%r10, %r8
-	adcxq	%r9, %r9
-	adoxq	%rdx, %r9
-	movq	%r11, %rdx
-	mulxq	%rdx, %rdx, %r11
-	adcxq	%rbx, %rbx
-	adoxq	%rdx, %rbx
-	movq	$0, %r10
-	adcxq	%r10, %rbp
-	adoxq	%r10, %rbp
-	movq	$38, %rdx
-	mulxq	%r11, %r11, %r10
-	addq	%r11, %rdi
-	adcq	$0, %r10
-	shldq	$1, %rdi, %r10
-	btrq	$63, %rdi
-	imulq	$19, %r10, %r11
-	imulq	$38, %rbp, %r10
-	xorl	%ebp, %ebp
-	mulxq	%r8, %rbp, %r8
-	adcxq	%rbp, %rax
-	adoxq	%r11, %rax
-	adcxq	%r8, %rsi
-	mulxq	%r9, %r9, %r8
-	adoxq	%r9, %rsi
-	adcxq	%r8, %rcx
-	mulxq	%rbx, %r8, %rdx
-	adoxq	%r8, %rcx
-	adcxq	%rdx, %rdi
-	adoxq	%r10, %rdi
-	movq	%rax, %rdx
-	movq	%rsi, %r12
-	movq	%rcx, %r10
-	movq	%rdi, %r11
-	decq	2376(%rsp)
-	jne 	LOCAL(loop4)
-	movq	%rdx, 64(%rsp)
-	movq	%r12, 72(%rsp)
-	movq	%r10, 80(%rsp)
-	movq	%r11, 88(%rsp)
-	movq	64(%rsp), %rdx
-	mulxq	(%rsp), %rax, %rsi
-	mulxq	8(%rsp), %rdi, %rcx
-	addq	%rdi, %rsi
-	mulxq	16(%rsp), %r8, %rdi
-	adcq	%r8, %rcx
-	mulxq	24(%rsp), %rdx, %r8
-	adcq	%rdx, %rdi
-	adcq	$0, %r8
-	movq	72(%rsp), %rdx
-	xorl	%r10d, %r10d
-	mulxq	(%rsp), %r11, %r9
-	adoxq	%r11, %rsi
-	adcxq	%r9, %rcx
-	mulxq	8(%rsp), %r11, %r9
-	adoxq	%r11, %rcx
-	adcxq	%r9, %rdi
-	mulxq	16(%rsp), %r11, %r9
-	adoxq	%r11, %rdi
-	adcxq	%r9, %r8
-	mulxq	24(%rsp), %rdx, %r9
-	adoxq	%rdx, %r8
-	adcxq	%r10, %r9
-	adoxq	%r10, %r9
-	movq	80(%rsp), %rdx
-	xorl	%r10d, %r10d
-	mulxq	(%rsp), %rbx, %r11
-	adoxq	%rbx, %rcx
-	adcxq	%r11, %rdi
-	mulxq	8(%rsp), %rbx, %r11
-	adoxq	%rbx, %rdi
-	adcxq	%r11, %r8
-	mulxq	16(%rsp), %rbx, %r11
-	adoxq	%rbx, %r8
-	adcxq	%r11, %r9
-	mulxq	24(%rsp), %rdx, %r11
-	adoxq	%rdx, %r9
-	adcxq	%r10, %r11
-	adoxq	%r10, %r11
-	movq	88(%rsp), %rdx
-	xorl	%r10d, %r10d
-	mulxq	(%rsp), %rbp, %rbx
-	adoxq	%rbp, %rdi
-	adcxq	%rbx, %r8
-	mulxq	8(%rsp), %rbp, %rbx
-	adoxq	%rbp, %r8
-	adcxq	%rbx, %r9
-	mulxq	16(%rsp), %rbp, %rbx
-	adoxq	%rbp, %r9
-	adcxq	%rbx, %r11
-	mulxq	24(%rsp), %rdx, %rbp
-	adoxq	%rdx, %r11
-	adcxq	%r10, %rbp
-	adoxq	%r10, %rbp
-	movq	$38, %rdx
-	xorl	%r10d, %r10d
-	mulxq	%r8, %rbx, %r8
-	adoxq	%rbx, %rax
-	adcxq	%r8, %rsi
-	mulxq	%r9, %r9, %r8
-	adoxq	%r9, %rsi
-	adcxq	%r8, %rcx
-	mulxq	%r11, %r9, %r8
-	adoxq	%r9, %rcx
-	adcxq	%r8, %rdi
-	mulxq	%rbp, %r8, %rdx
-	adoxq	%r8, %rdi
-	adcxq	%r10, %rdx
-	adoxq	%r10, %rdx
-	shldq	$1, %rdi, %rdx
-	btrq	$63, %rdi
-	imulq	$19, %rdx, %rdx
-	addq	%rdx, %rax
-	adcq	$0, %rsi
-	adcq	$0, %rcx
-	adcq	$0, %rdi
-	movq	%rax, 64(%rsp)
-	movq	%rsi, 72(%rsp)
-	movq	%rcx, 80(%rsp)
-	movq	%rdi, 88(%rsp)
-	movq	64(%rsp), %rdx
-	movq	72(%rsp), %r12
-	movq	80(%rsp), %r10
-	movq	88(%rsp), %r11
-	movq	$100, 2376(%rsp)
-LOCAL(loop3):
-	mulxq	%rdx, %rax, %r13
-	mulxq	%r12, %rsi, %rcx
-	mulxq	%r10, %r8, %rdi
-	addq	%r8, %rcx
-	mulxq	%r11, %rdx, %r8
-	adcq	%rdx, %rdi
-	movq	%r12, %rdx
-	mulxq	%r11, %rbx, %r9
-	adcq	%rbx, %r8
-	adcq	$0, %r9
-	mulxq	%r10, %rbx, %rdx
-	addq	%rbx, %rdi
-	adcq	%rdx, %r8
-	movq	%r10, %rdx
-	mulxq	%r11, %rdx, %rbx
-	adcq	%rdx, %r9
-	adcq	$0, %rbx
-	xorl	%ebp, %ebp
-	adcxq	%rsi, %rsi
-	adoxq	%r13, %rsi
-	movq	%r12, %rdx
-	mulxq	%rdx, %r12, %rdx
-	adcxq	%rcx, %rcx
-	adoxq	%r12, %rcx
-	adcxq	%rdi, %rdi
-	adoxq	%rdx, %rdi
-	movq	%r10, %rdx
-	mulxq	%rdx, %r10, %rdx
-	adcxq	%r8, %r8
-	adoxq	%r10, %r8
-	adcxq	%r9, %r9
-	adoxq	%rdx, %r9
-	movq	%r11, %rdx
-	mulxq	%rdx, %rdx, %r11
-	adcxq	%rbx, %rbx
-	adoxq	%rdx, %rbx
-	movq	$0, %r10
-	adcxq	%r10, %rbp
-	adoxq	%r10, %rbp
-	movq	$38, %rdx
-	mulxq	%r11, %r11, %r10
-	addq	%r11, %rdi
-	adcq	$0, %r10
-	shldq	$1, %rdi, %r10
-	btrq	$63, %rdi
-	imulq	$19, %r10, %r11
-	imulq	$38, %rbp, %r10
-	xorl	%ebp, %ebp
-	mulxq	%r8, %rbp, %r8
-	adcxq	%rbp, %rax
-	adoxq	%r11, %rax
-	adcxq	%r8, %rsi
-	mulxq	%r9, %r9, %r8
-	adoxq	%r9, %rsi
-	adcxq	%r8, %rcx
-	mulxq	%rbx, %r8, %rdx
-	adoxq	%r8, %rcx
-	adcxq	%rdx, %rdi
-	adoxq	%r10, %rdi
-	movq	%rax, %rdx
-	movq	%rsi, %r12
-	movq	%rcx, %r10
-	movq	%rdi, %r11
-	decq	2376(%rsp)
-	jne 	LOCAL(loop3)
-	movq	%rdx, 352(%rsp)
-	movq	%r12, 360(%rsp)
-	movq	%r10, 368(%rsp)
-	movq	%r11, 376(%rsp)
-	movq	352(%rsp), %rdx
-	mulxq	64(%rsp), %rax, %rsi
-	mulxq	72(%rsp), %rdi, %rcx
-	addq	%rdi, %rsi
-	mulxq	80(%rsp), %r8, %rdi
-	adcq	%r8, %rcx
-	mulxq	88(%rsp), %rdx, %r8
-	adcq	%rdx, %rdi
-	adcq	$0, %r8
-	movq	360(%rsp), %rdx
-	xorl	%r10d, %r10d
-	mulxq	64(%rsp), %r11, %r9
-	adoxq	%r11, %rsi
-	adcxq	%r9, %rcx
-	mulxq	72(%rsp), %r11, %r9
-	adoxq	%r11, %rcx
-	adcxq	%r9, %rdi
-	mulxq	80(%rsp), %r11, %r9
-	adoxq	%r11, %rdi
-	adcxq	%r9, %r8
-	mulxq	88(%rsp), %rdx, %r9
-	adoxq	%rdx, %r8
-	adcxq	%r10, %r9
-	adoxq	%r10, %r9
-	movq	368(%rsp), %rdx
-	xorl	%r10d, %r10d
-	mulxq	64(%rsp), %rbx, %r11
-	adoxq	%rbx, %rcx
-	adcxq	%r11, %rdi
-	mulxq	72(%rsp), %rbx, %r11
-	adoxq	%rbx, %rdi
-	adcxq	%r11, %r8
-	mulxq	80(%rsp), %rbx, %r11
-	adoxq	%rbx, %r8
-	adcxq	%r11, %r9
-	mulxq	88(%rsp), %rdx, %r11
-	adoxq	%rdx, %r9
-	adcxq	%r10, %r11
-	adoxq	%r10, %r11
-	movq	376(%rsp), %rdx
-	xorl	%r10d, %r10d
-	mulxq	64(%rsp), %rbp, %rbx
-	adoxq	%rbp, %rdi
-	adcxq	%rbx, %r8
-	mulxq	72(%rsp), %rbp, %rbx
-	adoxq	%rbp, %r8
-	adcxq	%rbx, %r9
-	mulxq	80(%rsp), %rbp, %rbx
-	adoxq	%rbp, %r9
-	adcxq	%rbx, %r11
-	mulxq	88(%rsp), %rdx, %rbp
-	adoxq	%rdx, %r11
-	adcxq	%r10, %rbp
-	adoxq	%r10, %rbp
-	movq	$38, %rdx
-	xorl	%r10d, %r10d
-	mulxq	%r8, %rbx, %r8
-	adoxq	%rbx, %rax
-	adcxq	%r8, %rsi
-	mulxq	%r9, %r9, %r8
-	adoxq	%r9, %rsi
-	adcxq	%r8, %rcx
-	mulxq	%r11, %r9, %r8
-	adoxq	%r9, %rcx
-	adcxq	%r8, %rdi
-	mulxq	%rbp, %r8, %rdx
-	adoxq	%r8, %rdi
-	adcxq	%r10, %rdx
-	adoxq	%r10, %rdx
-	shldq	$1, %rdi, %rdx
-	btrq	$63, %rdi
-	imulq	$19, %rdx, %rdx
-	addq	%rdx, %rax
-	adcq	$0, %rsi
-	adcq	$0, %rcx
-	adcq	$0, %rdi
-	movq	%rax, 64(%rsp)
-	movq	%rsi, 72(%rsp)
-	movq	%rcx, 80(%rsp)
-	movq	%rdi, 88(%rsp)
-	movq	64(%rsp), %rdx
-	movq	72(%rsp), %r12
-	movq	80(%rsp), %r10
-	movq	88(%rsp), %r11
-	movq	$50, 2376(%rsp)
-LOCAL(loop2):
-	mulxq	%rdx, %rax, %r13
-	mulxq	%r12, %rsi, %rcx
-	mulxq	%r10, %r8, %rdi
-	addq	%r8, %rcx
-	mulxq	%r11, %rdx, %r8
-	adcq	%rdx, %rdi
-	movq	%r12, %rdx
-	mulxq	%r11, %rbx, %r9
-	adcq	%rbx, %r8
-	adcq	$0, %r9
-	mulxq	%r10, %rbx, %rdx
-	addq	%rbx, %rdi
-	adcq	%rdx, %r8
-	movq	%r10, %rdx
-	mulxq	%r11, %rdx, %rbx
-	adcq	%rdx, %r9
-	adcq	$0, %rbx
-	xorl	%ebp, %ebp
-	adcxq	%rsi, %rsi
-	adoxq	%r13, %rsi
-	movq	%r12, %rdx
-	mulxq	%rdx, %r12, %rdx
-	adcxq	%rcx, %rcx
-	adoxq	%r12, %rcx
-	adcxq	%rdi, %rdi
-	adoxq	%rdx, %rdi
-	movq	%r10, %rdx
-	mulxq	%rdx, %r10, %rdx
-	adcxq	%r8, %r8
-	adoxq	%r10, %r8
-	adcxq	%r9, %r9
-	adoxq	%rdx, %r9
-	movq	%r11, %rdx
-	mulxq	%rdx, %rdx, %r11
-	adcxq	%rbx, %rbx
-	adoxq	%rdx, %rbx
-	movq	$0, %r10
-	adcxq	%r10, %rbp
-	adoxq	%r10, %rbp
-	movq	$38, %rdx
-	mulxq	%r11, %r11, %r10
-	addq	%r11, %rdi
-	adcq	$0, %r10
-	shldq	$1, %rdi, %r10
-	btrq	$63, %rdi
-	imulq	$19, %r10, %r11
-	imulq	$38, %rbp, %r10
-	xorl	%ebp, %ebp
-	mulxq	%r8, %rbp, %r8
-	adcxq	%rbp, %rax
-	adoxq	%r11, %rax
-	adcxq	%r8, %rsi
-	mulxq	%r9, %r9, %r8
-	adoxq	%r9, %rsi
-	adcxq	%r8, %rcx
-	mulxq	%rbx, %r8, %rdx
-	adoxq	%r8, %rcx
-	adcxq	%rdx, %rdi
-	adoxq	%r10, %rdi
-	movq	%rax, %rdx
-	movq	%rsi, %r12
-	movq	%rcx, %r10
-	movq	%rdi, %r11
-	decq	2376(%rsp)
-	jne 	LOCAL(loop2)
-	movq	%rdx, 64(%rsp)
-	movq	%r12, 72(%rsp)
-	movq	%r10, 80(%rsp)
-	movq	%r11, 88(%rsp)
-	movq	64(%rsp), %rdx
-	mulxq	(%rsp), %rax, %rsi
-	mulxq	8(%rsp), %rdi, %rcx
-	addq	%rdi, %rsi
-	mulxq	16(%rsp), %r8, %rdi
-	adcq	%r8, %rcx
-	mulxq	24(%rsp), %rdx, %r8
-	adcq	%rdx, %rdi
-	adcq	$0, %r8
-	movq	72(%rsp), %rdx
-	xorl	%r10d, %r10d
-	mulxq	(%rsp), %r11, %r9
-	adoxq	%r11, %rsi
-	adcxq	%r9, %rcx
-	mulxq	8(%rsp), %r11, %r9
-	adoxq	%r11, %rcx
-	adcxq	%r9, %rdi
-	mulxq	16(%rsp), %r11, %r9
-	adoxq	%r11, %rdi
-	adcxq	%r9, %r8
-	mulxq	24(%rsp), %rdx, %r9
-	adoxq	%rdx, %r8
-	adcxq	%r10, %r9
-	adoxq	%r10, %r9
-	movq	80(%rsp), %rdx
-	xorl	%r10d, %r10d
-	mulxq	(%rsp), %rbx, %r11
-	adoxq	%rbx, %rcx
-	adcxq	%r11, %rdi
-	mulxq	8(%rsp), %rbx, %r11
-	adoxq	%rbx, %rdi
-	adcxq	%r11, %r8
-	mulxq	16(%rsp), %rbx, %r11
-	adoxq	%rbx, %r8
-	adcxq	%r11, %r9
-	mulxq	24(%rsp), %rdx, %r11
-	adoxq	%rdx, %r9
-	adcxq	%r10, %r11
-	adoxq	%r10, %r11
-	movq	88(%rsp), %rdx
-	xorl	%r10d, %r10d
-	mulxq	(%rsp), %rbp, %rbx
-	adoxq	%rbp, %rdi
-	adcxq	%rbx, %r8
-	mulxq	8(%rsp), %rbp, %rbx
-	adoxq	%rbp, %r8
-	adcxq	%rbx, %r9
-	mulxq	16(%rsp), %rbp, %rbx
-	adoxq	%rbp, %r9
-	adcxq	%rbx, %r11
-	mulxq	24(%rsp), %rdx, %rbp
-	adoxq	%rdx, %r11
-	adcxq	%r10, %rbp
-	adoxq	%r10, %rbp
-	movq	$38, %rdx
-	xorl	%r10d, %r10d
-	mulxq	%r8, %rbx, %r8
-	adoxq	%rbx, %rax
-	adcxq	%r8, %rsi
-	mulxq	%r9, %r9, %r8
-	adoxq	%r9, %rsi
-	adcxq	%r8, %rcx
-	mulxq	%r11, %r9, %r8
-	adoxq	%r9, %rcx
-	adcxq	%r8, %rdi
-	mulxq	%rbp, %r8, %rdx
-	adoxq	%r8, %rdi
-	adcxq	%r10, %rdx
-	adoxq	%r10, %rdx
-	shldq	$1, %rdi, %rdx
-	btrq	$63, %rdi
-	imulq	$19, %rdx, %rdx
-	addq	%rdx, %rax
-	adcq	$0, %rsi
-	adcq	$0, %rcx
-	adcq	$0, %rdi
-	movq	%rax, (%rsp)
-	movq	%rsi, 8(%rsp)
-	movq	%rcx, 16(%rsp)
-	movq	%rdi, 24(%rsp)
-	movq	(%rsp), %rdx
-	movq	8(%rsp), %r12
-	movq	16(%rsp), %r10
-	movq	24(%rsp), %r11
-	movq	$5, 2376(%rsp)
+	shlq	$12, %rdi
+	orq 	%rdi, %rdx
+	andq	$1073741823, %rdx
+	movq	$1073741823, 1440(%rsp)
+	movq	%rdx, 1448(%rsp)
+	movq	$0, 1456(%rsp)
+	movq	$0, 1464(%rsp)
+	movq	24(%rsp), %rdx
+	shrq	$18, %rdx
+	andq	$1073741823, %rdx
+	movq	$1073741823, 1472(%rsp)
+	movq	%rdx, 1480(%rsp)
+	movq	$0, 1488(%rsp)
+	movq	$0, 1496(%rsp)
+	movq	24(%rsp), %rdx
+	shrq	$48, %rdx
+	movq	$32767, 1504(%rsp)
+	movq	%rdx, 1512(%rsp)
+	movq	$0, 1520(%rsp)
+	movq	$0, 1528(%rsp)
+	movq	$-1, %rdx
+	movq	$1, %rsi
+	movq	$0, %rdi
 LOCAL(loop1):
-	mulxq	%rdx, %rax, %r13
-	mulxq	%r12, %rsi, %rcx
-	mulxq	%r10, %r8, %rdi
-	addq	%r8, %rcx
-	mulxq	%r11, %rdx, %r8
-	adcq	%rdx, %rdi
-	movq	%r12, %rdx
-	mulxq	%r11, %rbx, %r9
-	adcq	%rbx, %r8
-	adcq	$0, %r9
-	mulxq	%r10, %rbx, %rdx
-	addq	%rbx, %rdi
-	adcq	%rdx, %r8
-	movq	%r10, %rdx
-	mulxq	%r11, %rdx, %rbx
-	adcq	%rdx, %r9
-	adcq	$0, %rbx
-	xorl	%ebp, %ebp
-	adcxq	%rsi, %rsi
-	adoxq	%r13, %rsi
-	movq	%r12, %rdx
-	mulxq	%rdx, %r12, %rdx
-	adcxq	%rcx, %rcx
-	adoxq	%r12, %rcx
-	adcxq	%rdi, %rdi
-	adoxq	%rdx, %rdi
-	movq	%r10, %rdx
-	mulxq	%rdx, %r10, %rdx
-	adcxq	%r8, %r8
-	adoxq	%r10, %r8
-	adcxq	%r9, %r9
-	adoxq	%rdx, %r9
-	movq	%r11, %rdx
-	mulxq	%rdx, %rdx, %r11
-	adcxq	%rbx, %rbx
-	adoxq	%rdx, %rbx
-	movq	$0, %r10
-	adcxq	%r10, %rbp
-	adoxq	%r10, %rbp
-	movq	$38, %rdx
-	mulxq	%r11, %r11, %r10
-	addq	%r11, %rdi
-	adcq	$0, %r10
-	shldq	$1, %rdi, %r10
-	btrq	$63, %rdi
-	imulq	$19, %r10, %r11
-	imulq	$38, %rbp, %r10
-	xorl	%ebp, %ebp
-	mulxq	%r8, %rbp, %r8
-	adcxq	%rbp, %rax
-	adoxq	%r11, %rax
-	adcxq	%r8, %rsi
-	mulxq	%r9, %r9, %r8
-	adoxq	%r9, %rsi
-	adcxq	%r8, %rcx
-	mulxq	%rbx, %r8, %rdx
-	adoxq	%r8, %rcx
-	adcxq	%rdx, %rdi
-	adoxq	%r10, %rdi
-	movq	%rax, %rdx
-	movq	%rsi, %r12
+	movq	$0, %r8
+LOCAL(loop2):
+	/* @step: state=1248(%rsp) zeta=%rdx packed_f=%rax packed_g=%rcx round=%rdi pass=%r8 */
+	leaq	(%rcx,%rax), %r9
 	movq	%rcx, %r10
-	movq	%rdi, %r11
-	decq	2376(%rsp)
-	jne 	LOCAL(loop1)
-	movq	%rdx, (%rsp)
-	movq	%r12, 8(%rsp)
-	movq	%r10, 16(%rsp)
+	subq	%rax, %r10
+	movq	%rdx, %r11
+	shrq	$63, %r11
+	movq	%rdx, %rbx
+	notq	%rbx
+	testq	%rsi, %rcx
+	cmove	%rcx, %r9
+	testq	%r11, %rcx
+	cmovne	%r10, %r9
+	cmovne	%rbx, %rdx
+	cmovne	%rcx, %rax
+	sarq	$1, %r9
+	decq	%rdx
+	/* @step: state=1248(%rsp) zeta=%rdx packed_f=%rax packed_g=%r9 round=%rdi pass=%r8 */
+	leaq	(%r9,%rax), %rcx
+	movq	%r9, %r10
+	subq	%rax, %r10
+	movq	%rdx, %r11
+	shrq	$63, %r11
+	movq	%rdx, %rbx
+	notq	%rbx
+	testq	%rsi, %r9
+	cmove	%r9, %rcx
+	testq	%r11, %r9
+	cmovne	%r10, %rcx
+	cmovne	%rbx, %rdx
+	cmovne	%r9, %rax
+	sarq	$1, %rcx
+	decq	%rdx
+	/* @step: state=1248(%rsp) zeta=%rdx packed_f=%rax packed_g=%rcx round=%rdi pass=%r8 */
+	leaq	(%rcx,%rax), %r9
+	movq	%rcx, %r10
+	subq	%rax, %r10
+	movq	%rdx, %r11
+	shrq	$63, %r11
+	movq	%rdx, %rbx
+	notq	%rbx
+	testq	%rsi, %rcx
+	cmove	%rcx, %r9
+	testq	%r11, %rcx
+	cmovne	%r10, %r9
+	cmovne	%rbx, %rdx
+	cmovne	%rcx, %rax
+	sarq	$1, %r9
+	decq	%rdx
+	/* @step: state=1248(%rsp) zeta=%rdx packed_f=%rax packed_g=%r9 round=%rdi pass=%r8 */
+	leaq	(%r9,%rax), %rcx
+	movq	%r9, %r10
+	subq	%rax, %r10
+	movq	%rdx, %r11
+	shrq	$63, %r11
+	movq	%rdx, %rbx
+	notq	%rbx
+	testq	%rsi, %r9
+	cmove	%r9, %rcx
+	testq	%r11, %r9
+	cmovne	%r10, %rcx
+	cmovne	%rbx, %rdx
+	cmovne	%r9, %rax
+	sarq	$1, %rcx
+	decq	%rdx
+	/* @step: state=1248(%rsp) zeta=%rdx packed_f=%rax packed_g=%rcx round=%rdi pass=%r8 */
+	leaq	(%rcx,%rax), %r9
+	movq	%rcx, %r10
+	subq	%rax, %r10
+	movq	%rdx, %r11
+	shrq	$63, %r11
+	movq	%rdx, %rbx
+	notq	%rbx
+	testq	%rsi, %rcx
+	cmove	%rcx, %r9
+	testq	%r11, %rcx
+	cmovne	%r10, %r9
+	cmovne	%rbx, %rdx
+	cmovne	%rcx, %rax
+	sarq	$1, %r9
+	decq	%rdx
+	/* @step: state=1248(%rsp) zeta=%rdx packed_f=%rax packed_g=%r9 round=%rdi pass=%r8 */
+	leaq	(%r9,%rax), %rcx
+	movq	%r9, %r10
+	subq	%rax, %r10
+	movq	%rdx, %r11
+	shrq	$63, %r11
+	movq	%rdx, %rbx
+	notq	%rbx
+	testq	%rsi, %r9
+	cmove	%r9, %rcx
+	testq	%r11, %r9
+	cmovne	%r10, %rcx
+	cmovne	%rbx, %rdx
+	cmovne	%r9, %rax
+	sarq	$1, %rcx
+	decq	%rdx
+	/* @step: state=1248(%rsp) zeta=%rdx packed_f=%rax packed_g=%rcx round=%rdi pass=%r8 */
+	leaq	(%rcx,%rax), %r9
+	movq	%rcx, %r10
+	subq	%rax, %r10
+	movq	%rdx, %r11
+	shrq	$63, %r11
+	movq	%rdx, %rbx
+	notq	%rbx
+	testq	%rsi, %rcx
+	cmove	%rcx, %r9
+	testq	%r11, %rcx
+	cmovne	%r10, %r9
+	cmovne	%rbx, %rdx
+	cmovne	%rcx, %rax
+	sarq	$1, %r9
+	decq	%rdx
+	/* @step: state=1248(%rsp) zeta=%rdx packed_f=%rax packed_g=%r9 round=%rdi pass=%r8 */
+	leaq	(%r9,%rax), %rcx
+	movq	%r9, %r10
+	subq	%rax, %r10
+	movq	%rdx, %r11
+	shrq	$63, %r11
+	movq	%rdx, %rbx
+	notq	%rbx
+	testq	%rsi, %r9
+	cmove	%r9, %rcx
+	testq	%r11, %r9
+	cmovne	%r10, %rcx
+	cmovne	%rbx, %rdx
+	cmovne	%r9, %rax
+	sarq	$1, %rcx
+	decq	%rdx
+	/* @step: state=1248(%rsp) zeta=%rdx packed_f=%rax packed_g=%rcx round=%rdi pass=%r8 */
+	leaq	(%rcx,%rax), %r9
+	movq	%rcx, %r10
+	subq	%rax, %r10
+	movq	%rdx, %r11
+	shrq	$63, %r11
+	movq	%rdx, %rbx
+	notq	%rbx
+	testq	%rsi, %rcx
+	cmove	%rcx, %r9
+	testq	%r11, %rcx
+	cmovne	%r10, %r9
+	cmovne	%rbx, %rdx
+	cmovne	%rcx, %rax
+	sarq	$1, %r9
+	decq	%rdx
+	/* @step: state=1248(%rsp) zeta=%rdx packed_f=%rax packed_g=%r9 round=%rdi pass=%r8 */
+	leaq	(%r9,%rax), %rcx
+	movq	%r9, %r10
+	subq	%rax, %r10
+	movq	%rdx, %r11
+	shrq	$63, %r11
+	movq	%rdx, %rbx
+	notq	%rbx
+	testq	%rsi, %r9
+	cmove	%r9, %rcx
+	testq	%r11, %r9
+	cmovne	%r10, %rcx
+	cmovne	%rbx, %rdx
+	cmovne	%r9, %rax
+	sarq	$1, %rcx
+	decq	%rdx
+	/* @step: state=1248(%rsp) zeta=%rdx packed_f=%rax packed_g=%rcx round=%rdi pass=%r8 */
+	addq	$1, %r8
+	cmpq	$2, %r8
+	jb  	LOCAL(loop2)
+	/* @stepped: state=1248(%rsp) zeta=%rdx packed_f=%rax packed_g=%rcx round=%rdi */
+	movq	LOCAL(constants) + 1328(%rip), %r8
+	leaq	(%rax,%r8), %rax
+	leaq	(%rcx,%r8), %rcx
+	movq	%rax, 2664(%rsp)
+	movq	%rcx, 2672(%rsp)
+	movl	1248(%rsp), %r8d
+	movl	1280(%rsp), %r9d
+	shrq	$20, %r8
+	shlq	$10, %r9
+	addq	%r9, %r8
+	movl	1256(%rsp), %r9d
+	movl	1288(%rsp), %r10d
+	shrq	$20, %r9
+	shlq	$10, %r10
+	addq	%r10, %r9
+	movq	%rcx, %r10
+	shrq	$21, %r10
+	movq	%rcx, %r11
+	shrq	$42, %r11
+	imulq	%r8, %r10
+	imulq	%r9, %r11
+	subq	%r10, %rcx
+	subq	%r11, %rcx
+	andq	$1048575, %rcx
+	addq	LOCAL(constants) + 1320(%rip), %rcx
+	movq	%rax, %r10
+	shrq	$21, %r10
+	movq	%rax, %r11
+	shrq	$42, %r11
+	imulq	%r8, %r10
+	imulq	%r9, %r11
+	subq	%r10, %rax
+	subq	%r11, %rax
+	andq	$1048575, %rax
+	addq	LOCAL(constants) + 1312(%rip), %rax
+	vpbroadcastq	2664(%rsp), %ymm0
+	vpbroadcastq	2672(%rsp), %ymm1
+	vpblendd	$204, %ymm1, %ymm0, %ymm0
+	vmovdqu	LOCAL(constants) + 160(%rip), %ymm3
+	vpsrlq	$11, %ymm0, %ymm1
+	vpand	LOCAL(constants) + 192(%rip), %ymm1, %ymm1
+	vpsubq	%ymm1, %ymm3, %ymm1
+	vpsrlq	$42, %ymm0, %ymm0
+	vpsllq	$10, %ymm0, %ymm0
+	vpsubq	%ymm0, %ymm3, %ymm2
+	vpblendd	$204, %ymm2, %ymm1, %ymm0
+	vpblendd	$204, %ymm1, %ymm2, %ymm1
+	vmovdqu	LOCAL(constants) + 128(%rip), %ymm2
+	vmovdqu	LOCAL(constants) + 0(%rip), %ymm3
+	vmovdqu	1248(%rsp), %ymm4
+	vpmuldq	%ymm0, %ymm4, %ymm5
+	vpshufd	$78, %ymm4, %ymm4
+	vpmuldq	%ymm1, %ymm4, %ymm4
+	vpaddq	%ymm4, %ymm5, %ymm5
+	vpmuludq	LOCAL(constants) + 64(%rip), %ymm5, %ymm4
+	vpand	%ymm2, %ymm4, %ymm4
+	vpmuludq	LOCAL(constants) + 96(%rip), %ymm4, %ymm6
+	vpaddq	LOCAL(constants) + 32(%rip), %ymm5, %ymm5
+	vpsubq	%ymm6, %ymm5, %ymm5
+	vpsrlq	$30, %ymm5, %ymm5
+	vmovdqu	1280(%rsp), %ymm6
+	vpmuldq	%ymm0, %ymm6, %ymm7
+	vpshufd	$78, %ymm6, %ymm6
+	vpmuldq	%ymm1, %ymm6, %ymm6
+	vpaddq	%ymm6, %ymm7, %ymm7
+	vpaddq	%ymm3, %ymm7, %ymm7
+	vpaddq	%ymm5, %ymm7, %ymm5
+	vpand	%ymm2, %ymm5, %ymm6
+	vmovdqu	%ymm6, 1248(%rsp)
+	vpsrlq	$30, %ymm5, %ymm5
+	vmovdqu	1312(%rsp), %ymm6
+	vpmuldq	%ymm0, %ymm6, %ymm7
+	vpshufd	$78, %ymm6, %ymm6
+	vpmuldq	%ymm1, %ymm6, %ymm6
+	vpaddq	%ymm6, %ymm7, %ymm7
+	vpaddq	%ymm3, %ymm7, %ymm7
+	vpaddq	%ymm5, %ymm7, %ymm5
+	vpand	%ymm2, %ymm5, %ymm6
+	vmovdqu	%ymm6, 1280(%rsp)
+	vpsrlq	$30, %ymm5, %ymm5
+	vmovdqu	1344(%rsp), %ymm6
+	vpmuldq	%ymm0, %ymm6, %ymm7
+	vpshufd	$78, %ymm6, %ymm6
+	vpmuldq	%ymm1, %ymm6, %ymm6
+	vpaddq	%ymm6, %ymm7, %ymm7
+	vpaddq	%ymm3, %ymm7, %ymm7
+	vpaddq	%ymm5, %ymm7, %ymm5
+	vpand	%ymm2, %ymm5, %ymm6
+	vmovdqu	%ymm6, 1312(%rsp)
+	vpsrlq	$30, %ymm5, %ymm5
+	vmovdqu	1376(%rsp), %ymm6
+	vpmuldq	%ymm0, %ymm6, %ymm7
+	vpshufd	$78, %ymm6, %ymm6
+	vpmuldq	%ymm1, %ymm6, %ymm6
+	vpaddq	%ymm6, %ymm7, %ymm7
+	vpaddq	%ymm3, %ymm7, %ymm7
+	vpaddq	%ymm5, %ymm7, %ymm5
+	vpand	%ymm2, %ymm5, %ymm6
+	vmovdqu	%ymm6, 1344(%rsp)
+	vpsrlq	$30, %ymm5, %ymm5
+	vmovdqu	1408(%rsp), %ymm6
+	vpmuldq	%ymm0, %ymm6, %ymm7
+	vpshufd	$78, %ymm6, %ymm6
+	vpmuldq	%ymm1, %ymm6, %ymm6
+	vpaddq	%ymm6, %ymm7, %ymm7
+	vpaddq	%ymm3, %ymm7, %ymm7
+	vpaddq	%ymm5, %ymm7, %ymm5
+	vpand	%ymm2, %ymm5, %ymm6
+	vmovdqu	%ymm6, 1376(%rsp)
+	vpsrlq	$30, %ymm5, %ymm5
+	vmovdqu	1440(%rsp), %ymm6
+	vpmuldq	%ymm0, %ymm6, %ymm7
+	vpshufd	$78, %ymm6, %ymm6
+	vpmuldq	%ymm1, %ymm6, %ymm6
+	vpaddq	%ymm6, %ymm7, %ymm7
+	vpaddq	%ymm3, %ymm7, %ymm7
+	vpaddq	%ymm5, %ymm7, %ymm5
+	vpand	%ymm2, %ymm5, %ymm6
+	vmovdqu	%ymm6, 1408(%rsp)
+	vpsrlq	$30, %ymm5, %ymm5
+	vmovdqu	1472(%rsp), %ymm6
+	vpmuldq	%ymm0, %ymm6, %ymm7
+	vpshufd	$78, %ymm6, %ymm6
+	vpmuldq	%ymm1, %ymm6, %ymm6
+	vpaddq	%ymm6, %ymm7, %ymm7
+	vpaddq	%ymm3, %ymm7, %ymm7
+	vpaddq	%ymm5, %ymm7, %ymm5
+	vpand	%ymm2, %ymm5, %ymm6
+	vmovdqu	%ymm6, 1440(%rsp)
+	vpsrlq	$30, %ymm5, %ymm5
+	vmovdqu	1504(%rsp), %ymm6
+	vpmuldq	%ymm0, %ymm6, %ymm7
+	vpshufd	$78, %ymm6, %ymm0
+	vpmuldq	%ymm1, %ymm0, %ymm0
+	vpaddq	%ymm0, %ymm7, %ymm7
+	vpaddq	%ymm3, %ymm7, %ymm7
+	vpsllq	$15, %ymm4, %ymm4
+	vpaddq	%ymm4, %ymm7, %ymm7
+	vpaddq	%ymm5, %ymm7, %ymm5
+	vpand	%ymm2, %ymm5, %ymm0
+	vmovdqu	%ymm0, 1472(%rsp)
+	vpsrlq	$30, %ymm5, %ymm5
+	vmovdqu	%ymm5, 1504(%rsp)
+	/* @applied: state=1248(%rsp) zeta=%rdx packed_f=%rax packed_g=%rcx round=%rdi */
+	addq	$1, %rdi
+	cmpq	$30, %rdi
+	jb  	LOCAL(loop1)
+	/* @reduced: state=1248(%rsp) */
+	movl	1248(%rsp), %edi
+	andq	$2, %rdi
+	movq	$1, %rax
+	subq	%rdi, %rax
+	movl	1520(%rsp), %ecx
+	shlq	$32, %rcx
+	sarq	$32, %rcx
+	imulq	%rax, %rcx
+	leaq	1073725440(%rcx), %rcx
+	movq	%rcx, %rdx
+	shrq	$15, %rdx
+	imulq	$19, %rdx, %rdx
+	movq	$4294344704, %rsi
+	addq	%rsi, %rdx
+	andq	$32767, %rcx
+	movq	$4611686014132420608, %rsi
+	movl	1264(%rsp), %edi
+	imulq	%rax, %rdi
+	leaq	(%rdi,%rsi), %rdi
+	addq	%rdi, %rdx
+	movq	%rdx, %rdi
+	andq	$1073741823, %rdi
+	shrq	$30, %rdx
+	movl	1296(%rsp), %r8d
+	imulq	%rax, %r8
+	leaq	(%r8,%rsi), %r8
+	addq	%r8, %rdx
+	movq	%rdx, %r8
+	andq	$1073741823, %r8
+	shrq	$30, %rdx
+	shlq	$30, %r8
+	orq 	%r8, %rdi
+	movl	1328(%rsp), %r8d
+	imulq	%rax, %r8
+	leaq	(%r8,%rsi), %r8
+	addq	%r8, %rdx
+	movq	%rdx, %r9
+	andq	$1073741823, %r9
+	shrq	$30, %rdx
+	movq	%r9, %r11
+	shrq	$4, %r11
+	movq	%r11, %r8
+	shlq	$60, %r9
+	orq 	%r9, %rdi
+	movl	1360(%rsp), %r9d
+	imulq	%rax, %r9
+	leaq	(%r9,%rsi), %r9
+	addq	%r9, %rdx
+	movq	%rdx, %r9
+	andq	$1073741823, %r9
+	shrq	$30, %rdx
+	shlq	$26, %r9
+	orq 	%r9, %r8
+	movl	1392(%rsp), %r9d
+	imulq	%rax, %r9
+	leaq	(%r9,%rsi), %r9
+	addq	%r9, %rdx
+	movq	%rdx, %r10
+	andq	$1073741823, %r10
+	shrq	$30, %rdx
+	movq	%r10, %r11
+	shrq	$8, %r11
+	movq	%r11, %r9
+	shlq	$56, %r10
+	orq 	%r10, %r8
+	movl	1424(%rsp), %r10d
+	imulq	%rax, %r10
+	leaq	(%r10,%rsi), %r10
+	addq	%r10, %rdx
+	movq	%rdx, %r10
+	andq	$1073741823, %r10
+	shrq	$30, %rdx
+	shlq	$22, %r10
+	orq 	%r10, %r9
+	movl	1456(%rsp), %r10d
+	imulq	%rax, %r10
+	leaq	(%r10,%rsi), %r10
+	addq	%r10, %rdx
+	movq	%rdx, %r10
+	andq	$1073741823, %r10
+	shrq	$30, %rdx
+	movq	%r10, %r11
+	shrq	$12, %r11
+	shlq	$52, %r10
+	orq 	%r10, %r9
+	movl	1488(%rsp), %r10d
+	imulq	%rax, %r10
+	leaq	(%r10,%rsi), %r10
+	addq	%r10, %rdx
+	movq	%rdx, %r10
+	andq	$1073741823, %r10
+	shrq	$30, %rdx
+	shlq	$18, %r10
+	orq 	%r10, %r11
+	leaq	16384(%rdx,%rcx), %rdx
+	shlq	$48, %rdx
+	orq 	%rdx, %r11
+	movq	%rdi, (%rsp)
+	movq	%r8, 8(%rsp)
+	movq	%r9, 16(%rsp)
 	movq	%r11, 24(%rsp)
+	/* @inverted: inverse=(%rsp) */
 	movq	(%rsp), %rdx
-	mulxq	224(%rsp), %rax, %rsi
-	mulxq	232(%rsp), %rdi, %rcx
-	addq	%rdi, %rsi
-	mulxq	240(%rsp), %r8, %rdi
-	adcq	%r8, %rcx
-	mulxq	248(%rsp), %rdx, %r8
+	mulxq	128(%rsp), %rcx, %rax
+	mulxq	136(%rsp), %rdi, %rsi
+	addq	%rdi, %rax
+	mulxq	144(%rsp), %r8, %rdi
+	adcq	%r8, %rsi
+	mulxq	152(%rsp), %rdx, %r8
 	adcq	%rdx, %rdi
 	adcq	$0, %r8
 	movq	8(%rsp), %rdx
 	xorl	%r10d, %r10d
-	mulxq	224(%rsp), %r11, %r9
-	adoxq	%r11, %rsi
-	adcxq	%r9, %rcx
-	mulxq	232(%rsp), %r11, %r9
-	adoxq	%r11, %rcx
-	adcxq	%r9, %rdi
-	mulxq	240(%rsp), %r11, %r9
-	adoxq	%r11, %rdi
-	adcxq	%r9, %r8
-	mulxq	248(%rsp), %rdx, %r9
-	adoxq	%rdx, %r8
-	adcxq	%r10, %r9
-	adoxq	%r10, %r9
-	movq	16(%rsp), %rdx
-	xorl	%r10d, %r10d
-	mulxq	224(%rsp), %rbx, %r11
-	adoxq	%rbx, %rcx
-	adcxq	%r11, %rdi
-	mulxq	232(%rsp), %rbx, %r11
-	adoxq	%rbx, %rdi
-	adcxq	%r11, %r8
-	mulxq	240(%rsp), %rbx, %r11
-	adoxq	%rbx, %r8
-	adcxq	%r11, %r9
-	mulxq	248(%rsp), %rdx, %r11
-	adoxq	%rdx, %r9
-	adcxq	%r10, %r11
-	adoxq	%r10, %r11
-	movq	24(%rsp), %rdx
-	xorl	%r10d, %r10d
-	mulxq	224(%rsp), %rbp, %rbx
-	adoxq	%rbp, %rdi
-	adcxq	%rbx, %r8
-	mulxq	232(%rsp), %rbp, %rbx
-	adoxq	%rbp, %r8
-	adcxq	%rbx, %r9
-	mulxq	240(%rsp), %rbp, %rbx
-	adoxq	%rbp, %r9
-	adcxq	%rbx, %r11
-	mulxq	248(%rsp), %rdx, %rbp
-	adoxq	%rdx, %r11
-	adcxq	%r10, %rbp
-	adoxq	%r10, %rbp
-	movq	$38, %rdx
-	xorl	%r10d, %r10d
-	mulxq	%r8, %rbx, %r8
-	adoxq	%rbx, %rax
-	adcxq	%r8, %rsi
-	mulxq	%r9, %r9, %r8
-	adoxq	%r9, %rsi
-	adcxq	%r8, %rcx
-	mulxq	%r11, %r9, %r8
-	adoxq	%r9, %rcx
-	adcxq	%r8, %rdi
-	mulxq	%rbp, %r8, %rdx
-	adoxq	%r8, %rdi
-	adcxq	%r10, %rdx
-	adoxq	%r10, %rdx
-	shldq	$1, %rdi, %rdx
-	btrq	$63, %rdi
-	imulq	$19, %rdx, %rdx
-	addq	%rdx, %rax
-	adcq	$0, %rsi
-	adcq	$0, %rcx
-	adcq	$0, %rdi
-	movq	%rax, 224(%rsp)
-	movq	%rsi, 232(%rsp)
-	movq	%rcx, 240(%rsp)
-	movq	%rdi, 248(%rsp)
-	movq	224(%rsp), %rax
-	movq	232(%rsp), %rcx
-	movq	240(%rsp), %r10
-	movq	248(%rsp), %rdi
-	movq	%rax, 224(%rsp)
-	movq	%rcx, 232(%rsp)
-	movq	%r10, 240(%rsp)
-	movq	%rdi, 248(%rsp)
-	movq	224(%rsp), %rdx
-	mulxq	128(%rsp), %rax, %rsi
-	mulxq	136(%rsp), %rdi, %rcx
-	addq	%rdi, %rsi
-	mulxq	144(%rsp), %r8, %rdi
-	adcq	%r8, %rcx
-	mulxq	152(%rsp), %rdx, %r8
-	adcq	%rdx, %rdi
-	adcq	$0, %r8
-	movq	232(%rsp), %rdx
-	xorl	%r10d, %r10d
 	mulxq	128(%rsp), %r11, %r9
-	adoxq	%r11, %rsi
-	adcxq	%r9, %rcx
+	adoxq	%r11, %rax
+	adcxq	%r9, %rsi
 	mulxq	136(%rsp), %r11, %r9
-	adoxq	%r11, %rcx
+	adoxq	%r11, %rsi
 	adcxq	%r9, %rdi
 	mulxq	144(%rsp), %r11, %r9
 	adoxq	%r11, %rdi
@@ -3152,10 +1940,10 @@ LOCAL(loop1):
 	adoxq	%rdx, %r8
 	adcxq	%r10, %r9
 	adoxq	%r10, %r9
-	movq	240(%rsp), %rdx
+	movq	16(%rsp), %rdx
 	xorl	%r10d, %r10d
 	mulxq	128(%rsp), %rbx, %r11
-	adoxq	%rbx, %rcx
+	adoxq	%rbx, %rsi
 	adcxq	%r11, %rdi
 	mulxq	136(%rsp), %rbx, %r11
 	adoxq	%rbx, %rdi
@@ -3167,7 +1955,7 @@ LOCAL(loop1):
 	adoxq	%rdx, %r9
 	adcxq	%r10, %r11
 	adoxq	%r10, %r11
-	movq	248(%rsp), %rdx
+	movq	24(%rsp), %rdx
 	xorl	%r10d, %r10d
 	mulxq	128(%rsp), %rbp, %rbx
 	adoxq	%rbp, %rdi
@@ -3178,73 +1966,70 @@ LOCAL(loop1):
 	mulxq	144(%rsp), %rbp, %rbx
 	adoxq	%rbp, %r9
 	adcxq	%rbx, %r11
-	mulxq	152(%rsp), %rdx, %rbp
+	mulxq	152(%rsp), %rdx, %rbx
 	adoxq	%rdx, %r11
-	adcxq	%r10, %rbp
-	adoxq	%r10, %rbp
+	adcxq	%r10, %rbx
+	adoxq	%r10, %rbx
 	movq	$38, %rdx
 	xorl	%r10d, %r10d
-	mulxq	%r8, %rbx, %r8
-	adoxq	%rbx, %rax
-	adcxq	%r8, %rsi
+	mulxq	%r8, %rbp, %r8
+	adoxq	%rbp, %rcx
+	adcxq	%r8, %rax
 	mulxq	%r9, %r9, %r8
-	adoxq	%r9, %rsi
-	adcxq	%r8, %rcx
+	adoxq	%r9, %rax
+	adcxq	%r8, %rsi
 	mulxq	%r11, %r9, %r8
-	adoxq	%r9, %rcx
+	adoxq	%r9, %rsi
 	adcxq	%r8, %rdi
-	mulxq	%rbp, %r8, %rdx
+	mulxq	%rbx, %r8, %rdx
 	adoxq	%r8, %rdi
 	adcxq	%r10, %rdx
 	adoxq	%r10, %rdx
 	shldq	$1, %rdi, %rdx
 	btrq	$63, %rdi
 	imulq	$19, %rdx, %rdx
-	addq	%rdx, %rax
+	addq	%rdx, %rcx
+	adcq	$0, %rax
 	adcq	$0, %rsi
-	adcq	$0, %rcx
 	adcq	$0, %rdi
-	movq	%rax, 128(%rsp)
-	movq	%rsi, 136(%rsp)
-	movq	%rcx, 144(%rsp)
-	movq	%rdi, 152(%rsp)
-	movq	128(%rsp), %rax
-	movq	136(%rsp), %rcx
-	movq	144(%rsp), %r10
-	movq	152(%rsp), %rdi
-	movq	%rax, %rdx
-	movq	%rcx, %rsi
-	movq	%r10, %r8
-	movq	%rdi, %r9
+	movq	%rcx, %rdx
+	movq	%rax, %r8
+	movq	%rsi, %r9
+	movq	%rdi, %r10
 	addq	$19, %rdx
-	adcq	$0, %rsi
 	adcq	$0, %r8
 	adcq	$0, %r9
-	btrq	$63, %r9
-	cmovb	%rdx, %rax
-	cmovb	%rsi, %rcx
-	cmovb	%r8, %r10
-	cmovb	%r9, %rdi
-	movq	2368(%rsp), %rdx
-	movq	%rax, (%rdx)
-	movq	%rcx, 8(%rdx)
-	movq	%r10, 16(%rdx)
+	adcq	$0, %r10
+	btrq	$63, %r10
+	cmovb	%rdx, %rcx
+	cmovb	%r8, %rax
+	cmovb	%r9, %rsi
+	cmovb	%r10, %rdi
+	movq	2656(%rsp), %rdx
+	movq	%rcx, (%rdx)
+	movq	%rax, 8(%rdx)
+	movq	%rsi, 16(%rdx)
 	movq	%rdi, 24(%rdx)
-	movq	2472(%rsp), %r13
-	.cfi_restore %r13
-	movq	2480(%rsp), %r12
-	.cfi_restore %r12
-	movq	2488(%rsp), %rbp
+	movq	2768(%rsp), %rbp
 	.cfi_restore %rbp
-	movq	2496(%rsp), %rbx
+	movq	2776(%rsp), %rbx
 	.cfi_restore %rbx
-	movq	2504(%rsp), %rsp
+	movq	2784(%rsp), %rsp
 	.cfi_def_cfa %rsp, 8
 	movq	%rsp, %rsi
 	.cfi_def_cfa %rsi, 8
 	vpxor	%ymm2, %ymm2, %ymm2
 	andq	$-32, %rsp
-	subq	$2528, %rsp
+	subq	$2816, %rsp
+	vmovdqu	%ymm2, 2784(%rsp)
+	vmovdqu	%ymm2, 2752(%rsp)
+	vmovdqu	%ymm2, 2720(%rsp)
+	vmovdqu	%ymm2, 2688(%rsp)
+	vmovdqu	%ymm2, 2656(%rsp)
+	vmovdqu	%ymm2, 2624(%rsp)
+	vmovdqu	%ymm2, 2592(%rsp)
+	vmovdqu	%ymm2, 2560(%rsp)
+	vmovdqu	%ymm2, 2528(%rsp)
 	vmovdqu	%ymm2, 2496(%rsp)
 	vmovdqu	%ymm2, 2464(%rsp)
 	vmovdqu	%ymm2, 2432(%rsp)
@@ -3363,6 +2148,27 @@ LOCAL(loop1):
 #endif
 	.p2align	5
 LOCAL(constants):
+	/* LATER_BIAS */
+	.byte	  0,   0,   0,   0, 255, 255, 255,  63,   0,   0,   0,   0, 255, 255, 255,  63
+	.byte	  0,   0,   0,   0, 255, 255, 255,  63,   0,   0,   0,   0, 255, 255, 255,  63
+	/* FIRST_BIAS */
+	.byte	  0,   0,   0,   0,   0,   0,   0,  64,   0,   0,   0,   0,   0,   0,   0,  64
+	.byte	  0,   0,   0,   0,   0,   0,   0,  64,   0,   0,   0,   0,   0,   0,   0,  64
+	/* NINETEENTH */
+	.byte	 27, 202,  11,   0,   0,   0,   0,   0,  27, 202,  11,   0,   0,   0,   0,   0
+	.byte	 27, 202,  11,   0,   0,   0,   0,   0,  27, 202,  11,   0,   0,   0,   0,   0
+	/* NINETEEN */
+	.byte	 19,   0,   0,   0,   0,   0,   0,   0,  19,   0,   0,   0,   0,   0,   0,   0
+	.byte	 19,   0,   0,   0,   0,   0,   0,   0,  19,   0,   0,   0,   0,   0,   0,   0
+	/* LIMB_MASKS */
+	.byte	255, 255, 255,  63,   0,   0,   0,   0, 255, 255, 255,  63,   0,   0,   0,   0
+	.byte	255, 255, 255,  63,   0,   0,   0,   0, 255, 255, 255,  63,   0,   0,   0,   0
+	/* ENTRY_BIAS */
+	.byte	  0,   0,   0,  64,   0,   0,   0,   0,   0,   0,   0,  64,   0,   0,   0,   0
+	.byte	  0,   0,   0,  64,   0,   0,   0,   0,   0,   0,   0,  64,   0,   0,   0,   0
+	/* ENTRY_MASK */
+	.byte	  0, 252, 255, 127,   0,   0,   0,   0,   0, 252, 255, 127,   0,   0,   0,   0
+	.byte	  0, 252, 255, 127,   0,   0,   0,   0,   0, 252, 255, 127,   0,   0,   0,   0
 	/* LOW_HALF */
 	.byte	  4,   0,   0,   0,   4,   0,   0,   0,   4,   0,   0,   0,   4,   0,   0,   0
 	.byte	  0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0
@@ -3458,6 +2264,10 @@ LOCAL(constants):
 	.byte	254, 255, 255,   3,   0,   0,   0,   0, 254, 255, 255,   7,   0,   0,   0,   0
 	.byte	254, 255, 255,   7,   0,   0,   0,   0, 254, 255, 255,   3,   0,   0,   0,   0
 	.byte	254, 255, 255,   7,   0,   0,   0,   0, 254, 255, 255,   3,   0,   0,   0,   0
+	/* IDENTITY */
+	.byte	  0,   0,   0,   0,   0, 254, 255, 255,   0,   0,   0,   0,   0,   0,   0, 192
+	/* FIELD_BIAS */
+	.byte	  0,   0,  16,   0,   0,   2,   0,  64
 
 #if defined(__ELF__)
 	/* GNU_PROPERTY_X86_FEATURE_1_AND: the code is fit for IBT and SHSTK. */

@@ -1,7 +1,6 @@
 (** The AVX2 kernel for X25519, as linked into the library, is correct, memory-safe and
     constant-time, and wipes what it used. *)
-From Rung.Hints Require Import Invariant.
-From Rung.Ladders Require Import Designs.
+From Rung.Hints Require Import DivisionStops Invariant.
 From Rung.Machine Require Import X86.Load.
 From Rung.Objects Require X25519Avx2.
 
@@ -27,8 +26,14 @@ Definition lanes : sketch := {|
 Definition loop_hints : hints.
 Proof. hints_from (find_hints sysv x25519_kernel (load X25519Avx2.object) [] design lanes). Defined.
 
+Definition stops : list (label * stop).
+Proof.
+  hints_from (find_division sysv (load X25519Avx2.object) design loop_hints 10 2
+    (division_in_jasmin (from_assembly X25519Avx2.landmarks))).
+Defined.
+
 Theorem verified : implements sysv x25519_kernel (load X25519Avx2.object).
 Proof.
-  apply (ladder_implements sysv _ _ _ _ x25519_cases design loop_hints); [reflexivity | apply x25519_designed |].
+  apply (division_implements sysv [limbs; words] loop_hints 10 2 stops); [reflexivity .. |].
   run_checker.
 Qed.

@@ -2,7 +2,8 @@
 
     The code is cut in three: from entry to the head of the loop; the loop's body, once for
     each pair of this scalar bit and the one before; and from the loop to the return, with
-    the inversion unrolled. Sound.v shows what the three checks give together. *)
+    the power that inverts unrolled. Sound.v shows what the three checks give together.
+    Division.v has another third part, for kernels that invert by divsteps. *)
 From Rung.Algorithms Require Export Ladder.
 From Rung.Checker Require Export Exit.
 
@@ -177,15 +178,16 @@ Section Check.
                    accept words := check_exit abi f p wipes kernel_shape final in Accepted (t, words))
       (last_bits d).
 
-  (** The traces of the three parts, and what is left behind. *)
-  Definition check_ladder : verdict (list touch * list touch * (list touch * list Word.word)) :=
+  (** The anchor at the head of the loop, and the traces of the first two parts. *)
+  Definition check_loop : verdict (anchor * list touch * list touch) :=
     if negb sensible then Rejected (at_instruction 0 "the design does not describe a ladder" []) else
     accept entry := entry_anchor abi f p kernel_shape in
     accept (A, first) := check entry setup in
     accept condition := loop_condition in
     accept round := check_body A condition in
-    accept ending := check_tail A in
-    Accepted (first, round, ending).
+    Accepted (A, first, round).
+
+  Definition check_ladder : verdict (list touch * list Word.word) := accept (A, _, _) := check_loop in check_tail A.
 End Check.
 
 (** For each value of the kernel's flags. *)

@@ -29,7 +29,9 @@ Section Kernel.
   Hypothesis Hcases : forall flags, length flags = flag_count -> valid flags ->
     In flags cases /\ design_computes (d flags) size (function flags).
 
-  Theorem ladder_properties p wipes : check_kernel abi f (Some p) wipes cases d h = None ->
+  Theorem loop_properties p wipes :
+    (forall flags, In flags cases -> exists first round last words,
+       runs_ladder abi f p wipes flags (d flags) (the_loop h) (the_invariant h) first round last words) ->
     correct abi f p /\ memory_safe abi f p /\ constant_time abi f p /\ (wipes = true -> wiped abi f p).
   Proof.
     intros Hcheck. apply checked_properties. intros s Hs.
@@ -38,13 +40,12 @@ Section Kernel.
     pose proof (precondition _ _ _ _ Hs) as Hvalid.
     destruct (arguments abi f s) as [| out [| scalar [| point flags]]]; try easy.
     destruct (Hcases flags ltac:(cbn in Hlength; lia) Hvalid) as (Hin & Hsize & Hcomputes).
-    apply (first_of_none _ _ _ Hcheck) in Hin. cbv beta in Hin.
-    destruct check_ladder as [[[first round] [last words]] |] eqn:Hladder; [| easy].
+    destruct (Hcheck _ Hin) as (first & round & last & words & Hladder).
     set (sh := kernel_shape flags (d flags) (the_loop h)).
     assert (Hfits : fits f sh (out :: scalar :: point :: flags)) by (split; cbn; now rewrite ?Hsize).
     exists sh, (whole_trace (d flags) first round last), words. split; [assumption |]. split.
-    { unfold check_ladder in Hladder. destruct negb; [easy |]. destruct entry_anchor eqn:Hentry; [| easy].
-      exact (entry_anchor_frame _ _ _ _ _ Hentry). }
+    { destruct Hladder as (A & Hloop & _). unfold check_loop in Hloop. destruct negb; [easy |].
+      destruct entry_anchor eqn:Hentry; [| easy]. exact (entry_anchor_frame _ _ _ _ _ Hentry). }
     intros s1 Hs1 Hargs.
     destruct (Hcomputes (read s1 scalar 32) (read s1 point (N.to_nat size)) (read_bytes _ _ _)) as [Hlast Hfunction].
     assert (Hbases : forall i, (i < 3)%nat -> bases abi f p sh s1 (argument_region i) = nth i [out; scalar; point] 0).
@@ -55,13 +56,19 @@ Section Kernel.
       map (fun '(o, n) => bits o n (decode (read s1 point (N.to_nat size)))) (parameter_bits (d flags))).
     { unfold parameters, parameter_views. rewrite map_map. apply map_ext. intros [o n].
       change point with (nth 2 [out; scalar; point] 0). rewrite <- Hbases by lia. now rewrite <- Hsize at 3. }
-    destruct (check_ladder_sound _ _ _ _ _ _ _ _ _ _ _ _ s1 Hladder Hs1)
+    destruct (ladder_returns _ _ _ _ _ _ _ _ _ _ _ _ s1 Hladder Hs1)
       as (s' & final & Hcall & Hsafe & Hfinal & Hexit & Houtput);
       [now rewrite Hargs | now rewrite Hn |].
     exists s', final, []. do 4 (split; [assumption |]).
     fold sh in Houtput. unfold out_region in Houtput. rewrite Hn, Hparameters, <- Hfunction, Hsize, (Hbases 0%nat) in
       Houtput by lia.
     unfold input_bytes. rewrite Hargs. exact (f_equal (fun x => [x]) Houtput).
+  Qed.
+
+  Theorem ladder_properties p wipes : check_kernel abi f (Some p) wipes cases d h = None ->
+    correct abi f p /\ memory_safe abi f p /\ constant_time abi f p /\ (wipes = true -> wiped abi f p).
+  Proof.
+    intros Hcheck. apply loop_properties. intros flags Hin. apply check_ladder_sound, (first_of_none _ _ _ Hcheck Hin).
   Qed.
 
   Theorem ladder_implements p : check_kernel abi f p true cases d h = None -> implements abi f p.

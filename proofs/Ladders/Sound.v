@@ -169,14 +169,16 @@ Section Sound.
     apply map_ext_in. intros j Hj%in_seq. f_equal. apply load_part. rewrite Hsize. unfold point_bytes. nia.
   Qed.
 
-  Lemma tail_sound t words s : check_tail abi f p wipes flags d lp inv A = Accepted (t, words) ->
-    In (bit n 0) (last_bits d) ->
-    at_head s0 0 s ->
+  (** From the end of the loop, the code returns the ladder's result, with the trace [t]. *)
+  Definition delivers (t : list touch) (words : list Word.word) : Prop :=
+    forall s, In (bit n 0) (last_bits d) -> at_head s0 0 s ->
     exists s' final, returns (text p) (back_branch lp + 1) s (located t) s' /\ Forall (permitted L) t /\
       anchored L base final s' ys [] /\ check_exit abi f p wipes sh final = Accepted words /\
       map (look s') (output_views d) = Ladder.result l parameters n.
+
+  Lemma tail_sound t words : check_tail abi f p wipes flags d lp inv A = Accepted (t, words) -> delivers t words.
   Proof.
-    intros Htail Hlast Hs. destruct sensible_parts as (Hformed & _ & _ & Hcount & Hsteps & _).
+    intros Htail s Hlast Hs. destruct sensible_parts as (Hformed & _ & _ & Hcount & Hsteps & _).
     assert (Hbefore : bit_before 0 = bit n 0) by (unfold bit_before; destruct (steps l); [lia | reflexivity]).
     apply unanimous_sound with (a := bit_before 0) in Htail; [| | now rewrite Hbefore].
     2: { intros x y [Ht%(list_eqb_eq _ touch_eqb_eq) Hw%(list_eqb_eq _ word_eqb_eq)]%andb_true_iff.
@@ -200,10 +202,29 @@ Definition whole_trace (d : design) (first round last : list touch) : list touch
 Lemma map_rounds {A B} (g : A -> B) round n : map g (rounds round n) = rounds (fun i => map g (round i)) n.
 Proof. induction n as [| n IH]; cbn [rounds]; now rewrite ?map_app, ?IH. Qed.
 
-Theorem check_ladder_sound abi f p wipes flags d lp inv first round last words s :
+(** The first two parts pass their check, and the third is right. *)
+Definition runs_ladder abi f p wipes flags d lp inv first round last words : Prop :=
+  exists A, check_loop abi f p flags d lp inv = Accepted (A, first, round) /\
+    forall entry ys s0, let sh := kernel_shape flags d lp in let base := bases abi f p sh entry in
+      placed (layout_of abi p sh) base -> anchored (layout_of abi p sh) base A s0 ys (parameters abi f p flags d lp entry) ->
+      delivers abi f p wipes flags d lp inv entry ys s0 last words.
+
+Lemma loop_sensible abi f p flags d lp inv result : check_loop abi f p flags d lp inv = Accepted result ->
+  sensible d inv = true.
+Proof. unfold check_loop. now destruct sensible. Qed.
+
+Theorem check_ladder_sound abi f p wipes flags d lp inv : objection (check_ladder abi f p wipes flags d lp inv) = None ->
+  exists first round last words, runs_ladder abi f p wipes flags d lp inv first round last words.
+Proof.
+  unfold check_ladder. destruct check_loop as [[[A first] round] |] eqn:Hloop; [| easy].
+  destruct check_tail as [[last words] |] eqn:Htail; [intros _ | easy]. exists first, round, last, words, A.
+  split; [assumption |]. intros entry ys s0 sh base Hplaced HA. eapply tail_sound; eauto using loop_sensible.
+Qed.
+
+Theorem ladder_returns abi f p wipes flags d lp inv first round last words s :
   let sh := kernel_shape flags d lp in let L := layout_of abi p sh in let base := bases abi f p sh s in
   let n := multiplier abi f p flags d lp s in let t := whole_trace d first round last in
-  check_ladder abi f p wipes flags d lp inv = Accepted (first, round, (last, words)) ->
+  runs_ladder abi f p wipes flags d lp inv first round last words ->
   callable abi f p s -> fits f sh (arguments abi f s) -> In (bit n 0) (last_bits d) ->
   exists s' final, call p s (map (locate base) t) s' /\ Forall (permitted L) t /\
     anchored L base final s' (saved_values abi f p sh s) [] /\ check_exit abi f p wipes sh final = Accepted words /\
@@ -211,20 +232,19 @@ Theorem check_ladder_sound abi f p wipes flags d lp inv first round last words s
     concat (map (encode (N.to_nat (element_bytes d)))
       (Ladder.result (algorithm d) (parameters abi f p flags d lp s) n)).
 Proof.
-  intros sh L base n t. unfold check_ladder. fold sh.
+  intros sh L base n t (A' & Hloop & Htail). revert Hloop. unfold check_loop. fold sh.
   destruct sensible eqn:Hsensible; [| easy]. destruct entry_anchor as [A0 |] eqn:HA0; [| easy].
   destruct check as [[A first'] |] eqn:Hsetup; [| easy].
   destruct loop_condition as [condition |] eqn:Hcondition; [| easy].
-  destruct check_body as [round' |] eqn:Hbody; [| easy]. destruct check_tail eqn:Htail; [| easy].
-  intros [= -> -> ->] Hs Hfits Hlast.
+  destruct check_body as [round' |] eqn:Hbody; [| easy].
+  intros [= <- -> ->] Hs Hfits Hlast.
   pose proof (callable_placed _ _ _ _ _ Hs Hfits (entry_anchor_frame _ _ _ _ _ HA0)) as Hplaced.
   destruct (setup_sound _ _ _ _ _ _ _ Hsensible s Hplaced _ _ _ _ Hsetup (entry_anchor_sound _ _ _ _ _ Hs Hfits _ HA0)
     (entry_open _ _ _ _ _ Hs)) as (s0 & Hfirst & Hfirst_safe & HA & Hs0).
   pose proof (fun i s1 => body_sound _ _ _ _ _ _ _ Hsensible s Hplaced _ _ _ HA _ _ i s1 Hcondition Hbody) as Hround.
   destruct (loop_rule (text p) (pc_with lp) _ (fun i => map (locate base) (round_trace round i)) _
     (fun i s1 Hi Hs1 => proj2 (Hround i s1 Hi Hs1)) s0 Hs0) as (s1 & Hloop & Hs1).
-  destruct (tail_sound _ _ _ _ _ _ _ _ Hsensible s Hplaced _ _ _ HA _ _ _ Htail Hlast Hs1)
-    as (s' & final & Hreturn & Hlast_safe & Hfinal & Hexit & Hresult).
+  destruct (Htail _ _ _ Hplaced HA _ Hlast Hs1) as (s' & final & Hreturn & Hlast_safe & Hfinal & Hexit & Hresult).
   destruct (sensible_parts abi f p flags d lp inv Hsensible s) as (_ & _ & _ & _ & Hsteps & _).
   exists s', final. subst t n. unfold whole_trace. rewrite <- Hresult, !map_app, map_rounds, !Forall_app.
   destruct (steps (algorithm d)) as [| count]; [lia |]. repeat split; try assumption.

@@ -1,7 +1,7 @@
 """Inversion mod 2^255 - 19 in C, by divsteps, on the limbs and packed words of the AVX2 code.
 
 It takes and gives bytes, so it is the same for both word sizes. jasmin/x25519/invert.jinc explains
-the method, and proofs/Hints/InversionInC.v looks for these names.
+the method, and proofs/Hints/InversionStops.v looks for these names.
 """
 
 from fractions import Fraction
@@ -162,13 +162,13 @@ def _after_steps(prefix: str) -> list[str]:
 def _invert(prefix: str) -> Function:
     modulus = [literal(P >> at & ones(30)) for at in LIMB_EDGES[:-1]]
     arrays = [
-        *wrap("uint32_t f[9] = {", modulus, "};", depth=1),
         "uint32_t g[9];",
+        f"{prefix}_split(g, x);",
+        *wrap("uint32_t f[9] = {", modulus, "};", depth=1),
         "uint32_t d[9] = {0, 0, 0, 0, 0, 0, 0, 0, 0};",
         "uint32_t e[9] = {1, 0, 0, 0, 0, 0, 0, 0, 0};",
     ]
     start = [
-        f"{prefix}_split(g, x);",
         f"uint64_t zeta = {ones(64):#x};",
         f"uint64_t packed_f = {(P % 2**STEPS - 2**41) % 2**64:#x};",
         f"uint64_t packed_g = ((uint64_t)g[0] & {LOW_BITS}) - {2**62:#x};",

@@ -10,9 +10,11 @@ from contextlib import contextmanager
 from spec import kummer, x25519
 from synth.c.routine import Routine
 from synth.c.source import Function, Parameter
-from synth.chains import KUMMER_CHAIN, X25519_CHAIN, ones
+from synth.chains import KUMMER_CHAIN, ones
 from synth.interval import Interval
 from synth.recipes.c_field import Field
+from synth.recipes.c_inversion import inversion
+from synth.recipes.edwards_c import EdwardsField
 
 A24 = (x25519.A - 2) // 4
 
@@ -21,7 +23,9 @@ SCALAR = Parameter("k", "uint64_t", 4, *[(Interval.unsigned(64),) * 4] * 2)
 
 def x25519_kernel(f: Field, name: str) -> list[Function]:
     """The kernel `name`, after all that it calls."""
-    invert, ladder = f.invert(X25519_CHAIN), _x25519_ladder(f)
+    ladder = _x25519_ladder(f)
+    *helpers, invert = inversion(f.prefix)
+    from_256_bits = EdwardsField(f.prefix, f.layout, f.loose_factor, f.small).from_256_bits
     r = _kernel(f, name, 32)
     r.note("Clamp: clear bits 0 to 2 and bit 255, and set bit 254.")
     r.text(*_clamp(cleared=3, top=254))
@@ -33,11 +37,15 @@ def x25519_kernel(f: Field, name: str) -> list[Function]:
     r.call(f.from_bytes, "x1", "point")
     r.call(f.from_bytes, "x3", "point")
     r.call(ladder, "x2", "z2", "x3", "z3", "k", "x1")
-    r.call(invert, "z3", "z2")
-    r.call(f.mul, "x2", "x2", "z3")
+    for buffer in ("denominator", "inverse"):
+        r.local(buffer, f"uint8_t {buffer}[32];")
+    r.call(f.to_bytes, "denominator", "z2")
+    r.call(invert, "inverse", "denominator")
+    r.call(from_256_bits, "z2", "inverse")
+    r.call(f.mul, "x2", "x2", "z2")
     r.call(f.to_bytes, "out", "x2")
     kernel = r.finish("The X25519 function of RFC 7748.", prefix="void")
-    return [*_common(f), f.add, f.sub, f.square_times, invert, ladder, kernel]
+    return [*_common(f), f.add, f.sub, from_256_bits, *helpers, invert, ladder, kernel]
 
 
 def _x25519_ladder(f: Field) -> Function:

@@ -6,9 +6,10 @@ from fractions import Fraction
 import pytest
 
 from synth.builder import LimbOverflowError
+from synth.chains import X25519_CHAIN
 from synth.layout import LayoutError
 from synth.recipes import portable
-from synth.recipes.c_ladders import X25519_CHAIN, kummer_kernel, x25519_kernel
+from synth.recipes.c_ladders import kummer_kernel, x25519_kernel
 
 FIELD = portable.X25519[32]
 
