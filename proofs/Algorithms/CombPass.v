@@ -23,7 +23,8 @@ Lemma columns_of_scalar k n : 8 * column k 3 n + 4 * column k 2 n + 2 * column k
 Proof.
   induction n as [| n IH]; [change (bits 0 _ k) with ((k / 1) mod 1); now rewrite Z.mod_1_r |].
   rewrite row_weight_succ, Nnat.Nat2N.inj_succ, N.mul_succ_r, bits_split, N.add_0_l. fold (row_weight n). cbn [column].
-  pose proof (digits_of_block (bits (16 * N.of_nat n) 16 k)) as Hblock. rewrite (bits_small 16) in Hblock by apply bits_range.
+  pose proof (digits_of_block (bits (16 * N.of_nat n) 16 k)) as Hblock.
+  rewrite (bits_small 16) in Hblock by apply bits_range.
   apply (f_equal (Z.mul (row_weight n))) in Hblock. lia.
 Qed.
 
@@ -32,7 +33,8 @@ Qed.
 Definition fork_gives (f : fork) (v : valuation) (R : valuation -> Prop) : Prop :=
   exists case, In case (cases f) /\ applies v case /\ forall v', Forall (promise_holds v v') (snd case) -> R v'.
 
-Lemma become_holds v v' xs : forall zs, Forall (promise_holds v v') (become xs zs) -> length xs = length zs -> map v' xs = zs.
+Lemma become_holds v v' xs : forall zs,
+  Forall (promise_holds v v') (become xs zs) -> length xs = length zs -> map v' xs = zs.
 Proof.
   induction xs as [| x xs IH]; intros [| z zs]; try easy. intros [Hx%Is_holds Hrest]%Forall_cons_iff [= Hlength].
   cbn [map]. now rewrite Hx, (IH zs).
@@ -48,8 +50,8 @@ Proof.
   eexists. split; [apply (in_map _ _ (tooth 0, tooth 1, tooth 2, tooth 3)%N); repeat apply in_prod; apply Hbit |].
   split; [repeat constructor |]. intros v' Hbecome. apply become_holds in Hbecome; [| reflexivity].
   pose proof (f_equal (fun zs => nth 0 zs 0) Hbecome) as Hindex. apply (f_equal (fun zs => nth 1 zs 0)) in Hbecome.
-  cbn [map nth] in Hindex, Hbecome. rewrite Hindex, Hbecome. unfold digit_value. fold (tooth 0%N) (tooth 1%N) (tooth 2%N) (tooth 3%N).
-  clear Hindex Hbecome. clearbody tooth.
+  cbn [map nth] in Hindex, Hbecome. rewrite Hindex, Hbecome. unfold digit_value.
+  fold (tooth 0%N) (tooth 1%N) (tooth 2%N) (tooth 3%N). clear Hindex Hbecome. clearbody tooth.
   destruct (Hbit 0%N) as [<- | [<- | []]], (Hbit 1%N) as [<- | [<- | []]], (Hbit 2%N) as [<- | [<- | []]],
     (Hbit 3%N) as [<- | [<- | []]]; easy.
 Qed.
@@ -65,13 +67,15 @@ Proof.
 Qed.
 
 Lemma sign_gives lane v n : 0 <= v (sign_of lane) < 2 -> is_entry (map v (entry_of lane)) (multiple n) ->
-  fork_gives (sign_fork lane) v (fun v' => is_entry (map v' (entry_of lane)) (multiple ((2 * v (sign_of lane) - 1) * n))).
+  fork_gives (sign_fork lane) v (fun v' =>
+    is_entry (map v' (entry_of lane)) (multiple ((2 * v (sign_of lane) - 1) * n))).
 Proof.
   intros Hsign Hentry. assert (Hbool : exists positive, v (sign_of lane) = Z.b2z positive).
   { exists (v (sign_of lane) =? 1). destruct (Z.eqb_spec (v (sign_of lane)) 1); cbn [Z.b2z]; lia. }
   destruct Hbool as [positive Hpositive]. eexists. split; [apply (in_map _ _ positive); destruct positive; cbn; auto |].
   split; [constructor; [apply given_holds, Hpositive | constructor] |].
-  intros v' Hsigned%Forall_inv%(signed_entry_law _ _ _ _ _ _ Hentry). rewrite multiple_negate in Hsigned. rewrite Hpositive.
+  intros v' Hsigned%Forall_inv%(signed_entry_law _ _ _ _ _ _ Hentry). rewrite multiple_negate in Hsigned.
+  rewrite Hpositive.
   destruct positive; cbn [Z.b2z]; [replace (_ * n) with n by ring | replace (_ * n) with (- n) by ring]; exact Hsigned.
 Qed.
 
@@ -79,7 +83,8 @@ Qed.
 
 Lemma leads_lanes lanes from to needs (F : nat -> fork) (R : nat -> valuation -> Prop) rest v (Q : valuation -> Prop) :
   Forall (premise_holds v) needs -> (forall lane, In lane lanes -> fork_gives (F lane) v (R lane)) ->
-  (forall v', only (flat_map writes (map F lanes)) v v' -> (forall lane, In lane lanes -> R lane v') -> leads rest v' Q) ->
+  (forall v', only (flat_map writes (map F lanes)) v v' ->
+     (forall lane, In lane lanes -> R lane v') -> leads rest v' Q) ->
   leads (lane_by_lane from to needs (map F lanes) :: rest) v Q.
 Proof.
   intros Hneeds Hforks Hrest. split; [split; [exact Hneeds |] |].
@@ -95,7 +100,8 @@ Ltac look_back :=
   repeat match goal with
   | Honly : only _ _ ?later |- context [?later ?x] =>
       rewrite (Honly x) by
-        first [reflexivity | match goal with lanes : list nat |- _ => clear; induction lanes; [reflexivity | assumption] end]
+        first [reflexivity
+              | match goal with lanes : list nat |- _ => clear; induction lanes; [reflexivity | assumption] end]
   end.
 
 Definition hold (lanes : list nat) (n : nat -> Z) (v : valuation) : Prop :=
@@ -106,8 +112,8 @@ Definition has_offsets (lanes : list nat) (pass : nat) (v : valuation) : Prop :=
 
 Lemma round_adds lanes pass r n v : (r < 16)%nat -> v row = Z.of_nat r -> has_offsets lanes pass v -> hold lanes n v ->
   leads (map (pass_legs lanes) (round pass r)) v (fun v' =>
-    v' scalar = v scalar /\ v' counter = v counter /\ ((S r < 16)%nat -> v' row = Z.of_nat (S r)) /\ has_offsets lanes pass v' /\
-    hold lanes (fun lane =>
+    v' scalar = v scalar /\ v' counter = v counter /\ ((S r < 16)%nat -> v' row = Z.of_nat (S r)) /\
+    has_offsets lanes pass v' /\ hold lanes (fun lane =>
       n lane + 8 * row_weight r * digit_value (bits (16 * N.of_nat r) 16 (v scalar)) (offset_in pass lane)) v').
 Proof.
   intros Hr Hrow Hoffsets Hpoints. cbn [round map pass_legs].
@@ -149,6 +155,7 @@ Proof.
   - repeat (split; [now auto |]). intros lane Hlane. rewrite Z.add_0_r. apply Hpoints, Hlane.
   - intros r w Hr (Hscalar & Hcounter & Hat & Hstill & Hsums).
     eapply leads_weaken; [| exact (round_adds lanes pass r _ w Hr (Hat Hr) Hstill Hsums)].
-    rewrite Hscalar, Hcounter. intros w' (Hscalar' & Hcounter' & Hat' & Hstill' & Hsums'). repeat (split; [assumption |]).
-    intros lane Hlane. refine (eq_ind _ (fun e => is_extended _ (multiple e)) (Hsums' lane Hlane) _ _). cbn [column]. ring.
+    rewrite Hscalar, Hcounter. intros w' (Hscalar' & Hcounter' & Hat' & Hstill' & Hsums').
+    repeat (split; [assumption |]). intros lane Hlane.
+    refine (eq_ind _ (fun e => is_extended _ (multiple e)) (Hsums' lane Hlane) _ _). cbn [column]. ring.
 Qed.

@@ -27,7 +27,8 @@ Proof.
   rewrite Hscalar, (comb_total_is_scalar _ (is_bytes_range _ _ Hbytes)) in Hpoint.
   cbn [map]. rewrite Hlast. apply leads_straight; [constructor |]. intros v2 _ Hsame%Forall_inv out _ Houtputs.
   cbn [promise_holds output point_of firstn map evaluate nth] in Hsame. rewrite !Forall2_cons_parts in Hsame.
-  rewrite (Houtputs (At "out" 0) _ eq_refl), (Houtputs (At "out" 1) _ eq_refl), (Houtputs (At "out" 2) _ eq_refl) in Hsame.
+  rewrite (Houtputs (At "out" 0) _ eq_refl), (Houtputs (At "out" 1) _ eq_refl),
+    (Houtputs (At "out" 2) _ eq_refl) in Hsame.
   rewrite !bit_field_value in Hsame. destruct Hsame as (Hx & Hy & Hz & _). apply projective_holds.
   exact (proj2 (projective_respects _ _ Hx _ _ Hy _ _ Hz _ _ eq_refl) (extended_projective _ _ _ _ _ Hpoint)).
 Qed.
@@ -45,8 +46,8 @@ Proof.
   split; [exact (f_equal (hd 0) Hset) |]. split; intros lane Hlane.
   - apply (f_equal (fun zs => nth (S lane) zs 0)) in Hset. destruct Hlane as [<- | [<- | [<- | [<- | []]]]]; exact Hset.
   - apply (f_equal (fun zs => firstn 4 (skipn (5 + 4 * lane) zs))) in Hset.
-    destruct Hlane as [<- | [<- | [<- | [<- | []]]]]; refine (eq_ind_r (fun p => is_extended p _) _ Hset); [exact Hpoint | ..].
-    all: cbn [start_of]; rewrite multiple_0; exact extended_neutral.
+    destruct Hlane as [<- | [<- | [<- | [<- | []]]]]; refine (eq_ind_r (fun p => is_extended p _) _ Hset).
+    1: exact Hpoint. all: cbn [start_of]; rewrite multiple_0; exact extended_neutral.
 Qed.
 
 Fixpoint horner (n : nat -> Z) (steps lane : nat) : Z :=
@@ -69,7 +70,8 @@ Proof.
   apply leads_straight; [constructor |]. intros v2 Honly2 Hsum%Forall_inv.
   assert (Hjoined : hold all_lanes (horner n (S step)) v2).
   { intros lane Hlane. pose proof (Hpoints lane Hlane) as Hold.
-    destruct Hlane as [<- | [<- | [<- | [<- | []]]]]; cbn [horner]; [| look_back; exact Hold ..]. rewrite <- multiple_add.
+    destruct Hlane as [<- | [<- | [<- | [<- | []]]]]; cbn [horner]; [| look_back; exact Hold ..].
+    rewrite <- multiple_add.
     refine (point_sum_law (map v1 (point_of 0)) (map v1 other_point) _ _ _ _ _ Hsum); look_back.
     - exact Hold.
     - rewrite Hx, Hy, Hz, Ht. apply Hpoints, Haddend. }
@@ -93,8 +95,10 @@ Proof.
   match type of Hsums with hold _ ?sums _ => set (n := sums) in Hsums end.
   apply leads_straight; [constructor |]. intros v3 Honly Hcounter%Forall_inv%Is_holds.
   eapply leads_weaken; [| apply (leads_loop (after_steps n)); [| apply horner_step]].
-  - intros v4 [_ Hjoined] lane [<- | []]. replace (comb_total (v1 scalar)) with (horner n 6 0); [apply Hjoined; now left |].
-    rewrite horner_total. unfold n, comb_total. cbn [start_of offset_in Nat.sub N.of_nat Pos.of_succ_nat Pos.succ]. ring.
+  - intros v4 [_ Hjoined] lane [<- | []].
+    replace (comb_total (v1 scalar)) with (horner n 6 0); [apply Hjoined; now left |].
+    rewrite horner_total. unfold n, comb_total.
+    cbn [start_of offset_in Nat.sub N.of_nat Pos.of_succ_nat Pos.succ]. ring.
   - split; [intros _; exact Hcounter |]. intros lane Hlane. look_back. apply Hsums, Hlane.
 Qed.
 
@@ -116,7 +120,8 @@ Proof.
   apply leads_straight; [constructor |]. intros v' Honly Hset.
   destruct (is_extended_parts _ _ comb_start_right) as (x & y & z & t & Hstart & Hpoint). rewrite Hstart in Hset.
   apply become_holds in Hset; [| reflexivity]. split; [now look_back |]. split.
-  - intros lane [<- | []]. exact (eq_ind_r (fun p => is_extended (skipn 3 p) _) (Hpoint : is_extended (skipn 3 [0; 0; 3; x; y; z; t]) _) Hset).
+  - intros lane [<- | []]. apply (f_equal (skipn 3)) in Hset.
+    refine (eq_ind_r (fun p => is_extended p _) _ Hset). exact Hpoint.
   - intros _. exact (f_equal (firstn 3) Hset).
 Qed.
 
@@ -128,7 +133,8 @@ Proof.
   rewrite map_app, map_map. apply (leads_then _ _ _ _ _ (pass_adds _ _ _ _ Hrow Hoffsets Hpoint)).
   intros v1 (Hscalar & Hstill & Hsum). specialize (Hsum 0%nat (or_introl eq_refl)).
   unfold after_passes. cbn [map scalar_legs before_pass].
-  destruct (Nat.ltb_spec pass 3); (apply leads_straight; [constructor; [apply given_holds; congruence | constructor] |]).
+  destruct (Nat.ltb_spec pass 3);
+    (apply leads_straight; [constructor; [apply given_holds; congruence | constructor] |]).
   - intros v2 Honly [Hdouble Hset]%Forall_cons_iff. split; [look_back; exact Hscalar |].
     split; [intros lane [<- | []] | intros _; exact (become_holds _ _ _ _ Hset eq_refl)].
     rewrite <- Z.add_diag, <- multiple_add. exact (point_double_law _ _ _ Hsum Hdouble).

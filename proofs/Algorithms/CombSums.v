@@ -81,7 +81,8 @@ Proof.
 Qed.
 
 Lemma signed_entry_law positive e q m s k :
-  is_entry e q -> results_of (signed_entry positive) e [m; s; k] -> is_entry [m; s; k] (if positive then q else negate q).
+  is_entry e q -> results_of (signed_entry positive) e [m; s; k] ->
+  is_entry [m; s; k] (if positive then q else negate q).
 Proof.
   intros (m0 & s0 & k0 & -> & Hq)%is_entry_parts. unfold results_of.
   destruct positive; cbn [signed_entry map evaluate nth is_entry]; rewrite !Forall2_cons_parts;

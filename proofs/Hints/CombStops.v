@@ -50,9 +50,11 @@ Definition in_horner (m : landmark) : list (label * holder) :=
 Definition vector_sketches (marks : list landmark) : list sketch :=
   let at_mark title := stop_at_mark marks (stop_at title) (stop_at title) in
   let signs m := each_lane m sign_of "positive" 64 in
-  let entries (parts : nat -> list holder) := flat_map (fun lane => combine (entry_of lane) (parts (64 * lane)%nat)) all_lanes in
+  let entries (parts : nat -> list holder) :=
+    flat_map (fun lane => combine (entry_of lane) (parts (64 * lane)%nat)) all_lanes in
   let picked m o :=
-    [stored m "pair" 0 o 32 exact_limb; stored m "pair" 0 (o + 32) 32 exact_limb; stored m "product" 0 o 32 reduced_limb] in
+    [stored m "pair" 0 o 32 exact_limb; stored m "pair" 0 (o + 32) 32 exact_limb;
+     stored m "product" 0 o 32 reduced_limb] in
   let signed m o := map (fun name => stored m name 0 o 32 exact_limb) ["minus"; "plus"; "product"] in
   let other m lane := element (fun k => spot m "other" (N.of_nat (256 * k + 64 * lane)) 64) carried_limb in
   [ at_mark "fetch" (in_pass (fun _ => []));
