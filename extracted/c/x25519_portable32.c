@@ -536,14 +536,54 @@ static void x25519_32_apply(uint32_t x[9], uint32_t y[9], uint64_t u, uint64_t v
     x_sum = (x_sum + 0x4000000000000000 - x_multiple * 19) >> 30;
     y_sum = (y_sum + 0x4000000000000000 - y_multiple * 19) >> 30;
 
-    for (size_t k = 1; k < 8; k++) {
-        x_sum += u * (uint64_t)x[k] + v * (uint64_t)y[k] + 0x3fffffff00000000;
-        y_sum += q * (uint64_t)x[k] + r * (uint64_t)y[k] + 0x3fffffff00000000;
-        x[k - 1] = (uint32_t)x_sum & 0x3fffffff;
-        y[k - 1] = (uint32_t)y_sum & 0x3fffffff;
-        x_sum >>= 30;
-        y_sum >>= 30;
-    }
+    x_sum += u * (uint64_t)x[1] + v * (uint64_t)y[1] + 0x3fffffff00000000;
+    y_sum += q * (uint64_t)x[1] + r * (uint64_t)y[1] + 0x3fffffff00000000;
+    x[0] = (uint32_t)x_sum & 0x3fffffff;
+    y[0] = (uint32_t)y_sum & 0x3fffffff;
+    x_sum >>= 30;
+    y_sum >>= 30;
+
+    x_sum += u * (uint64_t)x[2] + v * (uint64_t)y[2] + 0x3fffffff00000000;
+    y_sum += q * (uint64_t)x[2] + r * (uint64_t)y[2] + 0x3fffffff00000000;
+    x[1] = (uint32_t)x_sum & 0x3fffffff;
+    y[1] = (uint32_t)y_sum & 0x3fffffff;
+    x_sum >>= 30;
+    y_sum >>= 30;
+
+    x_sum += u * (uint64_t)x[3] + v * (uint64_t)y[3] + 0x3fffffff00000000;
+    y_sum += q * (uint64_t)x[3] + r * (uint64_t)y[3] + 0x3fffffff00000000;
+    x[2] = (uint32_t)x_sum & 0x3fffffff;
+    y[2] = (uint32_t)y_sum & 0x3fffffff;
+    x_sum >>= 30;
+    y_sum >>= 30;
+
+    x_sum += u * (uint64_t)x[4] + v * (uint64_t)y[4] + 0x3fffffff00000000;
+    y_sum += q * (uint64_t)x[4] + r * (uint64_t)y[4] + 0x3fffffff00000000;
+    x[3] = (uint32_t)x_sum & 0x3fffffff;
+    y[3] = (uint32_t)y_sum & 0x3fffffff;
+    x_sum >>= 30;
+    y_sum >>= 30;
+
+    x_sum += u * (uint64_t)x[5] + v * (uint64_t)y[5] + 0x3fffffff00000000;
+    y_sum += q * (uint64_t)x[5] + r * (uint64_t)y[5] + 0x3fffffff00000000;
+    x[4] = (uint32_t)x_sum & 0x3fffffff;
+    y[4] = (uint32_t)y_sum & 0x3fffffff;
+    x_sum >>= 30;
+    y_sum >>= 30;
+
+    x_sum += u * (uint64_t)x[6] + v * (uint64_t)y[6] + 0x3fffffff00000000;
+    y_sum += q * (uint64_t)x[6] + r * (uint64_t)y[6] + 0x3fffffff00000000;
+    x[5] = (uint32_t)x_sum & 0x3fffffff;
+    y[5] = (uint32_t)y_sum & 0x3fffffff;
+    x_sum >>= 30;
+    y_sum >>= 30;
+
+    x_sum += u * (uint64_t)x[7] + v * (uint64_t)y[7] + 0x3fffffff00000000;
+    y_sum += q * (uint64_t)x[7] + r * (uint64_t)y[7] + 0x3fffffff00000000;
+    x[6] = (uint32_t)x_sum & 0x3fffffff;
+    y[6] = (uint32_t)y_sum & 0x3fffffff;
+    x_sum >>= 30;
+    y_sum >>= 30;
 
     const uint64_t x_top = (uint64_t)(x[8] + 0x80000000) - 0x80000000;
     const uint64_t y_top = (uint64_t)(y[8] + 0x80000000) - 0x80000000;
@@ -593,7 +633,7 @@ static void x25519_32_invert(uint8_t inverse[32], const uint8_t x[32]) {
             RUNG_BARRIER(odd);
             uint64_t swap = negative & odd;
             RUNG_BARRIER(swap);
-            const uint64_t addend = packed_f - ((packed_f + packed_f) & negative);
+            const uint64_t addend = (packed_f ^ negative) - negative;
             packed_f += (packed_g - packed_f) & swap;
             const uint64_t biased = packed_g + 0x8000000000000000 + (addend & odd);
             packed_g = (biased >> 1) - 0x4000000000000000;

@@ -36,152 +36,144 @@ SYMBOL(rung_ed25519_encode_avx2):
 	.cfi_def_cfa %rax, 8
 	leaq	-448(%rsp), %rsp
 	andq	$-32, %rsp
-	movq	%r13, 408(%rsp)
-	.cfi_escape 0x10, 0x0d, 0x03, 0x77, 0x98, 0x03
-	movq	%r12, 416(%rsp)
-	.cfi_escape 0x10, 0x0c, 0x03, 0x77, 0xa0, 0x03
-	movq	%rbp, 424(%rsp)
-	.cfi_escape 0x10, 0x06, 0x03, 0x77, 0xa8, 0x03
-	movq	%rbx, 432(%rsp)
-	.cfi_escape 0x10, 0x03, 0x03, 0x77, 0xb0, 0x03
-	movq	%rax, 440(%rsp)
-	.cfi_escape 0x0f, 0x06, 0x77, 0xb8, 0x03, 0x06, 0x23, 0x08
+	movq	%rbp, 408(%rsp)
+	.cfi_escape 0x10, 0x06, 0x03, 0x77, 0x98, 0x03
+	movq	%rbx, 416(%rsp)
+	.cfi_escape 0x10, 0x03, 0x03, 0x77, 0xa0, 0x03
+	movq	%rax, 424(%rsp)
+	.cfi_escape 0x0f, 0x06, 0x77, 0xa8, 0x03, 0x06, 0x23, 0x08
 	lfence
 	movq	$0, %rax
 	movq	%rdi, 288(%rsp)
-	movq	(%rsi), %rax
-	movq	8(%rsi), %rcx
-	movq	16(%rsi), %rdi
-	movq	24(%rsi), %r8
-	movq	%rax, 312(%rsp)
-	movq	%rcx, 320(%rsp)
+	movq	$0, %rax
+	subq	%rdx, %rax
+	movq	32(%rsi), %r9
+	movq	40(%rsi), %r10
+	movq	48(%rsi), %r11
+	movq	56(%rsi), %rbx
+	andq	%rax, %r9
+	andq	%rax, %r10
+	andq	%rax, %r11
+	andq	%rax, %rbx
+	notq	%r9
+	notq	%r10
+	notq	%r11
+	notq	%rbx
+	movq	64(%rsi), %rcx
+	movq	72(%rsi), %rdx
+	movq	80(%rsi), %rdi
+	movq	88(%rsi), %r8
+	movq	$0, %rbp
+	addq	%r9, %rcx
+	adcq	%r10, %rdx
+	adcq	%r11, %rdi
+	adcq	%rbx, %r8
+	adcq	$0, %rbp
+	shldq	$1, %r8, %rbp
+	btrq	$63, %r8
+	imulq	$19, %rbp, %r9
+	addq	%r9, %rcx
+	adcq	$0, %rdx
+	adcq	$0, %rdi
+	adcq	$0, %r8
+	movq	LOCAL(constants) + 224(%rip), %r9
+	movq	LOCAL(constants) + 232(%rip), %r10
+	movq	LOCAL(constants) + 240(%rip), %r11
+	movq	LOCAL(constants) + 248(%rip), %rbx
+	movq	$0, %rbp
+	addq	%r9, %rcx
+	adcq	%r10, %rdx
+	adcq	%r11, %rdi
+	adcq	%rbx, %r8
+	adcq	$0, %rbp
+	shldq	$1, %r8, %rbp
+	btrq	$63, %r8
+	imulq	$19, %rbp, %r9
+	addq	%r9, %rcx
+	adcq	$0, %rdx
+	adcq	$0, %rdi
+	adcq	$0, %r8
+	movq	%rcx, %r9
+	movq	%rdx, %r10
+	movq	%rdi, %r11
+	movq	%r8, %rbx
+	addq	$19, %r9
+	adcq	$0, %r10
+	adcq	$0, %r11
+	adcq	$0, %rbx
+	btrq	$63, %rbx
+	cmovb	%r9, %rcx
+	cmovb	%r10, %rdx
+	cmovb	%r11, %rdi
+	cmovb	%rbx, %r8
+	movq	%rcx, 312(%rsp)
+	movq	%rdx, 320(%rsp)
 	movq	%rdi, 328(%rsp)
 	movq	%r8, 336(%rsp)
-	movq	32(%rsi), %rax
-	movq	40(%rsi), %rcx
-	movq	48(%rsi), %rdi
-	movq	56(%rsi), %r8
-	movq	%rax, 344(%rsp)
-	movq	%rcx, 352(%rsp)
-	movq	%rdi, 360(%rsp)
-	movq	%r8, 368(%rsp)
-	movq	64(%rsi), %rax
-	movq	72(%rsi), %rcx
-	movq	80(%rsi), %rdi
-	movq	88(%rsi), %rsi
-	cmpq	$0, %rdx
-	je  	LOCAL(loop3)
-	movq	344(%rsp), %rdx
-	movq	352(%rsp), %r8
-	movq	360(%rsp), %r9
-	movq	368(%rsp), %r10
-	movq	%rax, %r11
-	movq	%rcx, %rbx
-	movq	%rdi, %rbp
-	movq	%rsi, %r12
-	movq	$0, %r13
-	addq	%rdx, %r11
-	adcq	%r8, %rbx
-	adcq	%r9, %rbp
-	adcq	%r10, %r12
-	adcq	$0, %r13
-	shldq	$1, %r12, %r13
-	btrq	$63, %r12
-	imulq	$19, %r13, %r13
-	addq	%r13, %r11
-	adcq	$0, %rbx
+	movq	64(%rsi), %r9
+	movq	72(%rsi), %r10
+	movq	80(%rsi), %r11
+	movq	88(%rsi), %rcx
+	andq	%rax, %r9
+	andq	%rax, %r10
+	andq	%rax, %r11
+	andq	%rax, %rcx
+	movq	32(%rsi), %rdx
+	movq	40(%rsi), %rdi
+	movq	48(%rsi), %r8
+	movq	56(%rsi), %rbx
+	movq	$0, %rbp
+	addq	%r9, %rdx
+	adcq	%r10, %rdi
+	adcq	%r11, %r8
+	adcq	%rcx, %rbx
 	adcq	$0, %rbp
-	adcq	$0, %r12
-	movq	%r11, 344(%rsp)
-	movq	%rbx, 352(%rsp)
-	movq	%rbp, 360(%rsp)
-	movq	%r12, 368(%rsp)
-	movq	$0, 312(%rsp)
-	notq	%rdx
-	movq	$0, 320(%rsp)
-	notq	%r8
-	movq	$0, 328(%rsp)
-	notq	%r9
-	movq	$0, 336(%rsp)
-	notq	%r10
-	movq	$0, %r11
-	addq	%rdx, %rax
-	adcq	%r8, %rcx
-	adcq	%r9, %rdi
-	adcq	%r10, %rsi
-	adcq	$0, %r11
-	shldq	$1, %rsi, %r11
-	btrq	$63, %rsi
-	imulq	$19, %r11, %r11
-	addq	%r11, %rax
-	adcq	$0, %rcx
+	shldq	$1, %rbx, %rbp
+	btrq	$63, %rbx
+	imulq	$19, %rbp, %rcx
+	addq	%rcx, %rdx
 	adcq	$0, %rdi
-	adcq	$0, %rsi
-	movq	LOCAL(constants) + 224(%rip), %rdx
-	movq	LOCAL(constants) + 232(%rip), %r8
-	movq	LOCAL(constants) + 240(%rip), %r9
-	movq	LOCAL(constants) + 248(%rip), %r10
-	movq	$0, %r11
-	addq	%rdx, %rax
-	adcq	%r8, %rcx
-	adcq	%r9, %rdi
-	adcq	%r10, %rsi
-	adcq	$0, %r11
-	shldq	$1, %rsi, %r11
-	btrq	$63, %rsi
-	imulq	$19, %r11, %r11
-	addq	%r11, %rax
-	adcq	$0, %rcx
-	adcq	$0, %rdi
-	adcq	$0, %rsi
-LOCAL(loop3):
-	movq	$0, %r11
-	shldq	$1, %rsi, %r11
-	btrq	$63, %rsi
-	imulq	$19, %r11, %r11
-	addq	%r11, %rax
-	adcq	$0, %rcx
-	adcq	$0, %rdi
-	adcq	$0, %rsi
-	movq	%rax, %rdx
-	movq	%rcx, %r8
-	movq	%rdi, %r9
-	movq	%rsi, %r10
-	addq	$19, %rdx
 	adcq	$0, %r8
-	adcq	$0, %r9
-	adcq	$0, %r10
-	btrq	$63, %r10
-	cmovb	%rdx, %rax
-	cmovb	%r8, %rcx
-	cmovb	%r9, %rdi
-	cmovb	%r10, %rsi
-	movq	%rax, 376(%rsp)
-	movq	%rcx, 384(%rsp)
+	adcq	$0, %rbx
+	movq	%rdx, 344(%rsp)
+	movq	%rdi, 352(%rsp)
+	movq	%r8, 360(%rsp)
+	movq	%rbx, 368(%rsp)
+	notq	%rax
+	movq	(%rsi), %rcx
+	movq	8(%rsi), %rdx
+	movq	16(%rsi), %rdi
+	movq	24(%rsi), %r8
+	andq	%rax, %rcx
+	andq	%rax, %rdx
+	andq	%rax, %rdi
+	andq	%rax, %r8
+	movq	%rcx, 376(%rsp)
+	movq	%rdx, 384(%rsp)
 	movq	%rdi, 392(%rsp)
-	movq	%rsi, 400(%rsp)
-	/* @numerators: x=312(%rsp) y=344(%rsp) */
-	/* @invert: x=376(%rsp) */
+	movq	%r8, 400(%rsp)
+	/* @numerators: x=376(%rsp) y=344(%rsp) */
+	/* @invert: x=312(%rsp) */
 	movq	$-2199022206995, %rax
-	movq	376(%rsp), %rcx
+	movq	312(%rsp), %rcx
 	andq	$1048575, %rcx
 	addq	LOCAL(constants) + 264(%rip), %rcx
-	movq	376(%rsp), %rdx
+	movq	312(%rsp), %rdx
 	andq	$1073741823, %rdx
 	movq	$1073741805, (%rsp)
 	movq	%rdx, 8(%rsp)
 	movq	$0, 16(%rsp)
 	movq	$1, 24(%rsp)
-	movq	376(%rsp), %rdx
+	movq	312(%rsp), %rdx
 	shrq	$30, %rdx
 	andq	$1073741823, %rdx
 	movq	$1073741823, 32(%rsp)
 	movq	%rdx, 40(%rsp)
 	movq	$0, 48(%rsp)
 	movq	$0, 56(%rsp)
-	movq	376(%rsp), %rdx
+	movq	312(%rsp), %rdx
 	shrq	$60, %rdx
-	movq	384(%rsp), %rsi
+	movq	320(%rsp), %rsi
 	shlq	$4, %rsi
 	orq 	%rsi, %rdx
 	andq	$1073741823, %rdx
@@ -189,16 +181,16 @@ LOCAL(loop3):
 	movq	%rdx, 72(%rsp)
 	movq	$0, 80(%rsp)
 	movq	$0, 88(%rsp)
-	movq	384(%rsp), %rdx
+	movq	320(%rsp), %rdx
 	shrq	$26, %rdx
 	andq	$1073741823, %rdx
 	movq	$1073741823, 96(%rsp)
 	movq	%rdx, 104(%rsp)
 	movq	$0, 112(%rsp)
 	movq	$0, 120(%rsp)
-	movq	384(%rsp), %rdx
+	movq	320(%rsp), %rdx
 	shrq	$56, %rdx
-	movq	392(%rsp), %rsi
+	movq	328(%rsp), %rsi
 	shlq	$8, %rsi
 	orq 	%rsi, %rdx
 	andq	$1073741823, %rdx
@@ -206,16 +198,16 @@ LOCAL(loop3):
 	movq	%rdx, 136(%rsp)
 	movq	$0, 144(%rsp)
 	movq	$0, 152(%rsp)
-	movq	392(%rsp), %rdx
+	movq	328(%rsp), %rdx
 	shrq	$22, %rdx
 	andq	$1073741823, %rdx
 	movq	$1073741823, 160(%rsp)
 	movq	%rdx, 168(%rsp)
 	movq	$0, 176(%rsp)
 	movq	$0, 184(%rsp)
-	movq	392(%rsp), %rdx
+	movq	328(%rsp), %rdx
 	shrq	$52, %rdx
-	movq	400(%rsp), %rsi
+	movq	336(%rsp), %rsi
 	shlq	$12, %rsi
 	orq 	%rsi, %rdx
 	andq	$1073741823, %rdx
@@ -223,14 +215,14 @@ LOCAL(loop3):
 	movq	%rdx, 200(%rsp)
 	movq	$0, 208(%rsp)
 	movq	$0, 216(%rsp)
-	movq	400(%rsp), %rdx
+	movq	336(%rsp), %rdx
 	shrq	$18, %rdx
 	andq	$1073741823, %rdx
 	movq	$1073741823, 224(%rsp)
 	movq	%rdx, 232(%rsp)
 	movq	$0, 240(%rsp)
 	movq	$0, 248(%rsp)
-	movq	400(%rsp), %rdx
+	movq	336(%rsp), %rdx
 	shrq	$48, %rdx
 	movq	$32767, 256(%rsp)
 	movq	%rdx, 264(%rsp)
@@ -650,62 +642,62 @@ LOCAL(loop2):
 	leaq	16384(%rdx,%rcx), %rdx
 	shlq	$48, %rdx
 	orq 	%rdx, %r11
-	movq	%rdi, 376(%rsp)
-	movq	%r8, 384(%rsp)
-	movq	%r9, 392(%rsp)
-	movq	%r11, 400(%rsp)
-	/* @inverted: inverse=376(%rsp) */
-	movq	376(%rsp), %rdx
-	mulxq	312(%rsp), %rcx, %rax
-	mulxq	320(%rsp), %rdi, %rsi
+	movq	%rdi, 312(%rsp)
+	movq	%r8, 320(%rsp)
+	movq	%r9, 328(%rsp)
+	movq	%r11, 336(%rsp)
+	/* @inverted: inverse=312(%rsp) */
+	movq	312(%rsp), %rdx
+	mulxq	376(%rsp), %rcx, %rax
+	mulxq	384(%rsp), %rdi, %rsi
 	addq	%rdi, %rax
-	mulxq	328(%rsp), %r8, %rdi
+	mulxq	392(%rsp), %r8, %rdi
 	adcq	%r8, %rsi
-	mulxq	336(%rsp), %rdx, %r8
+	mulxq	400(%rsp), %rdx, %r8
 	adcq	%rdx, %rdi
 	adcq	$0, %r8
-	movq	384(%rsp), %rdx
+	movq	320(%rsp), %rdx
 	xorl	%r10d, %r10d
-	mulxq	312(%rsp), %r11, %r9
+	mulxq	376(%rsp), %r11, %r9
 	adoxq	%r11, %rax
 	adcxq	%r9, %rsi
-	mulxq	320(%rsp), %r11, %r9
+	mulxq	384(%rsp), %r11, %r9
 	adoxq	%r11, %rsi
 	adcxq	%r9, %rdi
-	mulxq	328(%rsp), %r11, %r9
+	mulxq	392(%rsp), %r11, %r9
 	adoxq	%r11, %rdi
 	adcxq	%r9, %r8
-	mulxq	336(%rsp), %rdx, %r9
+	mulxq	400(%rsp), %rdx, %r9
 	adoxq	%rdx, %r8
 	adcxq	%r10, %r9
 	adoxq	%r10, %r9
-	movq	392(%rsp), %rdx
+	movq	328(%rsp), %rdx
 	xorl	%r10d, %r10d
-	mulxq	312(%rsp), %rbx, %r11
+	mulxq	376(%rsp), %rbx, %r11
 	adoxq	%rbx, %rsi
 	adcxq	%r11, %rdi
-	mulxq	320(%rsp), %rbx, %r11
+	mulxq	384(%rsp), %rbx, %r11
 	adoxq	%rbx, %rdi
 	adcxq	%r11, %r8
-	mulxq	328(%rsp), %rbx, %r11
+	mulxq	392(%rsp), %rbx, %r11
 	adoxq	%rbx, %r8
 	adcxq	%r11, %r9
-	mulxq	336(%rsp), %rdx, %r11
+	mulxq	400(%rsp), %rdx, %r11
 	adoxq	%rdx, %r9
 	adcxq	%r10, %r11
 	adoxq	%r10, %r11
-	movq	400(%rsp), %rdx
+	movq	336(%rsp), %rdx
 	xorl	%r10d, %r10d
-	mulxq	312(%rsp), %rbp, %rbx
+	mulxq	376(%rsp), %rbp, %rbx
 	adoxq	%rbp, %rdi
 	adcxq	%rbx, %r8
-	mulxq	320(%rsp), %rbp, %rbx
+	mulxq	384(%rsp), %rbp, %rbx
 	adoxq	%rbp, %r8
 	adcxq	%rbx, %r9
-	mulxq	328(%rsp), %rbp, %rbx
+	mulxq	392(%rsp), %rbp, %rbx
 	adoxq	%rbp, %r9
 	adcxq	%rbx, %r11
-	mulxq	336(%rsp), %rdx, %rbx
+	mulxq	400(%rsp), %rdx, %rbx
 	adoxq	%rdx, %r11
 	adcxq	%r10, %rbx
 	adoxq	%r10, %rbx
@@ -720,35 +712,35 @@ LOCAL(loop2):
 	mulxq	%r11, %r9, %r8
 	adoxq	%r9, %rsi
 	adcxq	%r8, %rdi
-	mulxq	%rbx, %rdx, %r11
+	mulxq	%rbx, %rdx, %r9
 	adoxq	%rdx, %rdi
-	adcxq	%r10, %r11
-	adoxq	%r10, %r11
-	shldq	$1, %rdi, %r11
+	adcxq	%r10, %r9
+	adoxq	%r10, %r9
+	shldq	$1, %rdi, %r9
 	btrq	$63, %rdi
-	imulq	$19, %r11, %r11
-	addq	%r11, %rcx
+	imulq	$19, %r9, %r9
+	addq	%r9, %rcx
 	adcq	$0, %rax
 	adcq	$0, %rsi
 	adcq	$0, %rdi
-	movq	%rcx, %rdx
-	movq	%rax, %r8
-	movq	%rsi, %r9
-	movq	%rdi, %r10
-	addq	$19, %rdx
-	adcq	$0, %r8
-	adcq	$0, %r9
+	movq	%rcx, %r9
+	movq	%rax, %r10
+	movq	%rsi, %r11
+	movq	%rdi, %rdx
+	addq	$19, %r9
 	adcq	$0, %r10
-	btrq	$63, %r10
-	cmovb	%rdx, %rcx
-	cmovb	%r8, %rax
-	cmovb	%r9, %rsi
-	cmovb	%r10, %rdi
-	movq	%rcx, 312(%rsp)
-	movq	%rax, 320(%rsp)
-	movq	%rsi, 328(%rsp)
-	movq	%rdi, 336(%rsp)
-	movq	376(%rsp), %rdx
+	adcq	$0, %r11
+	adcq	$0, %rdx
+	btrq	$63, %rdx
+	cmovb	%r9, %rcx
+	cmovb	%r10, %rax
+	cmovb	%r11, %rsi
+	cmovb	%rdx, %rdi
+	movq	%rcx, 376(%rsp)
+	movq	%rax, 384(%rsp)
+	movq	%rsi, 392(%rsp)
+	movq	%rdi, 400(%rsp)
+	movq	312(%rsp), %rdx
 	mulxq	344(%rsp), %rcx, %rax
 	mulxq	352(%rsp), %rdi, %rsi
 	addq	%rdi, %rax
@@ -757,7 +749,7 @@ LOCAL(loop2):
 	mulxq	368(%rsp), %rdx, %r8
 	adcq	%rdx, %rdi
 	adcq	$0, %r8
-	movq	384(%rsp), %rdx
+	movq	320(%rsp), %rdx
 	xorl	%r10d, %r10d
 	mulxq	344(%rsp), %r11, %r9
 	adoxq	%r11, %rax
@@ -772,7 +764,7 @@ LOCAL(loop2):
 	adoxq	%rdx, %r8
 	adcxq	%r10, %r9
 	adoxq	%r10, %r9
-	movq	392(%rsp), %rdx
+	movq	328(%rsp), %rdx
 	xorl	%r10d, %r10d
 	mulxq	344(%rsp), %rbx, %r11
 	adoxq	%rbx, %rsi
@@ -787,7 +779,7 @@ LOCAL(loop2):
 	adoxq	%rdx, %r9
 	adcxq	%r10, %r11
 	adoxq	%r10, %r11
-	movq	400(%rsp), %rdx
+	movq	336(%rsp), %rdx
 	xorl	%r10d, %r10d
 	mulxq	344(%rsp), %rbp, %rbx
 	adoxq	%rbp, %rdi
@@ -813,40 +805,40 @@ LOCAL(loop2):
 	mulxq	%r11, %r9, %r8
 	adoxq	%r9, %rsi
 	adcxq	%r8, %rdi
-	mulxq	%rbx, %rdx, %r11
+	mulxq	%rbx, %rdx, %r9
 	adoxq	%rdx, %rdi
-	adcxq	%r10, %r11
-	adoxq	%r10, %r11
-	shldq	$1, %rdi, %r11
+	adcxq	%r10, %r9
+	adoxq	%r10, %r9
+	shldq	$1, %rdi, %r9
 	btrq	$63, %rdi
-	imulq	$19, %r11, %r11
-	addq	%r11, %rcx
+	imulq	$19, %r9, %r9
+	addq	%r9, %rcx
 	adcq	$0, %rax
 	adcq	$0, %rsi
 	adcq	$0, %rdi
-	movq	%rcx, %rdx
-	movq	%rax, %r8
-	movq	%rsi, %r9
-	movq	%rdi, %r10
-	addq	$19, %rdx
-	adcq	$0, %r8
-	adcq	$0, %r9
+	movq	%rcx, %r9
+	movq	%rax, %r10
+	movq	%rsi, %r11
+	movq	%rdi, %rdx
+	addq	$19, %r9
 	adcq	$0, %r10
-	btrq	$63, %r10
-	cmovb	%rdx, %rcx
-	cmovb	%r8, %rax
-	cmovb	%r9, %rsi
-	cmovb	%r10, %rdi
+	adcq	$0, %r11
+	adcq	$0, %rdx
+	btrq	$63, %rdx
+	cmovb	%r9, %rcx
+	cmovb	%r10, %rax
+	cmovb	%r11, %rsi
+	cmovb	%rdx, %rdi
 	movq	%rcx, 344(%rsp)
 	movq	%rax, 352(%rsp)
 	movq	%rsi, 360(%rsp)
 	movq	%rdi, 368(%rsp)
-	/* @affine: affine_x=312(%rsp) affine_y=344(%rsp) */
+	/* @affine: affine_x=376(%rsp) affine_y=344(%rsp) */
 	movq	344(%rsp), %rcx
 	movq	352(%rsp), %rax
 	movq	360(%rsp), %rsi
 	movq	368(%rsp), %rdi
-	movq	312(%rsp), %rdx
+	movq	376(%rsp), %rdx
 	shlq	$63, %rdx
 	addq	%rdx, %rdi
 	movq	288(%rsp), %rdx
@@ -854,15 +846,11 @@ LOCAL(loop2):
 	movq	%rax, 8(%rdx)
 	movq	%rsi, 16(%rdx)
 	movq	%rdi, 24(%rdx)
-	movq	408(%rsp), %r13
-	.cfi_restore %r13
-	movq	416(%rsp), %r12
-	.cfi_restore %r12
-	movq	424(%rsp), %rbp
+	movq	408(%rsp), %rbp
 	.cfi_restore %rbp
-	movq	432(%rsp), %rbx
+	movq	416(%rsp), %rbx
 	.cfi_restore %rbx
-	movq	440(%rsp), %rsp
+	movq	424(%rsp), %rsp
 	.cfi_def_cfa %rsp, 8
 	movq	%rsp, %rsi
 	.cfi_def_cfa %rsi, 8

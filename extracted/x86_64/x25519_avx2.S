@@ -407,50 +407,50 @@ SYMBOL(rung_x25519_avx2):
 	movq	$0, 1832(%rsp)
 	movq	%rdi, 1840(%rsp)
 	movq	$0, 1848(%rsp)
-	vmovdqu	1536(%rsp), %ymm6
-	vmovdqu	1568(%rsp), %ymm0
-	vmovdqu	1600(%rsp), %ymm13
-	vmovdqu	1632(%rsp), %ymm11
-	vmovdqu	1664(%rsp), %ymm3
-	vmovdqu	1696(%rsp), %ymm2
-	vmovdqu	1728(%rsp), %ymm1
-	vmovdqu	1760(%rsp), %ymm14
-	vmovdqu	1792(%rsp), %ymm4
-	vmovdqu	1824(%rsp), %ymm9
-	vpaddq	LOCAL(constants) + 800(%rip), %ymm6, %ymm12
-	vpaddq	LOCAL(constants) + 768(%rip), %ymm13, %ymm13
-	vpaddq	LOCAL(constants) + 736(%rip), %ymm3, %ymm6
-	vpaddq	LOCAL(constants) + 704(%rip), %ymm1, %ymm1
-	vpaddq	LOCAL(constants) + 672(%rip), %ymm4, %ymm3
-	vpsrlq	$26, %ymm1, %ymm4
-	vpaddq	%ymm4, %ymm14, %ymm14
-	vpsrlq	$25, %ymm0, %ymm4
-	vpaddq	%ymm4, %ymm13, %ymm13
-	vpand	LOCAL(constants) + 992(%rip), %ymm0, %ymm0
-	vpand	LOCAL(constants) + 928(%rip), %ymm1, %ymm1
-	vpsrlq	$25, %ymm14, %ymm4
-	vpaddq	%ymm4, %ymm3, %ymm3
-	vpsrlq	$26, %ymm13, %ymm4
-	vpaddq	%ymm4, %ymm11, %ymm4
-	vpand	LOCAL(constants) + 928(%rip), %ymm13, %ymm13
-	vpand	LOCAL(constants) + 992(%rip), %ymm14, %ymm11
-	vpsrlq	$26, %ymm3, %ymm5
-	vpaddq	%ymm5, %ymm9, %ymm5
-	vpsrlq	$25, %ymm4, %ymm7
-	vpaddq	%ymm7, %ymm6, %ymm6
-	vpsrlq	$25, %ymm5, %ymm7
-	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm7, %ymm7
-	vpaddq	%ymm7, %ymm12, %ymm7
-	vpsrlq	$26, %ymm6, %ymm8
-	vpaddq	%ymm8, %ymm2, %ymm8
-	vpsrlq	$25, %ymm8, %ymm2
-	vpaddq	%ymm2, %ymm1, %ymm9
-	vpsrlq	$26, %ymm7, %ymm2
-	vpaddq	%ymm2, %ymm0, %ymm10
+	vmovdqu	1536(%rsp), %ymm7
+	vmovdqu	1568(%rsp), %ymm10
+	vmovdqu	1600(%rsp), %ymm1
+	vmovdqu	1632(%rsp), %ymm4
+	vmovdqu	1664(%rsp), %ymm6
+	vmovdqu	1696(%rsp), %ymm8
+	vmovdqu	1728(%rsp), %ymm9
+	vmovdqu	1760(%rsp), %ymm0
+	vmovdqu	1792(%rsp), %ymm3
+	vmovdqu	1824(%rsp), %ymm5
+	vpaddq	LOCAL(constants) + 800(%rip), %ymm7, %ymm7
+	vpaddq	LOCAL(constants) + 768(%rip), %ymm1, %ymm1
+	vpaddq	LOCAL(constants) + 736(%rip), %ymm6, %ymm6
+	vpaddq	LOCAL(constants) + 704(%rip), %ymm9, %ymm9
+	vpaddq	LOCAL(constants) + 672(%rip), %ymm3, %ymm3
 	vpsrlq	$26, %ymm9, %ymm2
-	vpaddq	%ymm2, %ymm11, %ymm0
+	vpaddq	%ymm2, %ymm0, %ymm0
 	vpsrlq	$25, %ymm10, %ymm2
-	vpaddq	%ymm2, %ymm13, %ymm1
+	vpaddq	%ymm2, %ymm1, %ymm1
+	vpand	LOCAL(constants) + 992(%rip), %ymm10, %ymm10
+	vpand	LOCAL(constants) + 928(%rip), %ymm9, %ymm9
+	vpsrlq	$25, %ymm0, %ymm2
+	vpaddq	%ymm2, %ymm3, %ymm3
+	vpsrlq	$26, %ymm1, %ymm2
+	vpaddq	%ymm2, %ymm4, %ymm4
+	vpand	LOCAL(constants) + 928(%rip), %ymm1, %ymm1
+	vpand	LOCAL(constants) + 992(%rip), %ymm0, %ymm0
+	vpsrlq	$26, %ymm3, %ymm2
+	vpaddq	%ymm2, %ymm5, %ymm5
+	vpsrlq	$25, %ymm4, %ymm2
+	vpaddq	%ymm2, %ymm6, %ymm6
+	vpsrlq	$25, %ymm5, %ymm2
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm2, %ymm2
+	vpaddq	%ymm2, %ymm7, %ymm7
+	vpsrlq	$26, %ymm6, %ymm2
+	vpaddq	%ymm2, %ymm8, %ymm8
+	vpsrlq	$25, %ymm8, %ymm2
+	vpaddq	%ymm2, %ymm9, %ymm9
+	vpsrlq	$26, %ymm7, %ymm2
+	vpaddq	%ymm2, %ymm10, %ymm10
+	vpsrlq	$26, %ymm9, %ymm2
+	vpaddq	%ymm2, %ymm0, %ymm0
+	vpsrlq	$25, %ymm10, %ymm2
+	vpaddq	%ymm2, %ymm1, %ymm1
 	addq	%rax, %rax
 	adcq	%rcx, %rcx
 	adcq	%rdx, %rdx
@@ -673,178 +673,178 @@ LOCAL(loop3):
 	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm8, %ymm7
 	vpmuludq	%ymm8, %ymm0, %ymm15
 	vpmuludq	%ymm8, %ymm1, %ymm10
-	vpmuludq	%ymm7, %ymm3, %ymm3
+	vpmuludq	%ymm7, %ymm3, %ymm8
 	vpaddq	%ymm15, %ymm13, %ymm13
 	vpmuludq	%ymm7, %ymm5, %ymm0
-	vpaddq	%ymm10, %ymm4, %ymm14
+	vpaddq	%ymm10, %ymm4, %ymm4
 	vpmuludq	%ymm7, %ymm2, %ymm1
-	vpaddq	%ymm3, %ymm6, %ymm5
+	vpaddq	%ymm8, %ymm6, %ymm5
 	vpaddq	%ymm0, %ymm11, %ymm11
 	vpaddq	%ymm1, %ymm12, %ymm12
-	vpsubq	160(%rsp), %ymm5, %ymm7
+	vpsubq	160(%rsp), %ymm5, %ymm10
 	vmovdqu	768(%rsp), %ymm0
 	vpsubq	224(%rsp), %ymm11, %ymm11
 	vmovdqu	800(%rsp), %ymm1
-	vpsubq	288(%rsp), %ymm12, %ymm2
-	vmovdqu	832(%rsp), %ymm3
+	vpsubq	288(%rsp), %ymm12, %ymm8
+	vmovdqu	832(%rsp), %ymm2
 	vpsubq	352(%rsp), %ymm13, %ymm12
-	vmovdqu	864(%rsp), %ymm4
-	vpsubq	416(%rsp), %ymm14, %ymm9
-	vmovdqu	896(%rsp), %ymm5
+	vmovdqu	864(%rsp), %ymm3
+	vpsubq	416(%rsp), %ymm4, %ymm5
+	vmovdqu	896(%rsp), %ymm4
 	vpmuludq	608(%rsp), %ymm0, %ymm6
-	vpmuludq	576(%rsp), %ymm1, %ymm10
-	vpmuludq	544(%rsp), %ymm3, %ymm8
-	vpaddq	%ymm10, %ymm6, %ymm6
-	vpmuludq	512(%rsp), %ymm4, %ymm10
-	vpaddq	%ymm8, %ymm6, %ymm6
-	vpmuludq	480(%rsp), %ymm5, %ymm14
-	vpaddq	%ymm10, %ymm6, %ymm6
+	vpmuludq	576(%rsp), %ymm1, %ymm14
+	vpmuludq	544(%rsp), %ymm2, %ymm7
 	vpaddq	%ymm14, %ymm6, %ymm6
-	vpsubq	%ymm6, %ymm7, %ymm7
-	vpaddq	192(%rsp), %ymm6, %ymm6
-	vpmuludq	704(%rsp), %ymm0, %ymm8
-	vpmuludq	672(%rsp), %ymm1, %ymm10
-	vpmuludq	640(%rsp), %ymm3, %ymm14
-	vpaddq	%ymm10, %ymm8, %ymm8
-	vpmuludq	608(%rsp), %ymm4, %ymm10
-	vpaddq	%ymm14, %ymm8, %ymm8
-	vpmuludq	576(%rsp), %ymm5, %ymm14
-	vpaddq	%ymm10, %ymm8, %ymm8
-	vpaddq	%ymm14, %ymm8, %ymm8
-	vpsubq	%ymm8, %ymm12, %ymm12
-	vpaddq	384(%rsp), %ymm8, %ymm8
-	vpmuludq	640(%rsp), %ymm0, %ymm10
+	vpmuludq	512(%rsp), %ymm3, %ymm9
+	vpaddq	%ymm7, %ymm6, %ymm6
+	vpmuludq	480(%rsp), %ymm4, %ymm7
+	vpaddq	%ymm9, %ymm6, %ymm6
+	vpaddq	%ymm7, %ymm6, %ymm6
+	vpsubq	%ymm6, %ymm10, %ymm10
+	vpaddq	192(%rsp), %ymm6, %ymm7
+	vpmuludq	704(%rsp), %ymm0, %ymm6
+	vpmuludq	672(%rsp), %ymm1, %ymm14
+	vpmuludq	640(%rsp), %ymm2, %ymm9
+	vpaddq	%ymm14, %ymm6, %ymm6
+	vpmuludq	608(%rsp), %ymm3, %ymm14
+	vpaddq	%ymm9, %ymm6, %ymm6
+	vpmuludq	576(%rsp), %ymm4, %ymm9
+	vpaddq	%ymm14, %ymm6, %ymm6
+	vpaddq	%ymm9, %ymm6, %ymm6
+	vpsubq	%ymm6, %ymm12, %ymm12
+	vpaddq	384(%rsp), %ymm6, %ymm9
+	vpmuludq	640(%rsp), %ymm0, %ymm6
 	vpmuludq	608(%rsp), %ymm1, %ymm13
-	vpmuludq	576(%rsp), %ymm3, %ymm14
-	vpaddq	%ymm13, %ymm10, %ymm13
-	vpmuludq	544(%rsp), %ymm4, %ymm10
+	vpmuludq	576(%rsp), %ymm2, %ymm14
+	vpaddq	%ymm13, %ymm6, %ymm13
+	vpmuludq	544(%rsp), %ymm3, %ymm6
 	vpaddq	%ymm14, %ymm13, %ymm13
-	vpmuludq	512(%rsp), %ymm5, %ymm14
-	vpaddq	%ymm10, %ymm13, %ymm10
-	vpaddq	%ymm14, %ymm10, %ymm10
-	vpsubq	%ymm10, %ymm11, %ymm11
-	vpaddq	256(%rsp), %ymm10, %ymm13
-	vpsrlq	$26, %ymm8, %ymm10
-	vpaddq	%ymm10, %ymm12, %ymm12
-	vpsrlq	$25, %ymm7, %ymm10
-	vpaddq	%ymm10, %ymm13, %ymm13
-	vpand	LOCAL(constants) + 992(%rip), %ymm7, %ymm7
-	vpand	LOCAL(constants) + 928(%rip), %ymm8, %ymm8
-	vpmuludq	736(%rsp), %ymm0, %ymm10
+	vpmuludq	512(%rsp), %ymm4, %ymm14
+	vpaddq	%ymm6, %ymm13, %ymm6
+	vpaddq	%ymm14, %ymm6, %ymm6
+	vpsubq	%ymm6, %ymm11, %ymm11
+	vpaddq	256(%rsp), %ymm6, %ymm13
+	vpsrlq	$26, %ymm9, %ymm6
+	vpaddq	%ymm6, %ymm12, %ymm12
+	vpsrlq	$25, %ymm10, %ymm6
+	vpaddq	%ymm6, %ymm13, %ymm13
+	vpand	LOCAL(constants) + 992(%rip), %ymm10, %ymm10
+	vpand	LOCAL(constants) + 928(%rip), %ymm9, %ymm9
+	vpmuludq	736(%rsp), %ymm0, %ymm6
 	vpmuludq	704(%rsp), %ymm1, %ymm15
-	vpmuludq	672(%rsp), %ymm3, %ymm14
-	vpaddq	%ymm15, %ymm10, %ymm15
-	vpmuludq	640(%rsp), %ymm4, %ymm10
+	vpmuludq	672(%rsp), %ymm2, %ymm14
+	vpaddq	%ymm15, %ymm6, %ymm15
+	vpmuludq	640(%rsp), %ymm3, %ymm6
 	vpaddq	%ymm14, %ymm15, %ymm15
-	vpmuludq	608(%rsp), %ymm5, %ymm14
-	vpaddq	%ymm10, %ymm15, %ymm10
-	vpaddq	%ymm14, %ymm10, %ymm10
-	vpsubq	%ymm10, %ymm9, %ymm9
-	vpaddq	448(%rsp), %ymm10, %ymm10
+	vpmuludq	608(%rsp), %ymm4, %ymm14
+	vpaddq	%ymm6, %ymm15, %ymm6
+	vpaddq	%ymm14, %ymm6, %ymm6
+	vpsubq	%ymm6, %ymm5, %ymm5
+	vpaddq	448(%rsp), %ymm6, %ymm6
 	vpsrlq	$25, %ymm12, %ymm14
-	vpaddq	%ymm14, %ymm10, %ymm10
+	vpaddq	%ymm14, %ymm6, %ymm6
 	vpsrlq	$26, %ymm13, %ymm14
 	vpaddq	%ymm14, %ymm11, %ymm11
 	vpand	LOCAL(constants) + 928(%rip), %ymm13, %ymm13
 	vpand	LOCAL(constants) + 992(%rip), %ymm12, %ymm12
 	vpmuludq	672(%rsp), %ymm0, %ymm15
 	vpmuludq	640(%rsp), %ymm1, %ymm14
-	vpmuludq	608(%rsp), %ymm3, %ymm3
+	vpmuludq	608(%rsp), %ymm2, %ymm0
 	vpaddq	%ymm14, %ymm15, %ymm15
-	vpmuludq	576(%rsp), %ymm4, %ymm0
-	vpaddq	%ymm3, %ymm15, %ymm15
-	vpmuludq	544(%rsp), %ymm5, %ymm1
+	vpmuludq	576(%rsp), %ymm3, %ymm1
 	vpaddq	%ymm0, %ymm15, %ymm15
+	vpmuludq	544(%rsp), %ymm4, %ymm14
 	vpaddq	%ymm1, %ymm15, %ymm15
-	vpsubq	%ymm15, %ymm2, %ymm2
-	vpaddq	320(%rsp), %ymm15, %ymm3
-	vpsrlq	$26, %ymm10, %ymm4
-	vpaddq	%ymm4, %ymm9, %ymm0
-	vpsrlq	$25, %ymm11, %ymm4
-	vpaddq	%ymm4, %ymm3, %ymm1
-	vpsrlq	$25, %ymm0, %ymm4
-	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm4, %ymm4
-	vpaddq	%ymm4, %ymm6, %ymm4
-	vpsrlq	$26, %ymm1, %ymm5
-	vpaddq	%ymm5, %ymm2, %ymm3
-	vpsrlq	$25, %ymm3, %ymm2
-	vpaddq	%ymm2, %ymm8, %ymm5
-	vpsrlq	$26, %ymm4, %ymm2
-	vpaddq	%ymm2, %ymm7, %ymm6
-	vpsrlq	$26, %ymm5, %ymm2
-	vpaddq	%ymm2, %ymm12, %ymm8
-	vpsrlq	$25, %ymm6, %ymm2
-	vpaddq	%ymm2, %ymm13, %ymm7
-	vpunpcklqdq	%ymm10, %ymm11, %ymm2
-	vpunpckhqdq	%ymm10, %ymm11, %ymm9
-	vpand	LOCAL(constants) + 1120(%rip), %ymm2, %ymm2
+	vpaddq	%ymm14, %ymm15, %ymm15
+	vpsubq	%ymm15, %ymm8, %ymm8
+	vpaddq	320(%rsp), %ymm15, %ymm1
+	vpsrlq	$26, %ymm6, %ymm2
+	vpaddq	%ymm2, %ymm5, %ymm0
+	vpsrlq	$25, %ymm11, %ymm2
+	vpaddq	%ymm2, %ymm1, %ymm1
+	vpsrlq	$25, %ymm0, %ymm2
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm2, %ymm2
+	vpaddq	%ymm2, %ymm7, %ymm2
+	vpsrlq	$26, %ymm1, %ymm14
+	vpaddq	%ymm14, %ymm8, %ymm3
+	vpsrlq	$25, %ymm3, %ymm14
+	vpaddq	%ymm14, %ymm9, %ymm4
+	vpsrlq	$26, %ymm2, %ymm14
+	vpaddq	%ymm14, %ymm10, %ymm5
+	vpsrlq	$26, %ymm4, %ymm14
+	vpaddq	%ymm14, %ymm12, %ymm7
+	vpsrlq	$25, %ymm5, %ymm14
+	vpaddq	%ymm14, %ymm13, %ymm8
+	vpunpcklqdq	%ymm6, %ymm11, %ymm9
+	vpunpckhqdq	%ymm6, %ymm11, %ymm6
 	vpand	LOCAL(constants) + 1120(%rip), %ymm9, %ymm9
-	vpaddq	LOCAL(constants) + 1248(%rip), %ymm2, %ymm10
-	vpsubq	%ymm9, %ymm10, %ymm10
-	vpaddq	%ymm9, %ymm2, %ymm11
-	vpblendd	$240, %ymm11, %ymm2, %ymm2
-	vpblendd	$240, %ymm11, %ymm9, %ymm11
-	vpermq	$235, %ymm10, %ymm9
+	vpand	LOCAL(constants) + 1120(%rip), %ymm6, %ymm6
+	vpaddq	LOCAL(constants) + 1248(%rip), %ymm9, %ymm10
+	vpsubq	%ymm6, %ymm10, %ymm10
+	vpaddq	%ymm6, %ymm9, %ymm11
+	vpblendd	$240, %ymm11, %ymm9, %ymm9
+	vpblendd	$240, %ymm11, %ymm6, %ymm11
+	vpermq	$235, %ymm10, %ymm6
 	vmovdqu	%ymm10, 1024(%rsp)
-	vmovdqu	%ymm2, 864(%rsp)
+	vmovdqu	%ymm9, 864(%rsp)
 	vmovdqu	%ymm11, 704(%rsp)
-	vpunpcklqdq	%ymm0, %ymm1, %ymm2
+	vpunpcklqdq	%ymm0, %ymm1, %ymm9
 	vpunpckhqdq	%ymm0, %ymm1, %ymm11
-	vpand	LOCAL(constants) + 1088(%rip), %ymm2, %ymm2
+	vpand	LOCAL(constants) + 1088(%rip), %ymm9, %ymm9
 	vpand	LOCAL(constants) + 1088(%rip), %ymm11, %ymm11
-	vpaddq	LOCAL(constants) + 1280(%rip), %ymm2, %ymm10
+	vpaddq	LOCAL(constants) + 1280(%rip), %ymm9, %ymm10
 	vpsubq	%ymm11, %ymm10, %ymm10
-	vpaddq	%ymm11, %ymm2, %ymm0
-	vpblendd	$240, %ymm0, %ymm2, %ymm2
+	vpaddq	%ymm11, %ymm9, %ymm0
+	vpblendd	$240, %ymm0, %ymm9, %ymm9
 	vpblendd	$240, %ymm0, %ymm11, %ymm11
 	vpermq	$235, %ymm10, %ymm0
 	vmovdqu	%ymm10, 1056(%rsp)
-	vmovdqu	%ymm2, 896(%rsp)
+	vmovdqu	%ymm9, 896(%rsp)
 	vmovdqu	%ymm11, 736(%rsp)
-	vpunpcklqdq	%ymm3, %ymm4, %ymm2
-	vpunpckhqdq	%ymm3, %ymm4, %ymm11
-	vpand	LOCAL(constants) + 1088(%rip), %ymm2, %ymm2
+	vpunpcklqdq	%ymm3, %ymm2, %ymm9
+	vpunpckhqdq	%ymm3, %ymm2, %ymm11
+	vpand	LOCAL(constants) + 1088(%rip), %ymm9, %ymm9
 	vpand	LOCAL(constants) + 1088(%rip), %ymm11, %ymm11
-	vpaddq	LOCAL(constants) + 1152(%rip), %ymm2, %ymm10
+	vpaddq	LOCAL(constants) + 1152(%rip), %ymm9, %ymm10
 	vpsubq	%ymm11, %ymm10, %ymm10
-	vpaddq	%ymm11, %ymm2, %ymm1
-	vpblendd	$240, %ymm1, %ymm2, %ymm2
+	vpaddq	%ymm11, %ymm9, %ymm1
+	vpblendd	$240, %ymm1, %ymm9, %ymm9
 	vpblendd	$240, %ymm1, %ymm11, %ymm11
 	vpermq	$235, %ymm10, %ymm1
 	vmovdqu	%ymm10, 928(%rsp)
-	vmovdqu	%ymm2, 768(%rsp)
+	vmovdqu	%ymm9, 768(%rsp)
 	vmovdqu	%ymm11, 608(%rsp)
-	vpunpcklqdq	%ymm5, %ymm6, %ymm2
-	vpunpckhqdq	%ymm5, %ymm6, %ymm11
-	vpand	LOCAL(constants) + 1120(%rip), %ymm2, %ymm2
+	vpunpcklqdq	%ymm4, %ymm5, %ymm9
+	vpunpckhqdq	%ymm4, %ymm5, %ymm11
+	vpand	LOCAL(constants) + 1120(%rip), %ymm9, %ymm9
 	vpand	LOCAL(constants) + 1120(%rip), %ymm11, %ymm11
-	vpaddq	LOCAL(constants) + 1184(%rip), %ymm2, %ymm10
+	vpaddq	LOCAL(constants) + 1184(%rip), %ymm9, %ymm10
 	vpsubq	%ymm11, %ymm10, %ymm10
-	vpaddq	%ymm11, %ymm2, %ymm3
-	vpblendd	$240, %ymm3, %ymm2, %ymm4
-	vpblendd	$240, %ymm3, %ymm11, %ymm11
+	vpaddq	%ymm11, %ymm9, %ymm2
+	vpblendd	$240, %ymm2, %ymm9, %ymm9
+	vpblendd	$240, %ymm2, %ymm11, %ymm11
 	vpermq	$235, %ymm10, %ymm2
 	vmovdqu	%ymm10, 960(%rsp)
-	vmovdqu	%ymm4, 800(%rsp)
+	vmovdqu	%ymm9, 800(%rsp)
 	vmovdqu	%ymm11, 640(%rsp)
-	vpunpcklqdq	%ymm8, %ymm7, %ymm4
-	vpunpckhqdq	%ymm8, %ymm7, %ymm11
-	vpaddq	LOCAL(constants) + 1216(%rip), %ymm4, %ymm10
+	vpunpcklqdq	%ymm7, %ymm8, %ymm9
+	vpunpckhqdq	%ymm7, %ymm8, %ymm11
+	vpaddq	LOCAL(constants) + 1216(%rip), %ymm9, %ymm10
 	vpsubq	%ymm11, %ymm10, %ymm10
-	vpaddq	%ymm11, %ymm4, %ymm3
-	vpblendd	$240, %ymm3, %ymm4, %ymm4
+	vpaddq	%ymm11, %ymm9, %ymm3
+	vpblendd	$240, %ymm3, %ymm9, %ymm9
 	vpblendd	$240, %ymm3, %ymm11, %ymm11
 	vpermq	$235, %ymm10, %ymm3
 	vmovdqu	%ymm10, 992(%rsp)
-	vmovdqu	%ymm4, 832(%rsp)
+	vmovdqu	%ymm9, 832(%rsp)
 	vmovdqu	%ymm11, 672(%rsp)
-	vpmuludq	2336(%rsp), %ymm9, %ymm6
-	vpmuludq	2368(%rsp), %ymm9, %ymm7
-	vpmuludq	2400(%rsp), %ymm9, %ymm8
-	vpmuludq	2432(%rsp), %ymm9, %ymm4
-	vpmuludq	2464(%rsp), %ymm9, %ymm5
-	vpmuludq	2496(%rsp), %ymm0, %ymm9
-	vpaddq	%ymm9, %ymm6, %ymm6
+	vpmuludq	2336(%rsp), %ymm6, %ymm10
+	vpmuludq	2368(%rsp), %ymm6, %ymm7
+	vpmuludq	2400(%rsp), %ymm6, %ymm8
+	vpmuludq	2432(%rsp), %ymm6, %ymm4
+	vpmuludq	2464(%rsp), %ymm6, %ymm5
+	vpmuludq	2496(%rsp), %ymm0, %ymm6
+	vpaddq	%ymm6, %ymm10, %ymm6
 	vpmuludq	2528(%rsp), %ymm0, %ymm9
 	vpaddq	%ymm9, %ymm7, %ymm7
 	vpmuludq	2560(%rsp), %ymm0, %ymm9
@@ -883,9 +883,9 @@ LOCAL(loop3):
 	vinserti128	$1, %xmm0, %ymm7, %ymm7
 	vpblendd	$15, %ymm1, %ymm0, %ymm0
 	vpaddq	%ymm7, %ymm0, %ymm0
-	vpsrlvq	LOCAL(constants) + 832(%rip), %ymm6, %ymm7
+	vpsrlvq	LOCAL(constants) + 832(%rip), %ymm6, %ymm14
 	vpand	LOCAL(constants) + 896(%rip), %ymm6, %ymm6
-	vpaddq	%ymm7, %ymm0, %ymm0
+	vpaddq	%ymm14, %ymm0, %ymm0
 	vpmuludq	2080(%rsp), %ymm2, %ymm1
 	vpaddq	%ymm1, %ymm8, %ymm1
 	vpmuludq	2240(%rsp), %ymm3, %ymm7
@@ -896,9 +896,9 @@ LOCAL(loop3):
 	vinserti128	$1, %xmm1, %ymm8, %ymm8
 	vpblendd	$15, %ymm7, %ymm1, %ymm1
 	vpaddq	%ymm8, %ymm1, %ymm1
-	vpsrlvq	LOCAL(constants) + 864(%rip), %ymm0, %ymm7
+	vpsrlvq	LOCAL(constants) + 864(%rip), %ymm0, %ymm14
 	vpand	LOCAL(constants) + 960(%rip), %ymm0, %ymm0
-	vpaddq	%ymm7, %ymm1, %ymm1
+	vpaddq	%ymm14, %ymm1, %ymm1
 	vpmuludq	2112(%rsp), %ymm2, %ymm7
 	vpaddq	%ymm7, %ymm4, %ymm4
 	vpmuludq	2272(%rsp), %ymm3, %ymm7
@@ -909,9 +909,9 @@ LOCAL(loop3):
 	vinserti128	$1, %xmm4, %ymm8, %ymm8
 	vpblendd	$15, %ymm7, %ymm4, %ymm4
 	vpaddq	%ymm8, %ymm4, %ymm4
-	vpsrlvq	LOCAL(constants) + 832(%rip), %ymm1, %ymm7
+	vpsrlvq	LOCAL(constants) + 832(%rip), %ymm1, %ymm14
 	vpand	LOCAL(constants) + 896(%rip), %ymm1, %ymm1
-	vpaddq	%ymm7, %ymm4, %ymm4
+	vpaddq	%ymm14, %ymm4, %ymm4
 	vpmuludq	2144(%rsp), %ymm2, %ymm7
 	vpaddq	%ymm7, %ymm5, %ymm5
 	vpmuludq	2304(%rsp), %ymm3, %ymm3
@@ -931,10 +931,10 @@ LOCAL(loop3):
 	vpmuludq	LOCAL(constants) + 480(%rip), %ymm2, %ymm3
 	vpaddq	%ymm2, %ymm6, %ymm4
 	vpaddq	%ymm3, %ymm4, %ymm4
-	vmovdqu	768(%rsp), %ymm2
-	vpunpcklqdq	928(%rsp), %ymm2, %ymm3
-	vmovdqu	%ymm3, 1088(%rsp)
-	vpunpckhqdq	928(%rsp), %ymm2, %ymm6
+	vmovdqu	768(%rsp), %ymm9
+	vpunpcklqdq	928(%rsp), %ymm9, %ymm2
+	vmovdqu	%ymm2, 1088(%rsp)
+	vpunpckhqdq	928(%rsp), %ymm9, %ymm6
 	vmovdqu	800(%rsp), %ymm2
 	vpunpcklqdq	960(%rsp), %ymm2, %ymm9
 	vpunpckhqdq	960(%rsp), %ymm2, %ymm2
@@ -1116,170 +1116,170 @@ LOCAL(loop3):
 	vmovdqu	192(%rsp), %ymm7
 	vpmuludq	%ymm7, %ymm0, %ymm15
 	vpmuludq	%ymm7, %ymm1, %ymm10
-	vpmuludq	%ymm7, %ymm3, %ymm3
-	vpaddq	%ymm15, %ymm6, %ymm0
+	vpmuludq	%ymm7, %ymm3, %ymm0
+	vpaddq	%ymm15, %ymm6, %ymm6
 	vpmuludq	%ymm7, %ymm5, %ymm1
 	vpaddq	%ymm10, %ymm11, %ymm11
 	vpmuludq	%ymm7, %ymm2, %ymm7
-	vpaddq	%ymm3, %ymm12, %ymm12
+	vpaddq	%ymm0, %ymm12, %ymm12
 	vpaddq	%ymm1, %ymm13, %ymm1
-	vpaddq	%ymm7, %ymm4, %ymm4
-	vpsubq	416(%rsp), %ymm0, %ymm0
-	vmovdqu	1088(%rsp), %ymm5
-	vpsubq	288(%rsp), %ymm11, %ymm3
-	vmovdqu	1120(%rsp), %ymm6
-	vpsubq	160(%rsp), %ymm12, %ymm7
-	vmovdqu	1152(%rsp), %ymm8
-	vpsubq	96(%rsp), %ymm1, %ymm11
-	vmovdqu	1184(%rsp), %ymm9
-	vpsubq	32(%rsp), %ymm4, %ymm13
-	vmovdqu	1216(%rsp), %ymm10
-	vpmuludq	928(%rsp), %ymm5, %ymm15
-	vpmuludq	576(%rsp), %ymm6, %ymm14
-	vpmuludq	544(%rsp), %ymm8, %ymm2
+	vpaddq	%ymm7, %ymm4, %ymm14
+	vpsubq	416(%rsp), %ymm6, %ymm10
+	vmovdqu	1088(%rsp), %ymm2
+	vpsubq	288(%rsp), %ymm11, %ymm4
+	vmovdqu	1120(%rsp), %ymm5
+	vpsubq	160(%rsp), %ymm12, %ymm8
+	vmovdqu	1152(%rsp), %ymm6
+	vpsubq	96(%rsp), %ymm1, %ymm0
+	vmovdqu	1184(%rsp), %ymm7
+	vpsubq	32(%rsp), %ymm14, %ymm13
+	vmovdqu	1216(%rsp), %ymm11
+	vpmuludq	928(%rsp), %ymm2, %ymm15
+	vpmuludq	576(%rsp), %ymm5, %ymm14
+	vpmuludq	544(%rsp), %ymm6, %ymm9
 	vpaddq	%ymm14, %ymm15, %ymm15
-	vpmuludq	512(%rsp), %ymm9, %ymm1
-	vpaddq	%ymm2, %ymm15, %ymm15
-	vpmuludq	480(%rsp), %ymm10, %ymm14
+	vpmuludq	512(%rsp), %ymm7, %ymm1
+	vpaddq	%ymm9, %ymm15, %ymm15
+	vpmuludq	480(%rsp), %ymm11, %ymm9
 	vpaddq	%ymm1, %ymm15, %ymm15
-	vpaddq	%ymm14, %ymm15, %ymm15
-	vpsubq	%ymm15, %ymm0, %ymm0
+	vpaddq	%ymm9, %ymm15, %ymm15
+	vpsubq	%ymm15, %ymm10, %ymm10
 	vpaddq	352(%rsp), %ymm15, %ymm12
-	vpmuludq	1024(%rsp), %ymm5, %ymm15
-	vpmuludq	992(%rsp), %ymm6, %ymm14
-	vpmuludq	960(%rsp), %ymm8, %ymm2
+	vpmuludq	1024(%rsp), %ymm2, %ymm15
+	vpmuludq	992(%rsp), %ymm5, %ymm14
+	vpmuludq	960(%rsp), %ymm6, %ymm9
 	vpaddq	%ymm14, %ymm15, %ymm15
-	vpmuludq	928(%rsp), %ymm9, %ymm1
-	vpaddq	%ymm2, %ymm15, %ymm15
-	vpmuludq	576(%rsp), %ymm10, %ymm14
+	vpmuludq	928(%rsp), %ymm7, %ymm1
+	vpaddq	%ymm9, %ymm15, %ymm15
+	vpmuludq	576(%rsp), %ymm11, %ymm9
+	vpaddq	%ymm1, %ymm15, %ymm15
+	vpaddq	%ymm9, %ymm15, %ymm15
+	vpsubq	%ymm15, %ymm0, %ymm0
+	vpaddq	64(%rsp), %ymm15, %ymm9
+	vpmuludq	960(%rsp), %ymm2, %ymm15
+	vpmuludq	928(%rsp), %ymm5, %ymm1
+	vpmuludq	576(%rsp), %ymm6, %ymm14
+	vpaddq	%ymm1, %ymm15, %ymm15
+	vpmuludq	544(%rsp), %ymm7, %ymm1
+	vpaddq	%ymm14, %ymm15, %ymm15
+	vpmuludq	512(%rsp), %ymm11, %ymm14
 	vpaddq	%ymm1, %ymm15, %ymm15
 	vpaddq	%ymm14, %ymm15, %ymm15
-	vpsubq	%ymm15, %ymm11, %ymm14
-	vpaddq	64(%rsp), %ymm15, %ymm1
-	vpmuludq	960(%rsp), %ymm5, %ymm15
-	vpmuludq	928(%rsp), %ymm6, %ymm4
-	vpmuludq	576(%rsp), %ymm8, %ymm2
-	vpaddq	%ymm4, %ymm15, %ymm15
-	vpmuludq	544(%rsp), %ymm9, %ymm4
-	vpaddq	%ymm2, %ymm15, %ymm15
-	vpmuludq	512(%rsp), %ymm10, %ymm2
-	vpaddq	%ymm4, %ymm15, %ymm15
-	vpaddq	%ymm2, %ymm15, %ymm15
-	vpsubq	%ymm15, %ymm3, %ymm11
-	vpaddq	224(%rsp), %ymm15, %ymm2
-	vpsrlq	$26, %ymm1, %ymm4
-	vpaddq	%ymm4, %ymm14, %ymm14
-	vpsrlq	$25, %ymm0, %ymm4
-	vpaddq	%ymm4, %ymm2, %ymm2
-	vpand	LOCAL(constants) + 992(%rip), %ymm0, %ymm0
-	vpand	LOCAL(constants) + 928(%rip), %ymm1, %ymm1
-	vpmuludq	1056(%rsp), %ymm5, %ymm15
-	vpmuludq	1024(%rsp), %ymm6, %ymm4
-	vpmuludq	992(%rsp), %ymm8, %ymm3
-	vpaddq	%ymm4, %ymm15, %ymm15
-	vpmuludq	960(%rsp), %ymm9, %ymm4
+	vpsubq	%ymm15, %ymm4, %ymm4
+	vpaddq	224(%rsp), %ymm15, %ymm1
+	vpsrlq	$26, %ymm9, %ymm14
+	vpaddq	%ymm14, %ymm0, %ymm0
+	vpsrlq	$25, %ymm10, %ymm14
+	vpaddq	%ymm14, %ymm1, %ymm1
+	vpand	LOCAL(constants) + 992(%rip), %ymm10, %ymm10
+	vpand	LOCAL(constants) + 928(%rip), %ymm9, %ymm9
+	vpmuludq	1056(%rsp), %ymm2, %ymm15
+	vpmuludq	1024(%rsp), %ymm5, %ymm3
+	vpmuludq	992(%rsp), %ymm6, %ymm14
 	vpaddq	%ymm3, %ymm15, %ymm15
-	vpmuludq	928(%rsp), %ymm10, %ymm3
-	vpaddq	%ymm4, %ymm15, %ymm15
+	vpmuludq	960(%rsp), %ymm7, %ymm3
+	vpaddq	%ymm14, %ymm15, %ymm15
+	vpmuludq	928(%rsp), %ymm11, %ymm14
 	vpaddq	%ymm3, %ymm15, %ymm15
+	vpaddq	%ymm14, %ymm15, %ymm15
 	vpsubq	%ymm15, %ymm13, %ymm13
 	vpaddq	(%rsp), %ymm15, %ymm3
-	vpsrlq	$25, %ymm14, %ymm4
-	vpaddq	%ymm4, %ymm3, %ymm3
-	vpsrlq	$26, %ymm2, %ymm4
-	vpaddq	%ymm4, %ymm11, %ymm4
-	vpand	LOCAL(constants) + 928(%rip), %ymm2, %ymm2
-	vpand	LOCAL(constants) + 992(%rip), %ymm14, %ymm11
-	vpmuludq	992(%rsp), %ymm5, %ymm15
-	vpmuludq	960(%rsp), %ymm6, %ymm5
-	vpmuludq	928(%rsp), %ymm8, %ymm8
+	vpsrlq	$25, %ymm0, %ymm14
+	vpaddq	%ymm14, %ymm3, %ymm3
+	vpsrlq	$26, %ymm1, %ymm14
+	vpaddq	%ymm14, %ymm4, %ymm4
+	vpand	LOCAL(constants) + 928(%rip), %ymm1, %ymm1
+	vpand	LOCAL(constants) + 992(%rip), %ymm0, %ymm0
+	vpmuludq	992(%rsp), %ymm2, %ymm15
+	vpmuludq	960(%rsp), %ymm5, %ymm5
+	vpmuludq	928(%rsp), %ymm6, %ymm14
 	vpaddq	%ymm5, %ymm15, %ymm6
-	vpmuludq	576(%rsp), %ymm9, %ymm9
-	vpaddq	%ymm8, %ymm6, %ymm6
-	vpmuludq	544(%rsp), %ymm10, %ymm14
-	vpaddq	%ymm9, %ymm6, %ymm6
+	vpmuludq	576(%rsp), %ymm7, %ymm2
 	vpaddq	%ymm14, %ymm6, %ymm6
-	vpsubq	%ymm6, %ymm7, %ymm8
-	vpaddq	128(%rsp), %ymm6, %ymm6
-	vpsrlq	$26, %ymm3, %ymm5
-	vpaddq	%ymm5, %ymm13, %ymm5
-	vpsrlq	$25, %ymm4, %ymm7
+	vpmuludq	544(%rsp), %ymm11, %ymm7
+	vpaddq	%ymm2, %ymm6, %ymm6
 	vpaddq	%ymm7, %ymm6, %ymm6
-	vpsrlq	$25, %ymm5, %ymm7
-	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm7, %ymm7
-	vpaddq	%ymm7, %ymm12, %ymm7
-	vpsrlq	$26, %ymm6, %ymm10
-	vpaddq	%ymm10, %ymm8, %ymm8
-	vpsrlq	$25, %ymm8, %ymm10
-	vpaddq	%ymm10, %ymm1, %ymm9
-	vpsrlq	$26, %ymm7, %ymm10
-	vpaddq	%ymm10, %ymm0, %ymm10
-	vpsrlq	$26, %ymm9, %ymm14
-	vpaddq	%ymm14, %ymm11, %ymm0
-	vpsrlq	$25, %ymm10, %ymm14
-	vpaddq	%ymm14, %ymm2, %ymm1
+	vpsubq	%ymm6, %ymm8, %ymm8
+	vpaddq	128(%rsp), %ymm6, %ymm6
+	vpsrlq	$26, %ymm3, %ymm2
+	vpaddq	%ymm2, %ymm13, %ymm5
+	vpsrlq	$25, %ymm4, %ymm2
+	vpaddq	%ymm2, %ymm6, %ymm6
+	vpsrlq	$25, %ymm5, %ymm2
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm2, %ymm2
+	vpaddq	%ymm2, %ymm12, %ymm7
+	vpsrlq	$26, %ymm6, %ymm2
+	vpaddq	%ymm2, %ymm8, %ymm8
+	vpsrlq	$25, %ymm8, %ymm2
+	vpaddq	%ymm2, %ymm9, %ymm9
+	vpsrlq	$26, %ymm7, %ymm2
+	vpaddq	%ymm2, %ymm10, %ymm10
+	vpsrlq	$26, %ymm9, %ymm2
+	vpaddq	%ymm2, %ymm0, %ymm0
+	vpsrlq	$25, %ymm10, %ymm2
+	vpaddq	%ymm2, %ymm1, %ymm1
 	decq	%r8
 	jne 	LOCAL(loop3)
-	vpand	LOCAL(constants) + 928(%rip), %ymm7, %ymm12
-	vpand	LOCAL(constants) + 992(%rip), %ymm10, %ymm7
-	vpand	LOCAL(constants) + 992(%rip), %ymm4, %ymm11
-	vpand	LOCAL(constants) + 928(%rip), %ymm6, %ymm4
-	vpand	LOCAL(constants) + 992(%rip), %ymm8, %ymm2
-	vpand	LOCAL(constants) + 928(%rip), %ymm9, %ymm8
-	vpand	LOCAL(constants) + 928(%rip), %ymm3, %ymm10
-	vpand	LOCAL(constants) + 992(%rip), %ymm5, %ymm9
-	vpaddq	LOCAL(constants) + 640(%rip), %ymm12, %ymm6
-	vpaddq	LOCAL(constants) + 608(%rip), %ymm1, %ymm13
-	vpaddq	LOCAL(constants) + 576(%rip), %ymm4, %ymm3
-	vpaddq	LOCAL(constants) + 544(%rip), %ymm8, %ymm1
-	vpaddq	LOCAL(constants) + 512(%rip), %ymm10, %ymm4
-	vpsrlq	$26, %ymm1, %ymm5
-	vpaddq	%ymm5, %ymm0, %ymm12
-	vpsrlq	$25, %ymm7, %ymm5
-	vpaddq	%ymm5, %ymm13, %ymm13
-	vpand	LOCAL(constants) + 992(%rip), %ymm7, %ymm0
-	vpand	LOCAL(constants) + 928(%rip), %ymm1, %ymm1
-	vpsrlq	$25, %ymm12, %ymm5
-	vpaddq	%ymm5, %ymm4, %ymm4
-	vpsrlq	$26, %ymm13, %ymm5
-	vpaddq	%ymm5, %ymm11, %ymm7
-	vpand	LOCAL(constants) + 928(%rip), %ymm13, %ymm13
-	vpand	LOCAL(constants) + 992(%rip), %ymm12, %ymm11
-	vpsrlq	$26, %ymm4, %ymm5
-	vpaddq	%ymm5, %ymm9, %ymm9
-	vpsrlq	$25, %ymm7, %ymm5
-	vpaddq	%ymm5, %ymm3, %ymm5
-	vpand	LOCAL(constants) + 992(%rip), %ymm7, %ymm3
-	vpand	LOCAL(constants) + 928(%rip), %ymm4, %ymm4
-	vpsrlq	$25, %ymm9, %ymm7
-	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm7, %ymm7
-	vpaddq	%ymm7, %ymm6, %ymm6
-	vpsrlq	$26, %ymm5, %ymm7
-	vpaddq	%ymm7, %ymm2, %ymm2
-	vpand	LOCAL(constants) + 928(%rip), %ymm5, %ymm5
-	vpand	LOCAL(constants) + 992(%rip), %ymm9, %ymm9
-	vpsrlq	$25, %ymm2, %ymm7
-	vpaddq	%ymm7, %ymm1, %ymm1
-	vpsrlq	$26, %ymm6, %ymm7
-	vpaddq	%ymm7, %ymm0, %ymm0
+	vpand	LOCAL(constants) + 928(%rip), %ymm7, %ymm7
+	vpand	LOCAL(constants) + 992(%rip), %ymm10, %ymm10
+	vpand	LOCAL(constants) + 992(%rip), %ymm4, %ymm4
 	vpand	LOCAL(constants) + 928(%rip), %ymm6, %ymm6
-	vpand	LOCAL(constants) + 992(%rip), %ymm2, %ymm2
-	vpsrlq	$26, %ymm1, %ymm7
-	vpaddq	%ymm7, %ymm11, %ymm11
-	vpsrlq	$25, %ymm0, %ymm7
-	vpaddq	%ymm7, %ymm13, %ymm13
-	vpand	LOCAL(constants) + 992(%rip), %ymm0, %ymm0
+	vpand	LOCAL(constants) + 992(%rip), %ymm8, %ymm8
+	vpand	LOCAL(constants) + 928(%rip), %ymm9, %ymm9
+	vpand	LOCAL(constants) + 928(%rip), %ymm3, %ymm3
+	vpand	LOCAL(constants) + 992(%rip), %ymm5, %ymm5
+	vpaddq	LOCAL(constants) + 640(%rip), %ymm7, %ymm7
+	vpaddq	LOCAL(constants) + 608(%rip), %ymm1, %ymm1
+	vpaddq	LOCAL(constants) + 576(%rip), %ymm6, %ymm6
+	vpaddq	LOCAL(constants) + 544(%rip), %ymm9, %ymm9
+	vpaddq	LOCAL(constants) + 512(%rip), %ymm3, %ymm3
+	vpsrlq	$26, %ymm9, %ymm2
+	vpaddq	%ymm2, %ymm0, %ymm0
+	vpsrlq	$25, %ymm10, %ymm2
+	vpaddq	%ymm2, %ymm1, %ymm1
+	vpand	LOCAL(constants) + 992(%rip), %ymm10, %ymm10
+	vpand	LOCAL(constants) + 928(%rip), %ymm9, %ymm9
+	vpsrlq	$25, %ymm0, %ymm2
+	vpaddq	%ymm2, %ymm3, %ymm3
+	vpsrlq	$26, %ymm1, %ymm2
+	vpaddq	%ymm2, %ymm4, %ymm4
 	vpand	LOCAL(constants) + 928(%rip), %ymm1, %ymm1
-	vmovdqu	%ymm6, 1536(%rsp)
-	vmovdqu	%ymm0, 1568(%rsp)
-	vmovdqu	%ymm13, 1600(%rsp)
-	vmovdqu	%ymm3, 1632(%rsp)
-	vmovdqu	%ymm5, 1664(%rsp)
-	vmovdqu	%ymm2, 1696(%rsp)
-	vmovdqu	%ymm1, 1728(%rsp)
-	vmovdqu	%ymm11, 1760(%rsp)
-	vmovdqu	%ymm4, 1792(%rsp)
-	vmovdqu	%ymm9, 1824(%rsp)
+	vpand	LOCAL(constants) + 992(%rip), %ymm0, %ymm0
+	vpsrlq	$26, %ymm3, %ymm2
+	vpaddq	%ymm2, %ymm5, %ymm5
+	vpsrlq	$25, %ymm4, %ymm2
+	vpaddq	%ymm2, %ymm6, %ymm6
+	vpand	LOCAL(constants) + 992(%rip), %ymm4, %ymm4
+	vpand	LOCAL(constants) + 928(%rip), %ymm3, %ymm3
+	vpsrlq	$25, %ymm5, %ymm2
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm2, %ymm2
+	vpaddq	%ymm2, %ymm7, %ymm7
+	vpsrlq	$26, %ymm6, %ymm2
+	vpaddq	%ymm2, %ymm8, %ymm8
+	vpand	LOCAL(constants) + 928(%rip), %ymm6, %ymm6
+	vpand	LOCAL(constants) + 992(%rip), %ymm5, %ymm5
+	vpsrlq	$25, %ymm8, %ymm2
+	vpaddq	%ymm2, %ymm9, %ymm9
+	vpsrlq	$26, %ymm7, %ymm2
+	vpaddq	%ymm2, %ymm10, %ymm10
+	vpand	LOCAL(constants) + 928(%rip), %ymm7, %ymm7
+	vpand	LOCAL(constants) + 992(%rip), %ymm8, %ymm8
+	vpsrlq	$26, %ymm9, %ymm2
+	vpaddq	%ymm2, %ymm0, %ymm0
+	vpsrlq	$25, %ymm10, %ymm2
+	vpaddq	%ymm2, %ymm1, %ymm1
+	vpand	LOCAL(constants) + 992(%rip), %ymm10, %ymm10
+	vpand	LOCAL(constants) + 928(%rip), %ymm9, %ymm9
+	vmovdqu	%ymm7, 1536(%rsp)
+	vmovdqu	%ymm10, 1568(%rsp)
+	vmovdqu	%ymm1, 1600(%rsp)
+	vmovdqu	%ymm4, 1632(%rsp)
+	vmovdqu	%ymm6, 1664(%rsp)
+	vmovdqu	%ymm8, 1696(%rsp)
+	vmovdqu	%ymm9, 1728(%rsp)
+	vmovdqu	%ymm0, 1760(%rsp)
+	vmovdqu	%ymm3, 1792(%rsp)
+	vmovdqu	%ymm5, 1824(%rsp)
 	movq	$0, %rax
 	movq	$0, %rcx
 	movq	$0, %rdx

@@ -44,8 +44,8 @@ def _mask(name: str, value: str) -> list[str]:
     return [f"uint64_t {name} = {value};", f"RUNG_BARRIER({name});"]
 
 
-def _loop(counter: str, start: int, end: int, body: list[str]) -> list[str]:
-    head = f"for (size_t {counter} = {start}; {counter} < {end}; {counter}++) {{"
+def _loop(counter: str, end: int, body: list[str]) -> list[str]:
+    head = f"for (size_t {counter} = 0; {counter} < {end}; {counter}++) {{"
     return [head, *indent(body), "}"]
 
 
@@ -82,11 +82,14 @@ def _apply(prefix: str) -> Function:
         f"const uint64_t {{z}}_multiple = ({{z}}_sum * {pow(19, -1, 2**STEPS):#x}) & {LIMB_MASK};",
         f"{{z}}_sum = ({{z}}_sum + {COLUMN_BIAS:#x} - {{z}}_multiple * 19) >> 30;",
     )
-    middle = each(
-        f"{{z}}_sum += {{a}} * (uint64_t)x[k] + {{b}} * (uint64_t)y[k] + {LATER_BIAS};",
-        f"{{z}}[k - 1] = (uint32_t){{z}}_sum & {LIMB_MASK};",
-        "{z}_sum >>= 30;",
-    )
+    middle = [
+        each(
+            f"{{z}}_sum += {{a}} * (uint64_t)x[{k}] + {{b}} * (uint64_t)y[{k}] + {LATER_BIAS};",
+            f"{{z}}[{k - 1}] = (uint32_t){{z}}_sum & {LIMB_MASK};",
+            "{z}_sum >>= 30;",
+        )
+        for k in range(1, 8)
+    ]
     last = [f"const uint64_t {z}_top = {_signed_top(z)};" for z in "xy"] + each(
         f"{{z}}_sum += {{a}} * x_top + {{b}} * y_top + ({{z}}_multiple << 15) + {LATER_BIAS};",
         f"{{z}}[7] = (uint32_t){{z}}_sum & {LIMB_MASK};",
@@ -99,7 +102,7 @@ def _apply(prefix: str) -> Function:
         "it divisible. The last limbs are signed, and below 2^21 in size. The entries are signed "
         "multiples of 2^10, at most 2^30 in size. A bias of 2^62 keeps each column positive.",
         (_limbs("x", written=True), _limbs("y", written=True), *entries),
-        paragraphs(first, _loop("k", 1, 8, middle), last),
+        paragraphs(first, *middle, last),
     )
 
 
@@ -110,7 +113,6 @@ def _cofactor(prefix: str) -> Function:
         f"uint64_t sum = (top >> 15) * 19 + {CARRY_BIAS - 19 * 2**15:#x};",
         *_loop(
             "k",
-            0,
             8,
             [
                 f"sum += sign * (uint64_t)d[k] + {LATER_BIAS};",
@@ -133,7 +135,7 @@ def _divstep() -> list[str]:
         *_mask("negative", "0 - (zeta >> 63)"),
         *_mask("odd", "0 - (packed_g & 1)"),
         *_mask("swap", "negative & odd"),
-        "const uint64_t addend = packed_f - ((packed_f + packed_f) & negative);",
+        "const uint64_t addend = (packed_f ^ negative) - negative;",
         "packed_f += (packed_g - packed_f) & swap;",
         f"const uint64_t biased = packed_g + {2**63:#x} + (addend & odd);",
         f"packed_g = (biased >> 1) - {2**62:#x};",
@@ -173,7 +175,7 @@ def _invert(prefix: str) -> Function:
         f"uint64_t packed_f = {(P % 2**STEPS - 2**41) % 2**64:#x};",
         f"uint64_t packed_g = ((uint64_t)g[0] & {LOW_BITS}) - {2**62:#x};",
     ]
-    rounds = _loop("round", 0, ROUNDS, _loop("pass", 0, STEPS, _divstep()) + _after_steps(prefix))
+    rounds = _loop("round", ROUNDS, _loop("pass", STEPS, _divstep()) + _after_steps(prefix))
     end = [f"{prefix}_cofactor(d, f);", f"{prefix}_join(inverse, d);"]
     return Function(
         f"{prefix}_invert",
