@@ -117,6 +117,7 @@
 #define rung_kummer_scalarmult_base RUNG_PREFIXED(rung_kummer_scalarmult_base)
 #define rung_random RUNG_PREFIXED(rung_random)
 #define rung_scrub RUNG_PREFIXED(rung_scrub)
+#define rung_scrub_above RUNG_PREFIXED(rung_scrub_above)
 #define rung_scrub_least RUNG_PREFIXED(rung_scrub_least)
 #define rung_scrub_less RUNG_PREFIXED(rung_scrub_less)
 #define rung_scrub_more RUNG_PREFIXED(rung_scrub_more)

@@ -15,6 +15,7 @@
 #include "field_kernels.h"
 #include "kernels.h"
 #include "rung.h"
+#include "scrub.h"
 
 #include <stddef.h>
 #include <stdint.h>
@@ -54,5 +55,14 @@
         }                                                                                          \
     } while (0)
 #endif
+
+/* Scrub. RUNG_SCRUB(); zeroes the stack below its caller, and the scratch registers, where the
+ * compiler may have left copies of secrets. It changes nothing that C can see. A call through a
+ * volatile pointer can be neither removed nor inlined. */
+#define RUNG_SCRUB()                                                                               \
+    do {                                                                                           \
+        void (*volatile const rung_call_scrub)(void) = rung_scrub_above;                           \
+        rung_call_scrub();                                                                         \
+    } while (0)
 
 #endif

@@ -15,6 +15,9 @@ void rung_scrub_less(void);
 /* A quarter as much, for SHA-512, which pays for it with every block. */
 void rung_scrub_least(void);
 
+/* Three eighths as much, for the frames of the C above the kernels, on every back end. */
+void rung_scrub_above(void);
+
 /* Half as much again, for the tables of a double-scalar multiplication. */
 void rung_scrub_more(void);
 
