@@ -54,24 +54,32 @@ Qed.
 Ltac accept := intros ? ? ?; vm_compute; reflexivity.
 
 Definition setting_for (t : target) (extra : N) : Z -> Z -> (Z -> Z) -> setting :=
-  setting_at field_unit (dispatcher t) (with_more_stack extra (field_kernel (layout t))) (size_t_bits t).
+  setting_at field_unit (dispatcher t) (fun _ => with_more_stack extra (field_kernel (layout t))) (size_t_bits t).
+
+Lemma linked_joined p kernel : linked p (Some kernel) = option_map (joined (fun _ => text kernel) (constants kernel)) p.
+Proof. now destruct p. Qed.
 
 Theorem by_derivation promise name rooms oracle : accepted name ->
   (forall t parameter, arity (promise t parameter) = List.length (parameters (function_named name)) /\
      stack_bytes (promise t parameter) = (12288 + 16384)%N) ->
   (forall t extra parameter, supported t ->
-     derivable field_unit (dispatcher t) (with_more_stack extra (field_kernel (layout t))) (size_t_bits t)
+     derivable field_unit (dispatcher t) (fun _ => with_more_stack extra (field_kernel (layout t))) (size_t_bits t)
        (promise t parameter) (function_named name) (rooms t parameter) (oracle t parameter)) ->
   verified promise name.
 Proof.
   intros Haccepted Hshape Hderivable t extra parameter kernel Ht Hkernel. rewrite translated.
   specialize (Hderivable t extra parameter Ht). destruct (Hshape t parameter) as [Harity Hstack], Ht as (_ & _ & Hbits).
   destruct (accepted_function field_file name t Hbits Haccepted) as [Hlowered [earlier Hname]].
+  destruct kernel as [kernel |]; [rewrite linked_joined | destruct Hkernel].
   refine (logic_sound field_unit (dispatcher t) _ (size_t_bits t) field_laid_out _ _ (with_more_stack extra (promise t parameter))
-    name (function_named name) earlier _ _ kernel Hkernel Hname Hlowered Harity _ Hderivable); clear - Hbits Hstack.
+    name (function_named name) earlier _ _ (fun _ => text kernel) (constants kernel) _ Hname Hlowered Harity _ Hderivable);
+    clear - Hbits Hstack Hkernel; cbn [with_more_stack stack_bytes]; rewrite ?Hstack.
   - split; [reflexivity | lia].
-  - repeat split. discriminate.
-  - cbn [with_more_stack field_kernel stack_bytes own_stack dispatcher]. lia.
+  - now split.
+  - intros y p rest. cbn [dispatcher procedures lookup]. destruct String.eqb; [intros [= <- _] | discriminate].
+    exists kernel, [], []. split; [split; [exact Hkernel | reflexivity] |]. rewrite app_nil_r.
+    repeat split. cbn [with_more_stack field_kernel stack_bytes own_stack dispatcher]. lia.
+  - cbn [own_stack dispatcher]. lia.
 Qed.
 
 (** * The classes of File.v and Kernel.v *)
@@ -120,7 +128,7 @@ Definition runs_function {File : in_file} (fn : function) (f : contract) (args :
   Forall (fun b => disjoint (top - 12288) 12288 (start b) (room b)) (inputs f args ++ outputs f args) ->
   backed (inputs f args) (outputs f args) (map snd (parameters fn)) args (rooms_of f args) /\
   block_runs St (entry fn (entering (map snd (parameters fn)) args (rooms_of f args)) top) (fun _ => 0) (statements fn) m
-    (fun e _ m' => gives St e (last_statement fn) (ensures f args ins (map (contents m') (outputs f args)))).
+    (fun e k m' => gives St e k (last_statement fn) (ensures f args ins (map (contents m') (outputs f args)))).
 
 Definition runs_public {File : in_file} (name : string) := runs_function (function_named name).
 Arguments runs_public _ _%string.
@@ -141,7 +149,7 @@ Theorem by_use promise name : accepted name ->
 Proof.
   intros Haccepted Huser Hruns. apply (by_derivation _ _ (fun t p => rooms_of (promise t p)) (fun _ _ => field_oracle)); [exact Haccepted | clear Haccepted ..].
   { intros t p. now destruct (Huser t p) as (? & ? & ? & ? & ? & -> & <-). }
-  intros t extra p Ht args m tables_at top ins St ps Hlength Hargs Hrequires _ Hstack%off_the_stack _.
+  intros t extra p Ht args m tables_at top ins St ps Hlength Hargs Hrequires _ Hstack%off_the_stack _ _.
   assert (Hfield : is_field t p (slice m (nth 0 args 0) 1366) /\ public (promise t p) args ins = [slice m (nth 0 args 0) 1366]).
   { subst ins. clear - Huser Hrequires. destruct (Huser t p) as (? & ? & ? & ? & ? & Hpromise & _). rewrite Hpromise in *.
     rewrite <- contents_slice. split; [apply Hrequires | reflexivity]. }

@@ -9,12 +9,12 @@ Lemma by_failure n buffers gives name fn : let f := after_failure (S n) buffers 
   (forall (File : in_file) address args top m, (forall a, oracle St a = 0) -> bytes_are address 1366 (fun _ => 0) m ->
      floor St = top - 12288 -> disjoint (top - 12288) 12288 address 1366 -> 0 <= hd 0 args < size_limit St ->
      block_runs St (entry fn (entering (map snd (parameters fn)) (address :: args) [1366]) top) (fun _ => 0) (statements fn) m
-       (fun e _ _ => Rules.gives St e (last_statement fn) gives)) ->
+       (fun e k _ => Rules.gives St e k (last_statement fn) gives)) ->
   verified f name.
 Proof.
   intros f Hfn Haccepted Harity Hbacked Hruns. apply (by_derivation _ _ (fun _ _ _ => [1366]) (fun _ _ _ _ _ _ _ => 0));
     [exact Haccepted | rewrite Hfn; split; [exact Harity | reflexivity] | rewrite Hfn; clear Haccepted Hfn].
-  intros t extra p Ht args m tables_at top ins St ps Hlength Hargs [Hspace Hzero] _ Hstack%off_the_stack%Forall_inv _.
+  intros t extra p Ht args m tables_at top ins St ps Hlength Hargs [Hspace Hzero] _ Hstack%off_the_stack%Forall_inv _ _.
   split; [exact (Hbacked t p args Hlength) |]. destruct args as [| address args]; [discriminate Hlength |].
   apply (Hruns (file_for t extra tables_at top (fun _ => 0) Ht) address args top m); [reflexivity | | reflexivity | exact Hstack |].
   - intros i Hi. rewrite <- (slice_nth _ _ 1366), <- contents_slice by exact Hi.
@@ -57,7 +57,8 @@ Section Guarded.
   Lemma guarded_runs address k own room body : guarded own room body -> forall e m,
     meaning_of St e "field" = Ptr address 1366 -> are_arrays (after_guard e) own -> floor St <= top e - room ->
     disjoint (top e - room) room address 1366 -> bytes_are address 1366 (fun _ => 0) m ->
-    block_runs St e k body m (fun e _ _ => gives St e (ReturnFailure "failed") (fun result => signed 32 result = RUNG_ERR_FIELD)).
+    block_runs St e k body m
+      (fun e k _ => gives St e k (ReturnStatus [("failed"%string, 4)]) (fun result => signed 32 result = RUNG_ERR_FIELD)).
   Proof.
     induction 1 as [own room x n initial rest Hx [Hn%Z.leb_le Hroom%Z.leb_le]%andb_prop _ IH | own room work rest Hrest];
       intros e m Hfield Hown Hfloor Hstack Hzero.

@@ -17,12 +17,14 @@ Class with_kernel {File : in_file} := {
   unR : Z;
   extra_stack : N;
   outside_is : outside St = dispatcher T;
-  callee_is : callee St = with_more_stack extra_stack (field_kernel (layout T));
+  callee_is : callee St = fun _ => with_more_stack extra_stack (field_kernel (layout T));
   layout_serves : serves (layout T) (kind T);
   modulus_range : 3 <= modulus < 2 ^ modulus_bits (layout T);
   unR_inverts : congruent modulus (unR * 2 ^ montgomery_bits (layout T)) 1
 }.
 
+Notation kernel_signature :=
+  [ByAddress false 8 None; ByAddress true 8 None; ByAddress true 8 None; ByValue Size; ByValue Size; ByAddress true 8 None].
 Notation element_bytes := FieldKernel.element_bytes.
 Notation F := (layout T).
 Notation R := (2 ^ montgomery_bits F).
@@ -161,7 +163,7 @@ Section Kernel.
   (** * Calls *)
 
   Notation kernel_call out out_room a a_room b b_room g code :=
-    (calls_outside St [Ptr out out_room; Ptr a a_room; Ptr b b_room; Num g; Num code; Ptr field 1366]).
+    (calls_outside (callee St "rung_field_kernel") kernel_signature [Ptr out out_room; Ptr a a_room; Ptr b b_room; Num g; Num code; Ptr field 1366]).
 
   Definition beside (op : operation) (out a stride g : Z) : Prop :=
     stride = 0 \/ out = a /\ stride = out_stride F op /\ op <> Reduce /\ op <> Pack \/ disjoint out (out_stride F op * g) a (stride * g).
@@ -183,8 +185,8 @@ Section Kernel.
     assert (Hitem : forall m p stride j, 0 <= stride -> 0 <= j < g -> item stride (slice m p (g * stride)) j = group m p stride j)
       by (intros; apply slice_item; nia).
     assert (Hproducts : 0 < g * out_stride F op /\ 0 <= g * a_stride F op /\ 0 <= g * b_stride F op) by nia.
-    unfold calls_outside, reached. rewrite callee_is, outside_is.
-    cbn [with_more_stack field_kernel outputs inputs requires ensures map number_of dispatcher signature combine].
+    unfold calls_outside, reached. rewrite callee_is.
+    cbn [with_more_stack field_kernel outputs inputs requires ensures map number_of combine].
     unfold every_stream, out_array, a_array, b_array, FieldKernel.array, modulus_block, selected, groups, modulus_bytes. cbn [nth].
     rewrite Hop, !contents_slice, Hmodulus. eexists. split; [reflexivity |]. cbn [start size]. 
     assert (Hbeside : forall p stride, 0 <= g * stride -> beside op out p stride g ->
@@ -314,6 +316,5 @@ Ltac read_member :=
 (** Calls the kernel by one of the lemmas above, and leaves the new memory to be introduced. *)
 Tactic Notation "kernel" uconstr(specification) :=
   statement;
-  apply (known_outside_rule _ _ _ _ _ [ByAddress false 8 None; ByAddress true 8 None; ByAddress true 8 None; ByValue Size;
-                                       ByValue Size; ByAddress true 8 None]);
+  apply (known_outside_rule _ _ _ _ _ kernel_signature);
     [now rewrite outside_is | side | evaluate; eapply specification; [first [assumption | apply ready_modulus; assumption] | premise ..]].

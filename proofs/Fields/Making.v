@@ -41,7 +41,7 @@ Proof.
   - intros Hzero. apply (nothing_made t f m Hzero). lia.
 Qed.
 
-Lemma status_returned outcome : signed 32 (Z.b2z (made_bytes outcome <? 1) mod 2 * (2 ^ 32 - 4)) = status outcome.
+Lemma status_returned outcome : signed 32 ((0 - Z.b2z (made_bytes outcome <? 1) mod 2 * 4) mod 2 ^ 32) = status outcome.
 Proof.
   destruct outcome as [p |]; [| reflexivity]. pose proof (Z.log2_nonneg p). cbn [made_bytes]. unfold byte_length.
   now rewrite (proj2 (Z.ltb_ge _ _)) by lia.
@@ -54,7 +54,7 @@ Class making {File : in_file} := {
   wanted : target;
   wanted_supported : supported wanted;
   outside_wanted : outside St = dispatcher wanted;
-  callee_wanted : exists extra, callee St = with_more_stack extra (field_kernel (layout wanted))
+  callee_wanted : exists extra, callee St = fun _ => with_more_stack extra (field_kernel (layout wanted))
 }.
 
 Lemma tables_given m p : contents m (table_buffer field_unit p) = table_data field_unit -> bytes_are p tables_size constant m.
@@ -87,7 +87,7 @@ Section Making.
   Qed.
 
   (** It has a name so that [evaluate] leaves it alone. *)
-  Definition at_return (last : ending) (Q : state -> Z -> Prop) : post := fun e _ m => gives St e last (Q m).
+  Definition at_return (last : ending) (Q : state -> Z -> Prop) : post := fun e k m => gives St e k last (Q m).
 
   (** A call of a function that is not static. *)
   Definition returns_from (name : string) (values : list binding) (top : Z) (m : state) (Q : state -> Z -> Prop) : Prop :=
@@ -115,7 +115,7 @@ Proof.
   apply (by_derivation _ _ (fun _ => rooms) (fun t _ args public tables top => piecewise (parts (kind t) args public tables top)) Haccepted);
     clear Haccepted; unfold returns_from, at_return in Hreturns; revert Hps Hreturns; generalize (function_named name); intros fn <- Hreturns.
   { intros t n. rewrite <- (map_length snd). apply Hshape. }
-  intros t extra n Ht args m tables top ins setting ps Hlength Hargs%Forall_all Hrequires Htables%tables_given Hstack Houtputs%Forall_all.
+  intros t extra n Ht args m tables top ins setting ps Hlength Hargs%Forall_all Hrequires Htables%tables_given Hstack Houtputs%Forall_all _.
   pose (File := file_for t extra tables top (oracle setting) Ht). rewrite (proj1 (Hshape t n)) in Hlength.
   apply (Hreturns File (Build_with_tables File tables (fun _ => eq_refl)) (Build_making File t Ht eq_refl (ex_intro _ extra eq_refl)) n args m top
     Hlength Htables eq_refl eq_refl eq_refl Hargs Hrequires); [| exact Houtputs].

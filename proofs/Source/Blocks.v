@@ -1,45 +1,21 @@
 (** The code of every statement follows the logic's rule for it, with a trace that depends only on
     what is public. *)
-From Rung.Source Require Export Straight.
-
-(** * Files whose tables come first *)
-
-Definition is_table (d : string * definition) : bool := if snd d then true else false.
-
-Fixpoint tidy (ds : definitions) : bool :=
-  match ds with
-  | (x, Function _) :: earlier => if lookup x earlier then false else tidy earlier
-  | _ => forallb is_table ds
-  end.
-
-(** A function sees the definitions [earlier] as they are in [ds]. *)
-Definition part_of (ds earlier : definitions) : Prop :=
-  tidy earlier = true /\ tables earlier = tables ds /\ forall x d, lookup x earlier = Some d -> is_table (x, fst d) = false -> lookup x ds = Some d.
-
-Lemma part_of_earlier all ds name f earlier : part_of all ds -> lookup name ds = Some (Function f, earlier) -> part_of all earlier.
-Proof.
-  induction ds as [| [x [w n initial | g]] ds IH]; intros (Htidy & Htables & Hlookup) Hname; [easy | exfalso |].
-  - change (forallb is_table ((x, Table w n initial) :: ds) = true) in Htidy. revert Htidy Hname. generalize ((x, Table w n initial) :: ds).
-    clear. induction l as [| [y d] l IH]; [easy |]. cbn [forallb lookup]. intros [Hd Hl]%andb_prop.
-    destruct String.eqb; [now intros [= -> _] | auto].
-  - cbn [tidy lookup tables] in *. destruct (lookup x ds) eqn:Hnew; [easy |].
-    assert (Hds : part_of all ds).
-    { split; [easy | split; [easy |]]. intros y d Hy. apply Hlookup. destruct (String.eqb_spec y x); congruence. }
-    destruct (String.eqb name x); [now injection Hname as _ <- | auto].
-Qed.
+From Rung.Source Require Export Files Straight.
 
 Section Blocks.
-  Variables (St : setting) (here : site) (kernel : program) (own_constants : bytes) (whole : code).
+  Variables (St : setting) (here : site) (fill : code -> code) (own_constants : bytes) (whole : code).
   Variable visible : list (string * meaning).
+  Notation data_offset := (Z.of_nat (List.length own_constants)).
+
   Hypothesis Hsite : sensible St here.
-  Hypothesis Hlink : linkable St here kernel own_constants.
+  Hypothesis Htidy : tidy (file St) = true.
   Hypothesis Htables : tables (file St) = Some (visible, own_constants).
   Hypothesis Hknown : Forall (table_known St here) visible.
-  Hypothesis Houtside : lookup (external_name (outside St)) (file St) = None.
+  Hypothesis Hlink : forall name p rest, lookup name (procedures (outside St)) = Some (p, rest) ->
+    lookup name (file St) = None /\ exists kernel, linkable St here fill data_offset (callee St name) p kernel.
 
-  Notation data_offset := (Z.of_nat (List.length own_constants)).
-  Notation goes := (goes St here kernel data_offset whole).
-  Notation placed := (placed kernel whole).
+  Notation goes := (goes St here whole).
+  Notation placed := (placed fill whole).
   Notation related := (related St here).
   Notation arrived := (arrived St here).
   Notation lowered := (lower_statement (Some (outside St)) data_offset).
@@ -123,7 +99,7 @@ Section Blocks.
     { rewrite (proj1 Harrived) by now rewrite Hfree. apply reg_set_same. lia. }
     apply (left_block _ _ _ _ _ _ _ _ _ _ _ Hs Hsame) in Harrived as (Hsame1 & m1 & Hs1 & Hnext); try lia.
     pose proof (quiet_set _ s1 _ (i + 1) Hunused) as Hquiet. pose proof (same_trans _ _ _ _ _ Hsame1 (proj1 Hquiet) (Pos.le_refl _)) as Hsame2.
-    eapply (goes_app _ _ _ _ _ _ _ _ _ _ _ (eq (set s1 (free S) (i + 1)))); [eapply goes_do; [exact Hstep | constructor |] | intros ? <-].
+    eapply (goes_app _ _ _ _ _ _ _ _ _ (eq (set s1 (free S) (i + 1)))); [eapply goes_do; [exact Hstep | constructor |] | intros ? <-].
     { eapply does_assign; [apply (eval_exact _ _ _ _ i 1 (i + 1)); easy || lia | now apply does_nil]. }
     eapply goes_jump; [exact Hjump | apply (eval_exact _ _ _ _ n (i + 1) (n - (i + 1))); auto; try apply reg_set_same; lia | reflexivity |].
     destruct Hrest as [[-> ->] | [Hlater Hrest]], (Z.eqb_spec (n - (i + 1)) 0); try lia; cbn [negb].
@@ -147,7 +123,7 @@ Section Blocks.
     inversion Hruns as [| | | | | | | | | invariant ? ? ? ? ? Hsafe Hfirst Hbody Hlast | |]. subst. fold n in Hbody, Hlast.
     destruct (size_sound _ _ Hsite _ _ _ _ _ Hs _ _ _ _ _ Hbound Hsafe) as (_ & Pn & Dn & Rn). fold n in Dn, Rn.
     destruct (free_unused _ _ _ _ _ _ _ Hs) as [Hunused _].
-    eapply (goes_app _ _ _ _ _ _ _ _ _ _ _ (fun s2 => exists s1, quiet (free S) s s1 /\ s2 = set s1 (free S) 0)).
+    eapply (goes_app _ _ _ _ _ _ _ _ _ (fun s2 => exists s1, quiet (free S) s s1 /\ s2 = set s1 (free S) 0)).
     { eapply goes_do; [exact Hstart | constructor |]. eapply does_then; [now apply (Pn (free S)) |]. intros s1 Hs1.
       eapply (does_assign _ _ _ _ 0); [easy | apply does_nil; eauto]. }
     intros ? (s1 & Hs1 & ->). pose proof (quiet_trans _ _ _ _ _ Hs1 (quiet_set _ s1 _ 0 Hunused) (Pos.le_refl _)) as Hs2.
@@ -180,7 +156,7 @@ Section Blocks.
     pose proof (reg_range _ _ _ Hr) as Hrange. apply Z.ltb_lt in Hfits. cbn [number_of width] in *.
     pose proof (eval_binary s Sub 64 _ (Const 64 n) v n Hr (eval_const _ 64 n ltac:(words))) as Hdiffers. cbn [operate] in Hdiffers.
     assert (Hzero : ((v - n) mod pow2 64 =? 0) = (v =? n)) by (clear - Hrange Hfits Hn; words).
-    eapply (goes_jump _ _ _ _ _ _ _ _ _ (if equal then (v - n) mod pow2 64 else Z.b2z (v =? n))); [exact Hjump | ..].
+    eapply (goes_jump _ _ _ _ _ _ _ (if equal then (v - n) mod pow2 64 else Z.b2z (v =? n))); [exact Hjump | ..].
     - destruct equal; [easy |]. rewrite (eval_select _ _ _ _ _ Hdiffers), Hzero. now destruct (v =? n).
     - destruct equal; [rewrite Hzero |]; now destruct (v =? n).
     - destruct (xorb equal (v =? n)) eqn:Hskip.
@@ -201,22 +177,24 @@ Section Blocks.
     - destruct pass as [[[before ms] S1] |] eqn:Hpass; [| easy]. destruct function_scope as [S2 |] eqn:Hscope; [| easy].
       destruct block as [[code S3] |] eqn:Hblock; [| easy]. destruct is_static; [| easy]. destruct last_statement; try easy.
       injection Hlower as <- <-. apply placed_app in Hplaced as [Hbefore Hplaced].
-      pose proof (part_of_earlier _ _ _ _ _ Hpart Hname) as Hearlier. apply Hpart in Hname; [| easy].
+      pose proof (part_of_earlier _ _ _ _ _ Hpart Hname) as Hearlier. apply (part_of_lookup _ _ _ _ Htidy Hpart) in Hname.
       destruct (block_sound _ (Hinner _ Hearlier) _ _ _ _ _ Hblock Hplaced
         (entry f (all_passed St e (map snd (parameters f)) args) (top e))) as (plan & e' & Hbody).
       exists ([Known []] ++ plan), e. intros k m s Q Hs Hruns.
-      inversion Hruns as [| | | | | | | | | | ? ? g ? ? ? Hlookup Hsafe Hcallee |]; subst; [| congruence].
+      inversion Hruns as [| | | | | | | | | | ? ? g ? ? ? Hlookup Hsafe Hcallee | ? ? ? ? ? ? Hexternal]; subst;
+        [| apply Hlink in Hexternal as [Hnone _]; congruence].
       rewrite Hname in Hlookup. injection Hlookup as <- <-.
       eapply goes_app; [eapply goes_straight; [exact Hbefore | constructor | eapply pass_sound; eauto] |].
       intros s1 ([Hsame _] & Hs1 & Hfree & Hdepth & Hreceived). rewrite <- Hdepth in Hreceived.
-      destruct Hearlier as (_ & Hsame_tables & _). rewrite Htables in Hsame_tables.
-      destruct (enter_sound _ _ Hsite _ _ _ _ _ _ _ _ _ _ _ _ Hsame_tables Hknown Hreceived Hscope _ Hs1) as (Hs2 & Hfree2 & Hdepth2).
+      destruct (part_of_tables _ _ _ Hearlier _ _ Htables Hknown) as (seen & some & Hseen & Hseen_known).
+      destruct (enter_sound _ _ Hsite _ _ _ _ _ _ _ _ _ _ _ _ Hseen Hseen_known Hreceived Hscope _ Hs1) as (Hs2 & Hfree2 & Hdepth2).
       eapply goes_weaken; [eauto | now rewrite past_app |].
       intros s' (Hsame' & m' & Hs' & HQ)%(left_block _ _ _ _ _ _ _ _ _ _ _ Hs Hsame); try lia. eapply arrived_here; eauto.
-    - destruct (String.eqb_spec name (external_name (outside St))) as [-> |]; [| easy].
+    - destruct (lookup name (procedures _)) as [[p rest] |] eqn:Hp; [| easy]. destruct (Hlink _ _ _ Hp) as (Hnone & kernel & Hkernel).
       destruct call_external as [code |] eqn:Hcall; [| easy]. injection Hlower as <- <-.
-      destruct (outside_sound _ _ _ _ _ Hsite Hlink _ e _ _ _ Hcall Hplaced) as [plan Hplan]. exists plan, e.
-      intros k m s Q Hs Hruns. inversion Hruns; subst; [congruence |]. eapply goes_weaken; [eauto | easy |].
+      destruct (outside_sound _ _ _ _ _ _ _ _ Hsite Hkernel _ e _ _ _ Hcall Hplaced) as [plan Hplan]. exists plan, e.
+      intros k m s Q Hs Hruns. inversion Hruns as [| | | | | | | | | | | ? q ? ? ? ? Hq]; subst; [congruence |].
+      replace q with p in * by congruence. eapply goes_weaken; [eauto | easy |].
       intros s' (Hsame & m' & Hmemory & HQ). eapply arrived_here; eauto. eapply related_again; eauto. lia.
   Qed.
 
@@ -240,7 +218,7 @@ Section Blocks.
       simulates pc S c S' (fun e k => runs St e k statement)).
     { intros Hcode Hplaced e. destruct straight as [[body S1] |] eqn:Estep; [| easy]. injection Hcode as <- <-.
       destruct (straight_sound _ _ Hsite _ _ _ _ _ e Estep) as (t & e' & Hdoes). exists [Known t], e'.
-      intros k m s Q Hs Hruns. destruct (Hdoes _ _ _ _ Hs Hruns). now apply goes_straight. }
+      intros k m s Q Hs Hruns. destruct (Hdoes _ _ _ _ Hs Hruns). now apply (goes_straight _ _ fill). }
     destruct statement; try exact (Hstraight Hlower); eauto using for_sound, if_sound, call_sound, answer_sound.
     intros _ e. exists [], e. now intros k m s Q _ Hruns; inversion Hruns.
   Qed.

@@ -1,4 +1,4 @@
-(** The code that calls the external procedure follows the logic's rule for it. *)
+(** The code that calls an external procedure follows the logic's rule for it. *)
 From Rung.Source Require Export Traces.
 
 (** * Variables wait in the frame *)
@@ -76,21 +76,22 @@ Proof.
 Qed.
 
 Section Outside.
-  Variables (St : setting) (here : site) (kernel : program) (own_constants : bytes) (whole : code).
-  Notation K := (callee St).
+  Variables (St : setting) (here : site) (fill : code -> code) (own_size : Z) (whole : code).
+  Variables (K : contract) (called : procedure) (kernel : program).
   Notation own := (own_stack (outside St)).
-  Notation data_offset := (Z.of_nat (List.length own_constants)).
-  Notation goes := (goes St here kernel data_offset whole).
+  Notation data_offset := (own_size + constants_gap called).
+  Notation goes := (goes St here whole).
   Notation stack_top := (entry_stack here).
 
-  (** How the external procedure fits the caller. *)
+  (** How the external procedure fits the caller, which has [own_size] bytes of constants. *)
   Record linkable : Prop := {
-    kernel_meets : meets c_abi K (Some kernel);
-    nothing_public : forall args ins, public K args ins = [];
-    six_arguments : arity K = 6%nat /\ List.length (signature (outside St)) = 6%nat;
+    kernel_meets : keeps_secrets K kernel;
+    all_arguments : arity K = List.length (signature called);
     room_below : bottom here + Z.of_N (stack_bytes K) + own <= stack_top;
     aligned_below : (stack_top - own + 8) mod 16 = 0;
-    constants_linked : all_constants here = own_constants ++ constants kernel
+    code_linked : fill (procedure_code called) = text kernel;
+    constants_linked : exists before after,
+      all_constants here = before ++ constants kernel ++ after /\ Z.of_nat (List.length before) = data_offset
   }.
 
   Hypothesis Hsite : sensible St here.
@@ -100,8 +101,8 @@ Section Outside.
     live here d (start b) (Z.of_N (size b)) /\
     within (if writing then may_write here else may_read here) (start b) (Z.of_N (size b)).
 
-  Lemma reached_usable f d s ms values writing b : received here f d s (signature (outside St)) ms values ->
-    reached St values writing b -> usable d writing b.
+  Lemma reached_usable f d s ms values writing b : received here f d s (signature called) ms values ->
+    reached (signature called) values writing b -> usable d writing b.
   Proof.
     intros Hreceived (const & room & Hin & Hroom & Hconst).
     induction Hreceived as [| p ps m ms v vs Hv Hp _ IH]; [easy |]. destruct Hin as [[= -> ->] |]; [| auto].
@@ -129,24 +130,26 @@ Section Outside.
 
   (** * The call itself *)
 
-  Lemma callee_runs d args out s : 0 <= d <= own - 8 ->
-    map (reg s) (argument_registers c_abi) = map Some args -> reg s sp = Some (stack_top - own) ->
+  Lemma callee_runs d args padding out s : 0 <= d <= own - 8 -> List.length args = arity K ->
+    map (reg s) (argument_registers c_abi) = map Some (args ++ padding) -> reg s sp = Some (stack_top - own) ->
     reg s dp = Some (constants_at here + data_offset) ->
     read s (constants_at here) (List.length (all_constants here)) = all_constants here ->
     outputs K args = [out] -> usable d true out -> Forall (usable d false) (inputs K args) ->
     requires K args (map (contents s) (inputs K args)) ->
-    exists t s', enters St here kernel data_offset args s /\ call kernel s t s' /\ Forall (permitted here) t /\
+    exists t s', enters St here K kernel (constants_at here + data_offset) args s /\ call kernel s t s' /\
+      Forall (permitted here) t /\
       reg s' sp = Some (stack_top - own + 8) /\
       (forall a, a < bottom here \/ stack_top - own <= a -> a < start out \/ limit out <= a -> byte_at s' a = byte_at s a) /\
       ensures K args (map (contents s) (inputs K args)) [contents s' out] (word c_abi s' (result_register c_abi)).
   Proof.
-    intros Hd [Hwords Hdefined]%words_reg [Hsp Hstack]%word_reg [Hdp Hdata]%word_reg Hloaded Hout [Hlive Hwritable] Hins Hrequires.
-    destruct Hlink as [Hmeets _ [Harity _] Hroom Haligned Hconstants]. rewrite Forall_forall in Hins.
-    assert (Hargs : arguments c_abi K s = args) by (unfold arguments; now rewrite Harity).
+    intros Hd Harity [Hwords Hdefined]%words_reg [Hsp Hstack]%word_reg [Hdp Hdata]%word_reg Hloaded Hout [Hlive Hwritable] Hins Hrequires.
+    destruct Hlink as [Hmeets _ Hroom Haligned _ (before & after & Hconstants & Hoffset)]. rewrite <- Hoffset in *. rewrite Forall_forall in Hins.
+    assert (Hargs : arguments c_abi K s = args).
+    { unfold arguments. now rewrite <- firstn_map, Hwords, <- Harity, firstn_app, Nat.sub_diag, firstn_all, app_nil_r. }
     pose proof (frame_writable _ _ Hsite) as Hframe. pose proof (constants_readable _ _ Hsite) as Hown.
     pose proof (constants_unwritable _ _ Hsite _ _ Hframe) as Hframe_apart.
     pose proof (constants_unwritable _ _ Hsite _ _ Hwritable) as Hout_apart.
-    unfold constants_size in *. rewrite Hconstants in *. rewrite app_length in Hown, Hframe_apart, Hout_apart.
+    unfold constants_size in *. rewrite Hconstants in *. rewrite !app_length in Hown, Hframe_apart, Hout_apart.
     assert (Hwrites : forall b, In b (writable c_abi K s) -> within (may_write here) (start b) (Z.of_N (size b))).
     { unfold writable, frame, stack. rewrite Hargs, Hout, Hstack. intros b [<- | [<- | []]]; [| easy].
       eapply within_part; [exact Hframe | cbn [start size]; lia ..]. }
@@ -159,10 +162,10 @@ Section Outside.
     { split; unfold input_bytes, frame, pushed, data, stack, apart, limit; rewrite ?Hargs, ?Hout, ?Hstack, ?Hdata; try easy.
       - intros r [<- | [<- | Hr]]; auto.
       - intros b Hb%Hreads. exact (in_space _ _ Hsite _ _ Hb).
-      - unfold contents. cbn [start size]. rewrite Nnat.Nat2N.id. now apply read_halves in Hloaded.
+      - unfold contents. cbn [start size]. rewrite Nnat.Nat2N.id. now apply read_halves in Hloaded as [_ [Hloaded _]%read_halves].
       - intros b [<- | [[Hb _]%Hins | [<- | []]]%in_app_or]; cbn [start size]; unfold live in *; lia.
       - intros b [<- | []]. cbn [start size link_register word_bytes c_abi]. unfold live in *. lia. }
-    destruct (proj1 (meets_iff _ _ _) Hmeets s Hcallable) as [t Ht], (Ht s Hcallable ltac:(easy)) as [s' Hbehaved].
+    destruct (proj1 (meets_iff _ _ _) (proj1 Hmeets) s Hcallable) as [t Ht], (Ht s Hcallable ltac:(easy)) as [s' Hbehaved].
     pose proof (well_behaved_changes _ _ _ _ _ _ Hbehaved) as Hchanges.
     destruct Hbehaved as (Hcall & Hallowed & (_ & Hrestored & _) & Hensures). exists t, s'.
     split; [easy | split; [easy | split; [| split; [| split]]]].
@@ -186,21 +189,22 @@ Section Outside.
     - intros [[-> | [-> | Hr]] Hother]; [easy | auto |]. right. exists (Pos.to_nat r). rewrite in_seq. lia.
   Qed.
 
-  Theorem outside_sound S e args c pc : call_external (outside St) data_offset S args = Some c -> placed kernel whole pc c ->
-    exists plan, forall k m s Q, related St here S e k m s -> can_pass_all St e (signature (outside St)) args ->
-      calls_outside St (all_passed St e (signature (outside St)) args) m Q ->
+  Theorem outside_sound S e args c pc : call_external (outside St) called own_size S args = Some c -> placed fill whole pc c ->
+    exists plan, forall k m s Q, related St here S e k m s -> can_pass_all St e (signature called) args ->
+      calls_outside K (signature called) (all_passed St e (signature called) args) m Q ->
       goes pc s plan (past pc c) (fun s' => same (free S) s s' /\ exists m', memory_fits here (depth S) m' s' /\ Q m').
   Proof.
     unfold call_external. destruct pass as [[[before ms] S1] |] eqn:Hpass; [| easy].
-    destruct fold_right as [xs |] eqn:Hxs; [| easy]. destruct Nat.leb; [| easy]. cbv zeta.
+    destruct fold_right as [xs |] eqn:Hxs; [| easy]. destruct (Nat.leb_spec (List.length xs) 6) as [Hfew |]; [| easy]. cbv zeta.
     fold (variables (free S1)). set (saved := Reg 64 dp :: _). set (first := depth S1 / 16 + 2).
     change (map _ (seq 0 (List.length saved))) with (map (home first) (seq 0 (List.length saved))).
     assert (Hsaved : Forall2 (fun x r => exists w, (64 <= w <= 128)%N /\ x = Reg w r) saved (dp :: variables (free S1))).
     { constructor; [now exists 64%N |]. unfold variables. induction seq; constructor; [now exists 128%N | easy]. }
     clearbody saved. set (homes := map (home first) _). destruct (Z.leb_spec (depth S1 + 16 * Z.of_nat (List.length saved + 2)) own) as [Hfits |]; [| easy].
     intros Hc. apply (f_equal (fun c => match c with Some c => c | None => [] end)) in Hc. subst c.
-    intros (Hsave & Hcall & Hrestore & _). set (values := all_passed _ _ _ _).
-    exists ([Known (map (fun h => Write (stack_top + h) 16) homes)] ++ [Outside (map number_of values)] ++
+    intros (Hsave & Hcall & Hrestore & _). cbn [relink] in Hcall. rewrite (code_linked Hlink) in Hcall. set (values := all_passed _ _ _ _).
+    exists ([Known (map (fun h => Write (stack_top + h) 16) homes)] ++
+            [Outside K kernel (constants_at here + data_offset) (map number_of values)] ++
             [Known (map (fun h => Read (stack_top + h) 16) homes)]).
     intros k m s Q Hs Hsafe (out & Hout & Hout_reached & Hins_reached & Hrequires & HQ).
     destruct (pass_sound _ _ Hsite _ _ _ _ _ _ _ _ _ _ Hs Hpass Hsafe)
@@ -216,16 +220,23 @@ Section Outside.
       [apply Forall_forall; intros r [Hr Hother]%variables_used; auto | unfold home; lia ..|]. fold homes in Hstores, Hloads.
     assert (Hlive2 : forall a, live here (depth S) a 1 -> byte_at s2 a = byte_at s1 a)
       by (intros a Ha; apply Hbytes2; unfold live, home in *; lia).
-    destruct (argument_values _ _ _ _ _ _ Hreceived _ Hxs) as [Hsix Hvalues]. rewrite (proj2 (six_arguments Hlink)) in Hsix.
-    destruct (arguments_set _ _ _ _ Hvalues (argument_registers c_abi) s2) with (padding := repeat (Const 0 0) 6)
+    destruct (argument_values _ _ _ _ _ _ Hreceived _ Hxs) as [Hcount Hvalues]. set (spare := (6 - List.length xs)%nat).
+    assert (Harity : List.length (map number_of values) = arity K).
+    { rewrite (all_arguments Hlink), <- Hcount. clear - Hvalues. induction Hvalues; cbn; auto. }
+    assert (Hzeros : Forall2 (fun x v => denotes (free S1) s1 x v /\ 0 <= v < 2 ^ 64) (repeat (Const 0 0) spare) (repeat 0 spare))
+      by (clear; induction spare; now constructor).
+    replace (repeat (Const 0 0) 6) with (repeat (Const 0 0) spare ++ repeat (Const 0 0) (List.length xs)) in Hsave
+      by (rewrite <- repeat_app; f_equal; lia). rewrite (app_assoc xs) in Hsave.
+    destruct (arguments_set _ _ _ _ (Forall2_app Hvalues Hzeros) (argument_registers c_abi) s2)
+      with (padding := repeat (Const 0 0) (List.length xs))
       as (s3 & Hassigns & Hmemory3 & Harguments & Hothers); try easy;
-      [repeat constructor; cbn; lia | repeat constructor; unfold used; lia |].
+      [repeat constructor; cbn; lia | repeat constructor; unfold used; lia | rewrite app_length, repeat_length; cbn [List.length argument_registers c_abi]; lia |].
     set (s4 := set (set s3 dp (constants_at here + data_offset)) sp (stack_top + - own)).
     assert (Hbytes4 : forall a, byte_at s4 a = byte_at s2 a) by now apply same_bytes.
     assert (Hdata : 0 <= constants_at here + data_offset < 2 ^ 64).
     { pose proof (in_space _ _ Hsite _ _ (constants_readable _ _ Hsite)) as Hdata. unfold constants_size in Hdata.
-      rewrite (constants_linked Hlink), app_length in Hdata. lia. }
-    eapply (goes_app _ _ _ _ _ _ _ _ _ _ _ (eq s4)); [eapply goes_do; [exact Hsave | |] | intros ? <-].
+      destruct (constants_linked Hlink) as (first_part & last_part & Hall & Hoffset). rewrite Hall, app_length in Hdata. lia. }
+    eapply (goes_app _ _ _ _ _ _ _ _ _ (eq s4)); [eapply goes_do; [exact Hsave | |] | intros ? <-].
     { apply Forall_map, Forall_forall, Hhomes. }
     { eapply (does_then _ _ _ _ (eq s1)); [now exists s1 | intros ? <-].
       eapply (does_finally _ _ _ _ (eq s2)); [now exists s2 | intros ? <-].
@@ -238,13 +249,13 @@ Section Outside.
     assert (Hins : map (contents s4) (inputs K (map number_of values)) = map (contents m) (inputs K (map number_of values))).
     { apply map_ext_Forall. eapply Forall_impl; [| exact Hins_reached]. intros b [Hb _]. apply read_ext. intros a Ha.
       rewrite Hbytes4, Hlive2, Hbytes; [easy | unfold live in *; lia ..]. }
-    destruct (callee_runs (depth S) (map number_of values) out s4) as (t & s5 & Henters & Hruns & Hpermitted & Hsp5 & Hbytes5 & Hensures);
+    destruct (callee_runs (depth S) (map number_of values) (repeat 0 spare) out s4) as (t & s5 & Henters & Hruns & Hpermitted & Hsp5 & Hbytes5 & Hensures);
       rewrite ?Hins in *; try easy; try lia.
     { rewrite <- Harguments. apply map_ext_in. intros r Hr. unfold s4. rewrite !reg_set_other; [easy | cbn in *; lia ..]. }
     { apply reg_set_same. lia. }
     { unfold s4. now rewrite reg_set_other, reg_set_same. }
     { rewrite <- Hloaded at 2. apply read_ext. intros a Ha. rewrite Hbytes4. apply Hlive2. unfold live, constants_size in *. lia. }
-    eapply (goes_app _ _ _ _ _ _ _ _ (pc + 1 + 1)%N _ _ (eq s5)); [| intros ? <-].
+    eapply (goes_app _ _ _ _ _ _ (pc + 1 + 1)%N _ _ (eq s5)); [| intros ? <-].
     { exists t, s5. split; [exists t, []; rewrite app_nil_r; cbn [realises]; eauto 6 | eauto using enter_rule]. }
     destruct Husable as [Hout_live Hout_writable].
     assert (Hsp6 : reg (set s5 sp stack_top) sp = Some stack_top) by (apply reg_set_same; lia).

@@ -20,7 +20,7 @@ Record env := { bindings : list (string * binding); top : Z }.
 Record setting := {
   file : definitions;
   outside : external;
-  callee : contract;  (* of the external procedure *)
+  callee : string -> contract;  (* of each external procedure *)
   size_limit : Z;  (* 2^32 or 2^64 *)
   table : string -> binding;
   floor : Z;  (* no local array is lower *)
@@ -35,6 +35,19 @@ Definition bind (e : env) (x : string) (b : binding) : env := {| bindings := (x,
 (** [m'] differs from [m] only in these ranges, each an address and a length. *)
 Definition changes (ranges : list (Z * Z)) (m m' : state) : Prop :=
   forall a, Forall (fun r => a < fst r \/ fst r + snd r <= a) ranges -> byte_at m' a = byte_at m a.
+
+(** One of the arguments reaches all of [b], and if [writing], is not const. *)
+Definition reached (ps : list parameter) (values : list binding) (writing : bool) (b : buffer) : Prop :=
+  exists const room, In (ByAddress const 8 None, Ptr (start b) room) (combine ps values) /\
+    Z.of_N (size b) <= room /\ const && writing = false.
+
+(** A call of an external procedure, by its contract [K]. *)
+Definition calls_outside (K : contract) (ps : list parameter) (values : list binding) (m : state) (Q : state -> Prop) :=
+  let args := map number_of values in
+  let ins := map (contents m) (inputs K args) in
+  exists out, outputs K args = [out] /\ reached ps values true out /\
+    Forall (reached ps values false) (inputs K args) /\ requires K args ins /\
+    forall m' result, changes [(start out, Z.of_N (size out))] m m' -> ensures K args ins [contents m' out] result -> Q m'.
 
 Section Rules.
   Variable St : setting.
@@ -123,20 +136,6 @@ Section Rules.
     fold_left (fun e x => bind e (fst x) (snd x)) (combine (map fst (parameters f)) values)
       {| bindings := []; top := top |}.
 
-  (** One of the arguments reaches all of [b], and if [writing], is not const. *)
-  Definition reached (values : list binding) (writing : bool) (b : buffer) : Prop :=
-    exists const room, In (ByAddress const 8 None, Ptr (start b) room) (combine (signature (outside St)) values) /\
-      Z.of_N (size b) <= room /\ const && writing = false.
-
-  (** A call of the external procedure, by its contract. *)
-  Definition calls_outside (values : list binding) (m : state) (Q : state -> Prop) : Prop :=
-    let args := map number_of values in
-    let ins := map (contents m) (inputs (callee St) args) in
-    exists out, outputs (callee St) args = [out] /\ reached values true out /\
-      Forall (reached values false) (inputs (callee St) args) /\ requires (callee St) args ins /\
-      forall m' result, changes [(start out, Z.of_N (size out))] m m' ->
-        ensures (callee St) args ins [contents m' out] result -> Q m'.
-
   Definition post := env -> secrets -> state -> Prop.
 
   (** [runs e k s m Q]: from the memory [m], the statement [s] is safe, and ends where [Q] holds. *)
@@ -181,10 +180,10 @@ Section Rules.
       block_runs (entry f (all_passed e (map snd (parameters f)) args) (top e)) (fun _ => 0) (statements f) m
         (fun _ _ => Q e k) ->
       runs e k (Procedure name args) m Q
-  | outside_rule args m (Q : post) :
-      can_pass_all e (signature (outside St)) args ->
-      calls_outside (all_passed e (signature (outside St)) args) m (Q e k) ->
-      runs e k (Procedure (external_name (outside St)) args) m Q
+  | outside_rule name p rest args m (Q : post) :
+      lookup name (procedures (outside St)) = Some (p, rest) -> can_pass_all e (signature p) args ->
+      calls_outside (callee St name) (signature p) (all_passed e (signature p) args) m (Q e k) ->
+      runs e k (Procedure name args) m Q
   with block_runs (e : env) (k : secrets) : list statement -> state -> post -> Prop :=
   | empty_rule m (Q : post) : Q e k m -> block_runs e k [] m Q
   | next_rule s rest m (R Q : post) :
@@ -195,11 +194,17 @@ Section Rules.
     exists f earlier, lookup name (file St) = Some (Function f, earlier) /\
       block_runs (entry f values top) (fun _ => 0) (statements f) m (fun _ _ => Q).
 
+  Fixpoint status_value (e : env) (k : secrets) (flags : list (string * Z)) : Z :=
+    match flags with
+    | [] => 0
+    | (x, n) :: flags => status_value e k flags - match meaning_of e x with Word _ => k x | b => number_of b end mod 2 * n
+    end.
+
   (** The last statement of a function that is not static is safe, and its result has the property [Q]. *)
-  Definition gives (e : env) (last : ending) (Q : Z -> Prop) : Prop :=
+  Definition gives (e : env) (k : secrets) (last : ending) (Q : Z -> Prop) : Prop :=
     match last with
     | ReturnSize a => safe e Size a /\ Q (size_value e a)
-    | ReturnFailure x => Q (size_value e (Name x) mod 2 * (2 ^ 32 - 4))
+    | ReturnStatus flags => Q (status_value e k flags mod 2 ^ 32)
     | _ => False
     end.
 End Rules.

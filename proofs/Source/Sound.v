@@ -1,5 +1,5 @@
 (** A derivation in the logic of Rules.v shows that a function, linked with any code that meets the
-    external contract, meets its own contract. *)
+    external contracts, meets its own contract. *)
 From Rung.Source Require Export Blocks.
 
 (** The values of the parameters, given the arguments and the room of each. *)
@@ -18,6 +18,7 @@ Fixpoint backed (ins outs : list buffer) (ps : list parameter) (args rooms : lis
       | ByValue Size => True
       | ByAddress const 8 None | VoidPointer const =>
           0 <= hd 0 rooms /\ within (if const then ins ++ outs else outs) (hd 0 args) (hd 0 rooms)
+      | ByAddress const 8 (Some n) => hd 0 rooms = n /\ 0 <= n /\ within (if const then ins ++ outs else outs) (hd 0 args) n
       | _ => False
       end /\ backed ins outs ps (tl args) (tl rooms)
   end.
@@ -31,8 +32,12 @@ Definition laid_out (U : unit_of_c) : Prop :=
       snd entry = Array {| base := dp; offset := first; element := 8; count := n; remaining := None; read_only := true |} false /\
       0 <= first /\ 0 <= n /\ first + n <= Z.of_nat (List.length (table_data U))) visible.
 
+(** A program whose calls are filled in, and whose constants are followed by those of its callees. *)
+Definition joined (fill : code -> code) (extra : bytes) (p : program) : program :=
+  {| text := map (relink fill) (text p); constants := constants p ++ extra |}.
+
 Section Sound.
-  Variables (U : unit_of_c) (x : external) (K : contract) (width : N).
+  Variables (U : unit_of_c) (x : external) (K : string -> contract) (width : N).
 
   Definition setting_at (tables_at top : Z) (oracle : Z -> Z) : setting := {|
     file := definitions_of U; outside := x; callee := K; size_limit := pow2 width;
@@ -52,10 +57,10 @@ Section Sound.
     List.length args = arity f -> Forall (Z.le 0) args -> requires f args ins ->
     contents m (table_buffer tables_at) = table_data U ->
     Forall (fun b => limit b <= top - own_stack x \/ top <= start b) (table_buffer tables_at :: inputs f args ++ outputs f args) ->
-    Forall (apart (table_buffer tables_at)) (outputs f args) ->
+    Forall (apart (table_buffer tables_at)) (outputs f args) -> own_stack x <= top < 2 ^ 64 ->
     backed (inputs f args) (outputs f args) ps args (rooms args) /\
     block_runs St (entry fn (entering ps args (rooms args)) top) (fun _ => 0) (statements fn) m
-      (fun e _ m' => gives St e (last_statement fn) (ensures f args ins (map (contents m') (outputs f args)))).
+      (fun e k m' => gives St e k (last_statement fn) (ensures f args ins (map (contents m') (outputs f args)))).
 
   Lemma prologue_sound St here (Hsite : sensible St here) ins outs :
     (forall p n, within (ins ++ outs) p n -> live here 0 p n /\ within (may_read here) p n) ->
@@ -83,22 +88,35 @@ Section Sound.
     { eapply registers_more; [eapply registers_later; [exact Hregisters | apply Hs1] | exact Hnew]. }
     { rewrite Forall_forall in *. intros b Hb. destruct (Hkept b Hb) as [_ ->]. auto. }
     intros s2 (Hs2 & Hle & Hfit & Hreceived). split; [eapply quiet_trans; eauto; lia | split; [lia | split; [easy |]]].
-    assert (Hpoints : forall const : bool, 0 <= hd 0 rooms /\ within (if const then ins ++ outs else outs) (word c_abi s a) (hd 0 rooms) ->
-      points here (Pos.succ r) 0 s1 {| base := r; offset := 0; element := 8; count := unknown_count; remaining := None; read_only := const |}
+    assert (Hpoints : forall (const : bool) n, n = unknown_count \/ n = hd 0 rooms ->
+      0 <= hd 0 rooms /\ within (if const then ins ++ outs else outs) (word c_abi s a) (hd 0 rooms) ->
+      points here (Pos.succ r) 0 s1 {| base := r; offset := 0; element := 8; count := n; remaining := None; read_only := const |}
         (word c_abi s a) (hd 0 rooms)).
-    { intros const [Hroom Hwithin]. destruct (Hins (word c_abi s a) (hd 0 rooms)) as [Hlive Hread].
+    { intros const n Hn [Hroom Hwithin]. destruct (Hins (word c_abi s a) (hd 0 rooms)) as [Hlive Hread].
       { destruct const, Hwithin as (b & Hb & Hinside); exists b; auto using in_or_app. }
       pose proof (in_space _ _ Hsite _ _ Hread). split; cbn [base offset count remaining read_only]; try easy;
-        [now rewrite Z.sub_0_r | unfold unknown_count; lia | intros ->; auto]. }
+        [now rewrite Z.sub_0_r | unfold unknown_count in Hn; lia | intros ->; auto]. }
     constructor; [intros v; apply (describes_later _ (Pos.succ r) _ 0 _ s1); [| apply Hs2 | easy ..] | | easy].
-    - destruct p as [[w |] | const w declared | const]; try easy; [now injection Estep as <- | | injection Estep as <-; now apply Hpoints].
+    - destruct p as [[w |] | const w declared | const]; try easy; [now injection Estep as <- | | injection Estep as <-; apply Hpoints; auto].
       cbn [receive] in Estep. take_apart Estep. injection Estep as <-. apply andb_prop in Estep1 as [->%N.eqb_eq _].
-      destruct declared; [easy |]. split; [now apply Hpoints | easy].
+      split; [| easy]. destruct declared; [destruct Hp as [<- Hp] |]; apply Hpoints; auto.
     - intros const ->. injection Estep as <-. eauto.
   Qed.
 
+  Lemma status_sound St here S e k m s flags : related St here S e k m s -> forall status,
+    lower_status S flags = Some status -> eval s status = Some (status_value St e k flags mod 2 ^ 32).
+  Proof.
+    intros Hs. induction flags as [| [y n] flags IH]; cbn [lower_status status_value]; intros status Hlower; [now injection Hlower as <- |].
+    destruct (resolve S y) as [[t const r | |] |] eqn:Hy; try easy. destruct lower_status as [rest |]; [injection Hlower as <- | easy].
+    apply (resolved _ _ _ _ _ _ _ _ _ Hs) in Hy. set (flag := match meaning_of St e y with Word _ => _ | _ => _ end).
+    assert (Hflag : eval s (Reg (Expressions.width t) r) = Some flag).
+    { subst flag. destruct t, meaning_of; try easy; [apply reg_narrow |]; apply Hy. }
+    revert Hflag. generalize (Reg (Expressions.width t) r). intros variable Hflag. cbn [eval]. rewrite (IH _ eq_refl), Hflag, !bits_low.
+    cbn [operate]. change (pow2 32) with (2 ^ 32). now rewrite Zmult_mod_idemp_r, <- Zminus_mod.
+  Qed.
+
   Lemma epilogue_sound St here (Hsite : sensible St here) S e k m s last finish Q : related St here S e k m s ->
-    epilogue S last = Some finish -> gives St e last Q -> entry_stack here + 8 < 2 ^ 64 ->
+    epilogue S last = Some finish -> gives St e k last Q -> entry_stack here + 8 < 2 ^ 64 ->
     does finish s [Read (entry_stack here) 8] (fun s' => memory s' = memory s /\ Q (word c_abi s' (result_register c_abi)) /\
       reg s' sp = Some (entry_stack here + 8) /\ reg s' (next_address c_abi) = Some (load s (entry_stack here) 8)).
   Proof.
@@ -106,13 +124,12 @@ Section Sound.
     match type of Hfinish with (let? _ := ?step in _) = _ => destruct step as [first |] eqn:Hfirst; [| easy] end.
     injection Hfinish as <-. pose proof Hs as (_ & [_ _ Hsp _] & _). pose proof (reg_range _ _ _ Hsp) as Hstack.
     apply (does_then _ _ _ _ (fun s2 => exists s1 v, quiet (free S) s s1 /\ s2 = set s1 (result_register c_abi) v /\ 0 <= v < 2 ^ 64 /\ Q v)).
-    - destruct last as [| | a | | | y]; try easy.
+    - destruct last as [| | a | flags]; try easy.
       + destruct HQ as [Hsafe HQ], (assign_sound _ _ Hsite _ _ _ _ _ _ _ _ _ Hs Hfirst Hsafe) as (Hrange & _ & Hdoes).
         rewrite reads_size, value_size in *. eapply does_weaken; [exact Hdoes |]. intros ? (s1 & Hs1 & ->). eauto 6.
-      + take_apart Hfirst. injection Hfirst as <-. destruct (size_sound _ _ Hsite _ _ _ _ _ Hs _ _ _ _ _ Estep I) as (_ & _ & Dy & _).
-        eapply does_assign; [cbn [eval]; now rewrite Dy | apply does_nil]. exists s. eexists. split; [easy | split; [easy |]].
-        cbn [gives operate] in *. rewrite !bits_low. change (pow2 1) with 2. change (pow2 32) with (2 ^ 32).
-        change (-4 mod 2 ^ 32) with (2 ^ 32 - 4). rewrite (Z.mod_small _ (2 ^ 32)); [split; [lia | easy] | lia].
+      + take_apart Hfirst. injection Hfirst as <-. eapply does_assign; [exact (status_sound _ _ _ _ _ _ _ _ Hs _ Estep) | apply does_nil].
+        exists s. eexists. split; [easy | split; [easy | split; [| exact HQ]]].
+        pose proof (Z.mod_pos_bound (status_value St e k flags) (2 ^ 32) eq_refl) as Hrange. revert Hrange. generalize (status_value St e k flags mod 2 ^ 32). lia.
     - intros ? (s1 & v & [Hsame Hmemory] & -> & Hv & Hresult). rewrite <- Hsame in Hsp by now left.
       eapply does_load; [etransitivity; [now apply reg_set_other | exact Hsp] |].
       eapply does_assign; [apply (eval_above _ _ _ (entry_stack here)); [now rewrite !reg_set_other | lia] | apply does_nil].
@@ -123,23 +140,29 @@ Section Sound.
         unfold load. f_equal. apply read_ext. intros a _. now apply same_bytes.
   Qed.
 
-  Lemma all_placed kernel c : forall before, placed kernel (before ++ map (relink kernel) c) (N.of_nat (List.length before)) c.
+  Lemma all_placed fill c : forall before, placed fill (before ++ map (relink fill) c) (N.of_nat (List.length before)) c.
   Proof.
     induction c as [| i c IH]; intros before; [easy |]. split.
     - now rewrite Nnat.Nat2N.id, nth_error_app2, Nat.sub_diag.
-    - specialize (IH (before ++ [relink kernel i])). rewrite <- app_assoc, app_length, Nnat.Nat2N.inj_add in IH. exact IH.
+    - specialize (IH (before ++ [relink fill i])). rewrite <- app_assoc, app_length, Nnat.Nat2N.inj_add in IH. exact IH.
   Qed.
 
   Hypothesis Hunit : laid_out U.
   Hypothesis Hwidth : target_size_bits x = Some width /\ (width <= 64)%N.
-  Hypothesis Hexternal : (forall args ins, public K args ins = []) /\ arity K = 6%nat /\ List.length (signature x) = 6%nat /\
-    own_stack x mod 16 = 0 /\ 0 <= own_stack x.
+  Hypothesis Hown_stack : own_stack x mod 16 = 0 /\ 0 <= own_stack x.
+
+  (** Each procedure gets the code and constants of a program that meets its contract, and fits the stack. *)
+  Definition supplied (fill : code -> code) (extra : bytes) (stack : N) : Prop :=
+    forall name p rest, lookup name (procedures x) = Some (p, rest) -> exists kernel before after,
+      keeps_secrets (K name) kernel /\ arity (K name) = List.length (signature p) /\
+      Z.of_N (stack_bytes (K name)) + own_stack x <= Z.of_N stack /\ fill (procedure_code p) = text kernel /\
+      extra = before ++ constants kernel ++ after /\ Z.of_nat (List.length before) = constants_gap p.
 
   Section Call.
-    Variables (f : contract) (p kernel : program).
+    Variables (f : contract) (p : program) (fill : code -> code) (extra : bytes).
     Hypothesis Hconstants : constants p = table_data U.
-    Hypothesis Hstack : Z.of_N (stack_bytes K) + own_stack x <= Z.of_N (stack_bytes f).
-    Notation linked := (link p kernel).
+    Hypothesis Hstack : own_stack x <= Z.of_N (stack_bytes f).
+    Notation linked := (joined fill extra p).
 
     Definition site_of (s : state) : site := {|
       entry_stack := stack c_abi s; bottom := start (frame c_abi f s);
@@ -159,12 +182,14 @@ Section Sound.
       - cbn [frame start floor setting_at]. lia.
     Qed.
 
-    Lemma site_linkable s o t : callable c_abi f linked s -> meets c_abi K (Some kernel) ->
-      linkable (setting_at t (stack c_abi s) o) (site_of s) kernel (table_data U).
+    Lemma site_linkable s o t name q rest : callable c_abi f linked s -> supplied fill extra (stack_bytes f) ->
+      lookup name (procedures x) = Some (q, rest) ->
+      exists kernel, linkable (setting_at t (stack c_abi s) o) (site_of s) fill (Z.of_nat (List.length (table_data U))) (K name) q kernel.
     Proof.
-      intros Haligned%stack_aligned Hkernel. destruct Hexternal as (Hpublic & Harity & Hsix & Hown & _).
-      change ((stack c_abi s + 8) mod 16 = 0) in Haligned.
-      split; cbn [site_of setting_at callee outside bottom entry_stack frame start all_constants link constants]; try easy; [lia .. | congruence].
+      intros Haligned%stack_aligned Hsupplied (kernel & before & after & Hkernel & Harity & Hfits & Hcode & Hextra & Hgap)%Hsupplied.
+      change ((stack c_abi s + 8) mod 16 = 0) in Haligned. exists kernel.
+      split; cbn [site_of setting_at outside bottom entry_stack frame start all_constants joined constants]; try assumption; [lia .. |].
+      exists (table_data U ++ before), after. rewrite Hconstants, Hextra, <- app_assoc, app_length. split; [easy | lia].
     Qed.
 
     Lemma same_site s s1 : same_public c_abi f linked s s1 -> site_of s1 = site_of s.
@@ -185,47 +210,52 @@ Section Sound.
     Qed.
   End Call.
 
-  Theorem logic_sound f name fn earlier rooms oracle kernel : meets c_abi K kernel ->
+  Theorem logic_sound f name fn earlier rooms oracle fill extra : supplied fill extra (stack_bytes f) ->
     lookup name (definitions_of U) = Some (Function fn, earlier) -> lower_function (definitions_of U) (Some x) name <> None ->
-    arity f = List.length (parameters fn) -> Z.of_N (stack_bytes K) + own_stack x <= Z.of_N (stack_bytes f) ->
-    derivable f fn rooms oracle -> meets c_abi f (linked (lower_function (definitions_of U) (Some x) name) kernel).
+    arity f = List.length (parameters fn) -> own_stack x <= Z.of_N (stack_bytes f) -> derivable f fn rooms oracle ->
+    meets c_abi f (option_map (joined fill extra) (lower_function (definitions_of U) (Some x) name)).
   Proof.
-    destruct kernel as [kernel |]; [| easy]. intros Hkernel Hname Haccepted Harity Hstack Hderivable.
-    destruct Hunit as (Htidy & visible & Htables & Hplaces).
-    assert (Hearlier : part_of (definitions_of U) earlier) by (eapply part_of_earlier; [| exact Hname]; easy).
-    pose proof Hearlier as (_ & Hown & _). rewrite Htables in Hown.
-    destruct lower_function as [p |] eqn:Hlower; [clear Haccepted | easy]. unfold lower_function in Hlower. rewrite Hname, Hown in Hlower.
+    intros Hsupplied Hname Haccepted Harity Hstack Hderivable. destruct Hunit as (Htidy & visible & Htables & Hplaces).
+    assert (Hearlier : part_of (definitions_of U) earlier) by (eapply part_of_earlier; [now exists [] | exact Hname]).
+    pose proof (sees_all_tables _ _ _ _ Htidy Hname) as Hown. rewrite Htables in Hown.
+    destruct lower_function as [p |] eqn:Hlower; [clear Haccepted | easy]. unfold lower_function in Hlower. rewrite Hname in Hlower.
+    destruct (is_static fn); [revert Hlower; generalize Parser.deepest; intros fuel Hlower; now take_apart Hlower |].
+    specialize (Hown eq_refl). rewrite Hown in Hlower.
     revert Hlower. generalize Parser.deepest. intros fuel. rewrite (proj1 Hwidth).
     destruct prologue as [[[moves ms] r] |] eqn:Hprologue; [| easy]. set (S0 := Build_scope _ _ _ _ _).
     destruct function_scope as [S1 |] eqn:Hscope; [| easy]. destruct block as [[body S2] |] eqn:Hblock; [| easy].
-    destruct epilogue as [finish |] eqn:Hepilogue; [| easy]. cbn [forallb].
-    destruct (lookup (external_name x) _) eqn:Houtside; [now rewrite andb_false_r |]. destruct (_ && _); [intros [= Hp] | easy].
+    destruct epilogue as [finish |] eqn:Hepilogue; [| easy]. cbn [negb andb option_map].
+    destruct forallb eqn:Houtside; [intros [= Hp] | easy]. rewrite forallb_forall in Houtside.
     assert (Hconstants : constants p = table_data U) by now rewrite <- Hp.
-    pose proof (all_placed kernel (text p) []) as Hplaced. change (placed kernel (text (link p kernel)) 0 (text p)) in Hplaced.
+    pose proof (all_placed fill (text p) []) as Hplaced. change (placed fill (text (joined fill extra p)) 0 (text p)) in Hplaced.
     rewrite <- Hp in Hplaced at 2. destruct Hplaced as [Hstart (Hplaced & Hend & _)%placed_app].
-    apply meets_iff. intros s Hs. set (here := site_of f p kernel s). set (args := arguments c_abi f s).
+    apply meets_iff. intros s Hs. set (here := site_of f p fill extra s). set (args := arguments c_abi f s).
     set (St := setting_at (constants_at here) (stack c_abi s) (oracle args (public f args (input_bytes c_abi f s)) (constants_at here) (stack c_abi s))).
     assert (Hsite : sensible St here) by now apply site_sensible.
-    assert (Hlink : linkable St here kernel (table_data U)) by now apply site_linkable.
+    assert (Hall_constants : all_constants here = table_data U ++ extra) by now rewrite <- Hconstants.
+    assert (Hlink : forall y q rest, lookup y (procedures x) = Some (q, rest) -> lookup y (definitions_of U) = None /\
+      exists kernel, linkable St here fill (Z.of_nat (List.length (table_data U))) (K y) q kernel).
+    { intros y q rest Hy. split; [| eapply site_linkable; eassumption].
+      specialize (Houtside y (in_or_app _ _ _ (or_introl (lookup_listed _ _ _ _ Hy)))). now destruct (lookup y (definitions_of U)). }
     assert (Hknown : Forall (table_known St here) visible).
-    { eapply Forall_impl; [| exact Hplaces]. intros entry. unfold table_known, constants_size. rewrite (constants_linked _ _ _ _ Hlink), app_length.
+    { eapply Forall_impl; [| exact Hplaces]. intros entry. unfold table_known, constants_size. rewrite Hall_constants, app_length.
       cbn [St setting_at table]. destruct table_place as [first n]. intros [Hentry Hrange]. exists first, n. repeat split; easy || lia. }
-    destruct (block_sound St here kernel (table_data U) (text (link p kernel)) _
-      (statement_sound _ _ _ _ _ _ Hsite Hlink Htables Hknown Houtside fuel _ Hearlier) _ _ _ _ _ Hblock Hplaced
+    destruct (block_sound St here fill (text (joined fill extra p)) _
+      (statement_sound _ _ _ _ _ _ Hsite Htidy Htables Hknown Hlink fuel _ Hearlier) _ _ _ _ _ Hblock Hplaced
       (entry fn (entering (map snd (parameters fn)) args (rooms args)) (stack c_abi s))) as (plan & e' & Hbody).
-    enough (Hall : forall s1, callable c_abi f (link p kernel) s1 -> same_public c_abi f (link p kernel) s s1 -> exists t s',
-      realises St here kernel (Z.of_nat (List.length (table_data U))) ([Known []] ++ plan) t /\
-      well_behaved c_abi f (link p kernel) s1 (t ++ [Read (stack c_abi s) 8]) s').
+    enough (Hall : forall s1, callable c_abi f (joined fill extra p) s1 -> same_public c_abi f (joined fill extra p) s s1 -> exists t s',
+      realises St here ([Known []] ++ plan) t /\
+      well_behaved c_abi f (joined fill extra p) s1 (t ++ [Read (stack c_abi s) 8]) s').
     { destruct (Hall s Hs ltac:(easy)) as (t & _ & Ht & _). eexists. intros s1 Hs1 Hpublic.
       destruct (Hall s1 Hs1 Hpublic) as (t1 & s' & Ht1 & Hbehaved). exists s'.
-      rewrite (realises_unique St _ _ _ Hkernel (proj1 Hexternal) _ _ _ Ht1 Ht) in Hbehaved. exact Hbehaved. }
-    intros s1 Hs1 Hpublic. pose proof (same_site _ _ _ _ _ Hpublic) as Hhere. fold here in Hhere.
+      rewrite (realises_unique St _ _ _ _ Ht1 Ht) in Hbehaved. exact Hbehaved. }
+    intros s1 Hs1 Hpublic. pose proof (same_site _ _ _ _ _ _ Hpublic) as Hhere. fold here in Hhere.
     destruct Hpublic as (Hargs & Hsp & Hdata & Hpublic). fold args in Hargs, Hpublic.
-    pose proof (fun b => buffers_live _ _ _ s1 b Hs1) as Hlive. rewrite <- Hargs, <- Hsp, <- Hdata in Hlive.
+    pose proof (fun b => buffers_live _ _ _ _ s1 b Hs1) as Hlive. rewrite <- Hargs, <- Hsp, <- Hdata in Hlive.
     assert (Hloaded : read s1 (constants_at here) (List.length (all_constants here)) = all_constants here).
     { rewrite <- Hhere, <- (Nnat.Nat2N.id (List.length _)). apply Hs1. }
-    assert (Hinside : inside (table_buffer (constants_at here)) (data c_abi (link p kernel) s)).
-    { unfold table_buffer. rewrite <- Hconstants. apply (data_inside_linked c_abi). }
+    assert (Hinside : inside (table_buffer (constants_at here)) (data c_abi (joined fill extra p) s)).
+    { unfold table_buffer. rewrite <- Hconstants. exact (data_inside_linked c_abi p {| text := []; constants := extra |} s). }
     destruct (Hderivable args s1 (constants_at here) (stack c_abi s)) as [Hbacked Hruns].
     { unfold args, arguments. rewrite map_length, firstn_length_le; [easy |]. rewrite Harity, <- (map_length snd).
       clear - Hprologue. revert moves ms r Hprologue. generalize (argument_registers c_abi) first_variable.
@@ -233,19 +263,21 @@ Section Sound.
       take_apart Hprologue. eauto using le_n_S. }
     { apply Forall_map, Forall_forall. intros a _. rewrite <- word_small. apply bits_range. }
     { rewrite Hargs. apply Hs1. }
-    { rewrite (constants_linked _ _ _ _ Hlink) in Hloaded. apply read_halves in Hloaded as [Hloaded _].
+    { rewrite Hall_constants in Hloaded. apply read_halves in Hloaded as [Hloaded _].
       unfold contents. cbn [table_buffer start size]. now rewrite Nnat.Nat2N.id. }
     { apply Forall_forall. intros b [<- | Hb]; [specialize (Hlive _ (or_introl eq_refl)) | specialize (Hlive _ (or_intror Hb))];
         unfold inside in Hinside; clear - Hlive Hinside Hstack; lia. }
     { apply Forall_forall. intros b [Hb _]%(outputs_apart _ _ _ _ Hs). unfold apart, inside in *. clear - Hb Hinside. lia. }
+    { destruct (in_address_space _ _ _ _ Hs (frame c_abi f s)) as [Hlow Hhigh]; [do 2 right; apply in_elt |].
+      unfold limit in Hhigh. cbn [frame start size] in Hlow, Hhigh. change (pow2 _) with (2 ^ 64) in Hhigh. clear - Hlow Hhigh Hstack. lia. }
     replace (map (contents s1) (inputs f args)) with (input_bytes c_abi f s1) in Hruns by now rewrite Hargs.
     rewrite <- Hargs in Hpublic. rewrite <- Hpublic in Hruns. fold St in Hruns.
     assert (Hregisters : registers_fit here first_variable s1).
     { rewrite <- Hhere. assert (Hwords : forall a, a = sp \/ a = dp -> reg s1 a = Some (word c_abi s1 a))
         by (intros a Ha; apply (eval_word c_abi), (registers_defined _ _ _ _ Hs1); cbn [In]; intuition).
       split; [easy | | apply Hwords; auto ..]. intros a [-> | [-> | Ha]]; [rewrite Hwords; auto; discriminate .. | unfold first_variable in Ha; lia]. }
-    assert (Hgoes : goes St here kernel (Z.of_nat (List.length (table_data U))) (text (link p kernel)) 0 s1 ([Known []] ++ plan) (past 1 body)
-      (fun s' => exists k m, related St here S2 e' k m s' /\ gives St e' (last_statement fn) (ensures f args (input_bytes c_abi f s1) (map (contents m) (outputs f args))))).
+    assert (Hgoes : goes St here (text (joined fill extra p)) 0 s1 ([Known []] ++ plan) (past 1 body)
+      (fun s' => exists k m, related St here S2 e' k m s' /\ gives St e' k (last_statement fn) (ensures f args (input_bytes c_abi f s1) (map (contents m) (outputs f args))))).
     { assert (Hvalues : args = firstn (List.length (map snd (parameters fn))) (map (word c_abi s1) (argument_registers c_abi)))
         by now rewrite firstn_map, map_length, <- Harity.
       eapply goes_app; [eapply goes_do; [exact Hstart | constructor |] |].
@@ -263,12 +295,12 @@ Section Sound.
     destruct (epilogue_sound _ _ Hsite _ _ _ _ _ _ _ _ Hs3 Hepilogue Hgives) as (s4 & Hfinish & Hmemory & Hensures & Hpopped & Hnext).
     { exact (proj2 (in_address_space _ _ _ _ Hs _ (or_introl eq_refl))). }
     exists t, s4. split; [easy |].
-    assert (Hcall : call (link p kernel) s1 (t ++ [Read (stack c_abi s) 8]) s4) by (apply Hreaches; eapply return_rule; eauto).
-    assert (Hallowed : Forall (allowed c_abi f (link p kernel) s1) (t ++ [Read (stack c_abi s) 8])).
+    assert (Hcall : call (joined fill extra p) s1 (t ++ [Read (stack c_abi s) 8]) s4) by (apply Hreaches; eapply return_rule; eauto).
+    assert (Hallowed : Forall (allowed c_abi f (joined fill extra p) s1) (t ++ [Read (stack c_abi s) 8])).
     { rewrite <- Hhere in Hpermitted. apply Forall_app. split; [exact Hpermitted |]. repeat constructor.
       exists (pushed c_abi s1). split; [now left | now rewrite Hsp]. }
     split; [easy | split; [easy | split]].
-    - split; [constructor | split; [unfold limit, pushed; now rewrite <- Hsp |]]. rewrite <- (return_address_kept _ _ _ _ _ _ Hs1 Hcall Hallowed), <- Hsp.
+    - split; [constructor | split; [unfold limit, pushed; now rewrite <- Hsp |]]. rewrite <- (return_address_kept _ _ _ _ _ _ _ Hs1 Hcall Hallowed), <- Hsp.
       etransitivity; [exact Hnext |]. unfold load. do 2 f_equal. apply read_ext. intros a _. symmetry. now apply same_bytes.
     - rewrite <- Hargs. erewrite map_ext_in; [exact Hensures |]. intros b Hb. apply read_ext. intros a Ha.
       destruct Hs3 as (_ & _ & [Hdepth Hbytes _] & _). rewrite (same_bytes _ _ Hmemory), Hbytes; [easy |].

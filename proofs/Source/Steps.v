@@ -35,9 +35,13 @@ Proof.
   eapply call_rule; eauto.
 Qed.
 
-Lemma known_outside_rule St e k name args ps m (Q : post) : external_name (outside St) = name /\ signature (outside St) = ps ->
-  can_pass_all St e ps args -> calls_outside St (all_passed St e ps args) m (Q e k) -> runs St e k (Procedure name args) m Q.
-Proof. intros [<- <-]. apply outside_rule. Qed.
+Definition signature_in (x : external) (name : string) : option (list parameter) :=
+  match lookup name (procedures x) with Some (p, _) => Some (signature p) | None => None end.
+
+Lemma known_outside_rule St e k name args ps m (Q : post) : signature_in (outside St) name = Some ps ->
+  can_pass_all St e ps args -> calls_outside (callee St name) ps (all_passed St e ps args) m (Q e k) ->
+  runs St e k (Procedure name args) m Q.
+Proof. unfold signature_in. destruct lookup as [[p rest] |] eqn:Hname; [intros [= <-] | easy]. eapply outside_rule, Hname. Qed.
 
 (** A loop over [total] items, [batch] at a time, each round of which writes its own items, and [scratch]. *)
 Lemma batches_rule (P : Z -> bytes -> Prop) out size total batch scratch St e k counter bound body m (Q : post) :
@@ -74,7 +78,7 @@ Qed.
 (** Computes with the syntax and the environment, and leaves arithmetic as it is. *)
 Ltac evaluate :=
   cbv [meaning_of lookup bindings top bind size_value place type_of value_of safe passed can_pass all_passed can_pass_all
-       entry fold_left combine map fst snd parameters statements last_statement gives pointer_parts is_number as_number
+       entry fold_left combine map fst snd parameters statements last_statement gives status_value pointer_parts is_number as_number
        width operate String.eqb Ascii.eqb Bool.eqb N.eqb Pos.eqb N.ltb N.compare Pos.compare Pos.compare_cont];
   cbn [number_of room_of];
   repeat match goal with

@@ -1,25 +1,31 @@
 (** Runs of lowered code whose trace is fixed in advance, by public data alone. *)
 From Rung.Source Require Export Arguments.
 
-Inductive piece := Known (t : trace) | Outside (args : list Z).
+(** A call of [kernel], whose constants are at the address [data]. *)
+Inductive piece := Known (t : trace) | Outside (K : contract) (kernel : program) (data : Z) (args : list Z).
 
-Definition relink (kernel : program) (i : instruction) : instruction :=
-  match i with Call _ => Call (text kernel) | _ => i end.
+(** Linking puts [fill c] in place of the code [c] that a call has. *)
+Definition relink (fill : code -> code) (i : instruction) : instruction :=
+  match i with Call c => Call (fill c) | _ => i end.
+
+Definition keeps_secrets (K : contract) (kernel : program) : Prop :=
+  meets c_abi K (Some kernel) /\ forall args ins, public K args ins = [].
 
 Section Traces.
-  Variables (St : setting) (here : site) (kernel : program) (data_offset : Z) (whole : code).
-  Hypothesis Hkernel : meets c_abi (callee St) (Some kernel).
-  Hypothesis Hnothing_public : forall args ins, public (callee St) args ins = [].
+  Variables (St : setting) (here : site) (fill : code -> code) (whole : code).
 
-  Definition enters (args : list Z) (s : state) : Prop :=
-    callable c_abi (callee St) kernel s /\ arguments c_abi (callee St) s = args /\
-    stack c_abi s = entry_stack here - own_stack (outside St) /\ word c_abi s dp = constants_at here + data_offset.
+  Definition enters (K : contract) (kernel : program) (data : Z) (args : list Z) (s : state) : Prop :=
+    keeps_secrets K kernel /\ callable c_abi K kernel s /\ arguments c_abi K s = args /\
+    stack c_abi s = entry_stack here - own_stack (outside St) /\ word c_abi s dp = data.
 
   Fixpoint realises (plan : list piece) (t : trace) : Prop :=
     match plan with
     | [] => t = []
     | p :: plan => exists first rest, t = first ++ rest /\ realises plan rest /\
-        match p with Known t => first = t | Outside args => exists s s', enters args s /\ call kernel s first s' end
+        match p with
+        | Known t => first = t
+        | Outside K kernel data args => exists s s', enters K kernel data args s /\ call kernel s first s'
+        end
     end.
 
   Lemma realises_unique plan : forall t t', realises plan t -> realises plan t' -> t = t'.
@@ -27,10 +33,10 @@ Section Traces.
     induction plan as [| p plan IH]; cbn [realises]; [congruence |].
     intros ? ? (t1 & rest1 & -> & Hrest1 & H1) (t2 & rest2 & -> & Hrest2 & H2). f_equal; [| auto].
     destruct p; [congruence |].
-    destruct H1 as (s1 & s1' & (Hs1 & Hargs1 & Hstack1 & Hdata1) & Hcall1), Hkernel as (_ & _ & Htime).
-    destruct H2 as (s2 & s2' & (Hs2 & Hargs2 & Hstack2 & Hdata2) & Hcall2).
+    destruct H1 as (s1 & s1' & ([(_ & _ & Htime) Hnothing_public] & Hs1 & Hargs1 & Hstack1 & Hdata1) & Hcall1).
+    destruct H2 as (s2 & s2' & (_ & Hs2 & Hargs2 & Hstack2 & Hdata2) & Hcall2).
     destruct (Htime s1 s2 Hs1 Hs2) as (t & ? & ? & Hagain1 & Hagain2).
-    { unfold same_public, data. rewrite !Hnothing_public, Hdata1, Hdata2. repeat split; congruence. }
+    { unfold same_public, Implements.data. rewrite !Hnothing_public, Hdata1, Hdata2. repeat split; congruence. }
     destruct (returns_unique _ _ _ _ _ _ _ Hcall1 Hagain1), (returns_unique _ _ _ _ _ _ _ Hcall2 Hagain2). congruence.
   Qed.
 
@@ -64,7 +70,7 @@ Section Traces.
   Proof. intros Hreaches Hsafe HQ. exists t, s'. split; [| easy]. exists t, []. now rewrite app_nil_r. Qed.
 
   Fixpoint placed (pc : N) (c : code) : Prop :=
-    match c with [] => True | i :: c => nth_error whole (N.to_nat pc) = Some (relink kernel i) /\ placed (pc + 1) c end.
+    match c with [] => True | i :: c => nth_error whole (N.to_nat pc) = Some (relink fill i) /\ placed (pc + 1) c end.
 
   Lemma past_app pc first second : past pc (first ++ second) = past (past pc first) second.
   Proof. unfold past. rewrite app_length. lia. Qed.
