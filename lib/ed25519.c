@@ -144,12 +144,14 @@ int rung_ed25519_expand(rung_ed25519_key *key, uint8_t public_key[32], const uin
     base_multiply(key->public_key, key->scalar, 0);
     bytes_copy(public_key, key->public_key, 32);
     RUNG_WIPE(hash);
+    RUNG_SCRUB();
     return RUNG_OK;
 }
 
 int rung_ed25519_sign(uint8_t sig[64], const uint8_t *msg, size_t len,
                       const rung_ed25519_key *key) {
     ed25519_sign(sig, ed25519_tag, 0, msg, len, key);
+    RUNG_SCRUB();
     return RUNG_OK;
 }
 
@@ -157,6 +159,7 @@ int rung_ed25519ctx_sign(uint8_t sig[64], const uint8_t *msg, size_t len, const 
                          size_t context_len, const rung_ed25519_key *key) {
     ed25519_sign_in_context(sig, ED25519_CTX, context, context_len, msg, len, key);
     const size_t too_long = (size_t)(255 < context_len);
+    RUNG_SCRUB();
     return (int)(too_long & 1) * RUNG_ERR_CONTEXT;
 }
 
@@ -164,6 +167,7 @@ int rung_ed25519ph_sign(uint8_t sig[64], const uint8_t digest[64], const uint8_t
                         size_t context_len, const rung_ed25519_key *key) {
     ed25519_sign_in_context(sig, ED25519_PH, context, context_len, digest, 64, key);
     const size_t too_long = (size_t)(255 < context_len);
+    RUNG_SCRUB();
     return (int)(too_long & 1) * RUNG_ERR_CONTEXT;
 }
 
@@ -438,6 +442,7 @@ int rung_ed25519_signer_init(rung_ed25519_signer *signer, const rung_ed25519_key
     bytes_copy(signer->public_key, key->public_key, 32);
     ed25519_start_nonce(signer->nonce_hash, signer->prefix);
     signer->pass = 1;
+    RUNG_SCRUB();
     return RUNG_OK;
 }
 
@@ -450,6 +455,7 @@ int rung_ed25519_signer_update(rung_ed25519_signer *signer, const uint8_t *msg, 
         ed25519_update_both(signer->nonce_hash, signer->challenge_hash, msg, len);
     }
     const size_t idle = (size_t)(pass < 1) + (size_t)(2 < pass);
+    RUNG_SCRUB();
     return (int)(idle & 1) * RUNG_ERR_STREAM;
 }
 
@@ -466,6 +472,7 @@ int rung_ed25519_signer_rewind(rung_ed25519_signer *signer) {
         rung_wipe(signer, sizeof(rung_ed25519_signer));
     }
     const size_t out_of_order = (size_t)(pass < 1) + (size_t)(1 < pass);
+    RUNG_SCRUB();
     return (int)(out_of_order & 1) * RUNG_ERR_STREAM;
 }
 
@@ -487,5 +494,6 @@ int rung_ed25519_signer_final(rung_ed25519_signer *signer, uint8_t sig[64]) {
     const uint32_t failed = 1 - (uint32_t)agreed[0];
     RUNG_WIPE(digest);
     RUNG_WIPE(agreed);
+    RUNG_SCRUB();
     return (int)(failed & 1) * RUNG_ERR_STREAM;
 }

@@ -18,5 +18,6 @@ int rung_x25519_base(uint8_t out[32], const uint8_t scalar[32]) {
     base_clamp(clamped, scalar);
     base_multiply(out, clamped, 1);
     RUNG_WIPE(clamped);
+    RUNG_SCRUB();
     return RUNG_OK;
 }

@@ -202,12 +202,15 @@ Definition result_type : parser (parser ending) :=
   (symbol "int" >> give (enclosed "return" ";"
      (flags <- (symbol "RUNG_OK" >> give [] <|> separated "+" flagged_error); give (ReturnStatus flags)))).
 
+(** It changes nothing that C can see. *)
+Definition scrub := optional (the ["RUNG_SCRUB"; "("; ")"; ";"]).
+
 Definition named_definition : parser (string * definition) :=
   (the ["static"; "const"] >> w <- word_type; x <- name; count <- enclosed "[" "]" number;
    initial <- enclosed "=" ";" initializer; give (x, Table w count initial)) <|>
   (static <- ((symbol "static" >> flag "inline" >> give true) <|> give false);
    last_parser <- result_type; f <- name; ps <- enclosed "(" ")" (commas named_parameter);
-   symbol "{" >> body <- many (statement_within deepest); e <- last_parser; symbol "}" >>
+   symbol "{" >> body <- many (statement_within deepest); scrub >> e <- last_parser; symbol "}" >>
    give (f, Function {| is_static := static; parameters := ps; statements := body; last_statement := e |})).
 
 (** * Files *)
