@@ -8,10 +8,8 @@ from spec import kummer, x25519
 from tests.library.test_vectors import ITERATED
 from tests.spec import answers
 from tests.spec.answers import answer, mismatches
-from tests.spec.twins import Edit, coq_twin, python_twin
+from tests.spec.twins import LANGUAGES, Edit, coq_twin, python_twin
 from tests.support import published
-
-LANGUAGES = ["python", "coq"]
 
 # Each edit, with the known answers that must notice it.
 WRONG_CONSTANTS = {
@@ -20,16 +18,6 @@ WRONG_CONSTANTS = {
     "base": (Edit("kummer", "233576", "233577"), answers.kummer_dh),
     "surface": (Edit("kummer", "- f * g * (", "- 2 * f * g * ("), answers.kummer_dh),
 }
-
-
-@pytest.fixture(scope="module")
-def coq(tmp_path_factory):
-    return coq_twin(tmp_path_factory.mktemp("spec"))
-
-
-@pytest.fixture(params=LANGUAGES)
-def twin(request):
-    return python_twin() if request.param == "python" else request.getfixturevalue("coq")
 
 
 @pytest.mark.parametrize(

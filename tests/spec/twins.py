@@ -1,19 +1,26 @@
 """Runs either twin of the specification, as it is or with one edit.
 
 A twin maps a list of calls to a list of results. A call is a function's name followed by its
-arguments, and a result is bytes, or None for a rejection.
+arguments, and a result is bytes, or None for a rejection. An accepted signature gives no bytes.
 """
 
 import shutil
+import sys
 from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
+from unittest import mock
 
 import pytest
 
+from spec.encoding import encode
 from tests.support import ROOT, need, output, run
 
 HERE = Path(__file__).parent
+LANGUAGES = ["python", "coq"]
+
+# Each comes after those that it imports.
+MODULES = ("X25519", "Kummer", "Sha512", "Edwards", "Ed25519")
 
 
 class Edit(NamedTuple):
@@ -33,10 +40,25 @@ def source(name, edit):
     return text.replace(edit.old, edit.new)
 
 
+def python_modules(edit):
+    """Fresh copies, which import each other."""
+    modules = [ModuleType(name.lower()) for name in MODULES]
+    with mock.patch.dict(sys.modules, {f"spec.{module.__name__}": module for module in modules}):
+        for module in modules:
+            exec(source(f"{module.__name__}.py", edit), vars(module))
+    return modules
+
+
 def python_twin(edit=None):
-    x25519, kummer = modules = ModuleType("x25519"), ModuleType("kummer")
-    for module in modules:
-        exec(source(f"{module.__name__}.py", edit), vars(module))
+    x25519, kummer, sha512, edwards, ed25519 = python_modules(edit)
+
+    def coordinates(data):
+        point = edwards.decode_point(data)
+        return None if point is None else encode(32, point[0]) + encode(32, point[1])
+
+    def verdict(strict):
+        return lambda *arguments: b"" if ed25519.verify(strict, *arguments) else None
+
     functions = {
         "x25519": x25519.x25519,
         "x25519_base": lambda scalar: x25519.x25519(scalar, x25519.BASE),
@@ -44,6 +66,13 @@ def python_twin(edit=None):
         "kummer_scalarmult": kummer.scalarmult,
         "kummer_public_key": kummer.public_key,
         "kummer_dh": kummer.dh,
+        "sha512": sha512.sha512,
+        "ed25519_decode": coordinates,
+        "ed25519_domain": lambda prehashed, context: ed25519.domain(*prehashed, context),
+        "ed25519_public_key": ed25519.public_key,
+        "ed25519_sign": ed25519.sign,
+        "ed25519_verify": verdict(strict=True),
+        "ed25519_verify_zip215": verdict(strict=False),
     }
     return lambda calls: [functions[name](*arguments) for name, *arguments in calls]
 
@@ -54,14 +83,14 @@ def build_driver(folder, edit):
     if not (Path(zarith) / "zarith.cmxa").exists():
         pytest.skip("libzarith-ocaml-dev is not installed")
     (folder / "spec").mkdir()
-    for name in ("Encoding.v", "X25519.v", "Kummer.v"):
+    for name in (f"{module}.v" for module in ("Encoding", *MODULES)):
         (folder / "spec" / name).write_text(source(name, edit))
         run("coqc", "-Q", "spec", "Rung.Spec", f"spec/{name}", cwd=folder)
-    for name in ("Extract.v", "driver.ml"):
+    for name in ("Extract.v", "power.ml", "driver.ml"):
         shutil.copy(HERE / name, folder)
     run("coqc", "-Q", "spec", "Rung.Spec", "Extract.v", cwd=folder)
     compiler = ("ocamlfind", "ocamlopt", "-package", "zarith", "-linkpkg")
-    run(*compiler, "spec.mli", "spec.ml", "driver.ml", "-o", "driver", cwd=folder)
+    run(*compiler, "power.ml", "spec.mli", "spec.ml", "driver.ml", "-o", "driver", cwd=folder)
     return folder / "driver"
 
 
