@@ -59,6 +59,7 @@ def test_new_keys_in_every_format(rung, name):
     assert Path("key").stat().st_mode & 0o777 == 0o600
 
 
+@pytest.mark.host
 def test_each_rule_gives_its_verdict(rung):
     assert {(case.strict, case.zip215) for case in SOME_EDGE_CASES} >= {(False, True), (True, True)}
     for case in SOME_EDGE_CASES:
