@@ -644,15 +644,15 @@ static const uint32_t ed25519_combine_32_base_table[320] = {
 /* out = s BASE + k (-a) + (-c), by Straus's method on signed digits of four bits. */
 void rung_ed25519_combine_portable32(uint8_t out[96], const uint8_t s[32], const uint8_t k[32],
                                      const uint8_t a[64], const uint8_t c[64]) {
-    uint32_t x[10];
-    uint32_t y[10];
-    uint32_t z[10];
-    uint32_t t[10];
-    uint32_t q[40];
-    uint32_t last[40];
-    uint32_t table[320];
-    uint32_t s_digits[8];
-    uint32_t k_digits[8];
+    uint32_t x[10] = {0};
+    uint32_t y[10] = {0};
+    uint32_t z[10] = {0};
+    uint32_t t[10] = {0};
+    uint32_t q[40] = {0};
+    uint32_t last[40] = {0};
+    uint32_t table[320] = {0};
+    uint32_t s_digits[8] = {0};
+    uint32_t k_digits[8] = {0};
 
     /* Every input is read before the output is written, so they may overlap. */
     ed25519_combine_32_add_eights(s_digits, s);
@@ -660,9 +660,6 @@ void rung_ed25519_combine_portable32(uint8_t out[96], const uint8_t s[32], const
     ed25519_combine_32_load_negated(x, y, z, t, c);
     ed25519_combine_32_to_entry(last, last + 10, last + 20, last + 30, x, y, z, t);
     ed25519_combine_32_load_negated(x, y, z, t, a);
-    for (size_t i = 0; i < 320; i++) {
-        table[i] = 0;
-    }
     for (size_t row = 0; row < 8; row++) {
         ed25519_combine_32_to_entry(q, q + 10, q + 20, q + 30, x, y, z, t);
         ed25519_combine_32_copy_entry(table + 40 * row, q);

@@ -459,15 +459,15 @@ static const uint64_t ed25519_combine_64_base_table[160] = {
 /* out = s BASE + k (-a) + (-c), by Straus's method on signed digits of four bits. */
 void rung_ed25519_combine_portable64(uint8_t out[96], const uint8_t s[32], const uint8_t k[32],
                                      const uint8_t a[64], const uint8_t c[64]) {
-    uint64_t x[5];
-    uint64_t y[5];
-    uint64_t z[5];
-    uint64_t t[5];
-    uint64_t q[20];
-    uint64_t last[20];
-    uint64_t table[160];
-    uint32_t s_digits[8];
-    uint32_t k_digits[8];
+    uint64_t x[5] = {0};
+    uint64_t y[5] = {0};
+    uint64_t z[5] = {0};
+    uint64_t t[5] = {0};
+    uint64_t q[20] = {0};
+    uint64_t last[20] = {0};
+    uint64_t table[160] = {0};
+    uint32_t s_digits[8] = {0};
+    uint32_t k_digits[8] = {0};
 
     /* Every input is read before the output is written, so they may overlap. */
     ed25519_combine_64_add_eights(s_digits, s);
@@ -475,9 +475,6 @@ void rung_ed25519_combine_portable64(uint8_t out[96], const uint8_t s[32], const
     ed25519_combine_64_load_negated(x, y, z, t, c);
     ed25519_combine_64_to_entry(last, last + 5, last + 10, last + 15, x, y, z, t);
     ed25519_combine_64_load_negated(x, y, z, t, a);
-    for (size_t i = 0; i < 160; i++) {
-        table[i] = 0;
-    }
     for (size_t row = 0; row < 8; row++) {
         ed25519_combine_64_to_entry(q, q + 5, q + 10, q + 15, x, y, z, t);
         ed25519_combine_64_copy_entry(table + 20 * row, q);

@@ -549,15 +549,15 @@ SYMBOL(rung_ed25519_combine_avx2):
 	vpaddq	%ymm15, %ymm14, %ymm14
 	vpaddq	%ymm7, %ymm0, %ymm0
 	vpsllq	$32, %ymm13, %ymm7
-	vpor	%ymm7, %ymm0, %ymm0
+	vpblendd	$170, %ymm7, %ymm0, %ymm0
 	vpsllq	$32, %ymm4, %ymm4
-	vpor	%ymm4, %ymm2, %ymm2
+	vpblendd	$170, %ymm4, %ymm2, %ymm2
 	vpsllq	$32, %ymm8, %ymm4
-	vpor	%ymm4, %ymm1, %ymm4
+	vpblendd	$170, %ymm4, %ymm1, %ymm4
 	vpsllq	$32, %ymm6, %ymm1
-	vpor	%ymm1, %ymm3, %ymm1
+	vpblendd	$170, %ymm1, %ymm3, %ymm1
 	vpsllq	$32, %ymm12, %ymm8
-	vpor	%ymm8, %ymm14, %ymm8
+	vpblendd	$170, %ymm8, %ymm14, %ymm8
 	vmovdqu	%ymm0, 576(%rsp)
 	vmovdqu	%ymm2, 608(%rsp)
 	vmovdqu	%ymm4, 640(%rsp)
@@ -1091,15 +1091,15 @@ LOCAL(loop4):
 	vpaddq	%ymm15, %ymm14, %ymm14
 	vpaddq	%ymm7, %ymm0, %ymm0
 	vpsllq	$32, %ymm13, %ymm7
-	vpor	%ymm7, %ymm0, %ymm0
+	vpblendd	$170, %ymm7, %ymm0, %ymm0
 	vpsllq	$32, %ymm4, %ymm4
-	vpor	%ymm4, %ymm2, %ymm2
+	vpblendd	$170, %ymm4, %ymm2, %ymm2
 	vpsllq	$32, %ymm8, %ymm4
-	vpor	%ymm4, %ymm1, %ymm4
+	vpblendd	$170, %ymm4, %ymm1, %ymm4
 	vpsllq	$32, %ymm6, %ymm1
-	vpor	%ymm1, %ymm3, %ymm1
+	vpblendd	$170, %ymm1, %ymm3, %ymm1
 	vpsllq	$32, %ymm12, %ymm8
-	vpor	%ymm8, %ymm14, %ymm8
+	vpblendd	$170, %ymm8, %ymm14, %ymm8
 	vmovdqu	%ymm0, 896(%rsp)
 	vmovdqu	%ymm2, 928(%rsp)
 	vmovdqu	%ymm4, 960(%rsp)

@@ -95,7 +95,8 @@ def to_entry(c: Listing) -> str:
         OnDemand(lambda j: c.mul(f.even[j], scale)), OnDemand(lambda j: c.mul(f.odd[j], scale))
     )
     h = wide.split(c, wide.merge(c, columns), IN_ORDER)
-    packed = OnDemand(lambda j: c.join(h.even[j], c.shift_left(h.odd[j], 32)))
+    pack = "#VPBLEND_8u32({}, {}, 0xaa)"
+    packed = OnDemand(lambda j: c.emit(pack, h.even[j], c.shift_left(h.odd[j], 32)))
     head = "to_entry(stack u256[5] p) -> stack u256[5]"
     return c.function("The entry of p, scaled to clear d.", head, _cells("q", packed, IN_ORDER))
 

@@ -166,8 +166,8 @@ def _kernel(f: EdwardsField) -> Function:
     n, own, size = f.layout.limbs, f.prefix, 4 * f.layout.limbs
     q, last = (", ".join([x, *(f"{x} + {k * n}" for k in (1, 2, 3))]) for x in ("q", "last"))
     arrays = {**dict.fromkeys(POINT, n), "q": size, "last": size, "table": ENTRIES * size}
-    declarations = [f"{f.word} {name}[{length}];" for name, length in arrays.items()]
-    declarations += ["uint32_t s_digits[8];", "uint32_t k_digits[8];"]
+    declarations = [f"{f.word} {name}[{length}] = {{0}};" for name, length in arrays.items()]
+    declarations += ["uint32_t s_digits[8] = {0};", "uint32_t k_digits[8] = {0};"]
     body = f"""
 
         /* Every input is read before the output is written, so they may overlap. */
@@ -176,9 +176,6 @@ def _kernel(f: EdwardsField) -> Function:
         {own}_load_negated(x, y, z, t, c);
         {own}_to_entry({last}, x, y, z, t);
         {own}_load_negated(x, y, z, t, a);
-        for (size_t i = 0; i < {ENTRIES * size}; i++) {{
-            table[i] = 0;
-        }}
         for (size_t row = 0; row < {ENTRIES}; row++) {{
             {own}_to_entry({q}, x, y, z, t);
             {own}_copy_entry(table + {size} * row, q);
