@@ -22,7 +22,7 @@ def coq_source(path: Path) -> str:
     """Empty if the file has no landmark."""
     marks, count = [], 0
     for line in path.read_text().splitlines():
-        if mark := re.fullmatch(r"\t/\* @(\w+):(.*) \*/", line):
+        if mark := re.fullmatch(r"\t/\* @(\w+):((?: \w+=[\w%(),]+)*) \*/", line):
             named = (entry.split("=") for entry in mark[2].split())
             spots = [f'("{x}", [{"; ".join(map(spot, at.split(",")))}])' for x, at in named]
             marks.append(f'("{mark[1]}", {count}, [{"; ".join(spots)}])')
