@@ -4,7 +4,7 @@ Nothing here says that anything is proved. It says which statement would count a
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from proofs.tools.project import ProofError
@@ -164,7 +164,12 @@ class Public:
 
 
 BACKEND_CHOICE = Public(("lib/backend.c", "lib/cpu.c"))
-X25519 = Public(("lib/x25519.c", "lib/bytes.h"), ("x25519",), "LibX25519")
+X25519 = Public(("lib/x25519.c", "lib/bytes.h", "lib/ed25519_base.h"), ("x25519",), "LibX25519")
+X25519_BASE = replace(X25519, curves=("ed25519_base", "ed25519_encode"))
+SHA512 = Public(("lib/sha512.c", "lib/sha512.h"), ("sha512",), "LibSha512")
+ED25519 = Public(
+    ("lib/ed25519.c", "lib/ed25519_base.h", "lib/sha512.h"), SIGNATURE_PARTS, "LibEd25519"
+)
 KUMMER = Public(
     ("lib/kummer.c", "lib/bytes.h", "extracted/c/kummer_field.h"), ("kummer",), "LibKummer"
 )
@@ -176,6 +181,17 @@ FIELD_FUNCTIONS = (
     *(f"rung_vec_{name}" for name in ("size", "load", "store", "mul", "add", "sub", "sqr")),
 )
 
+ED25519_FUNCTIONS = (
+    "rung_ed25519_expand",
+    *(
+        f"rung_ed25519{variant}_{name}"
+        for variant in ("", "ctx", "ph")
+        for name in ("sign", "verify", "verify_zip215")
+    ),
+    *(f"rung_ed25519_signer_{name}" for name in ("init", "update", "rewind", "final")),
+    *(f"rung_ed25519_verifier_{name}" for name in ("init", "update", "final", "final_zip215")),
+)
+
 PUBLIC = {
     "rung_version": Public(("lib/version.c",)),
     "rung_strerror": Public(("lib/strerror.c",)),
@@ -185,11 +201,13 @@ PUBLIC = {
     "rung_backend_name": BACKEND_CHOICE,
     "rung_backend_select": BACKEND_CHOICE,
     "rung_x25519": X25519,
-    "rung_x25519_base": X25519,
+    "rung_x25519_base": X25519_BASE,
     "rung_kummer_scalarmult": KUMMER,
     "rung_kummer_scalarmult_base": KUMMER,
     "rung_kummer_public_key": KUMMER,
     "rung_kummer_dh": KUMMER,
+    **{f"rung_sha512{name}": SHA512 for name in ("", "_init", "_update", "_final")},
+    **dict.fromkeys(ED25519_FUNCTIONS, ED25519),
     **dict.fromkeys(FIELD_FUNCTIONS, FIELD),
 }
 
@@ -197,7 +215,10 @@ PUBLIC = {
 def kernels_under(function: str, backend: Backend) -> list[Kernel]:
     if function in FIELD_FUNCTIONS:
         return [*field_kernels(backend)]
-    return [Kernel(curve, backend) for curve in PUBLIC[function].curves]
+    return [
+        Kernel(curve, backend if curve in CURVES else signature_backend(backend))
+        for curve in PUBLIC[function].curves
+    ]
 
 
 def declared(header: Path) -> set[str]:

@@ -4,7 +4,15 @@ has reported that it has the standard statement and rests on no axiom."""
 import json
 from pathlib import Path
 
-from proofs.tools.catalogue import BACKENDS, FIELD_KERNELS, KERNELS, PUBLIC, Kernel, kernels_under
+from proofs.tools.catalogue import (
+    BACKENDS,
+    FIELD_KERNELS,
+    KERNELS,
+    PUBLIC,
+    SIGNATURE_KERNELS,
+    Kernel,
+    kernels_under,
+)
 from proofs.tools.project import Project, ProofError
 from proofs.tools.selection import Selection
 from proofs.tools.statements import PROPERTIES, Claim, kernel_claim, public_claim
@@ -26,9 +34,10 @@ def by_file(claims: list[Claim]) -> dict[Path, list[Claim]]:
 
 
 def check_file(claim: Claim) -> Path:
-    """The field kernels share one, since most of its time goes to the checker that they share."""
-    shared = any(claim.proof == kernel.proof for kernel in FIELD_KERNELS)
-    return Path("claims", claim.proof.parent.name + ("Fields.v" if shared else claim.proof.name))
+    """The kernels of a family share one, since most of its time goes to their checker."""
+    families = {"Fields.v": FIELD_KERNELS, "Signatures.v": SIGNATURE_KERNELS}
+    shared = (name for name, family in families.items() if claim.proof in (k.proof for k in family))
+    return Path("claims", claim.proof.parent.name + next(shared, claim.proof.name))
 
 
 def check_source(claims: list[Claim]) -> str:
@@ -111,14 +120,14 @@ def rows(proved: list[Claim]) -> list[dict[str, object]]:
 def summarize(proved: list[Claim]) -> None:
     for kernel in KERNELS:
         name = kernel.function + (f" ({kernel.backend.target})" if kernel.backend.model else "")
-        print(f"{name:28} {kernel.theorem if kernel_claim(kernel) in proved else NONE}")
+        print(f"{name:34} {kernel.theorem if kernel_claim(kernel) in proved else NONE}")
     for curve in dict.fromkeys(kernel.curve for kernel in FIELD_KERNELS):
         ours = (kernel for kernel in FIELD_KERNELS if kernel.curve == curve)
         on = [kernel.backend.label for kernel in ours if kernel_claim(kernel) in proved]
-        print(f"{f'rung_{curve}_*':28} {'proved on ' + ', '.join(on) if on else NONE}")
+        print(f"{f'rung_{curve}_*':34} {'proved on ' + ', '.join(on) if on else NONE}")
     for function in PUBLIC:
         on = [backend.label for backend in BACKENDS if public_claim(function, backend) in proved]
-        print(f"{function:28} {'proved on ' + ', '.join(on) if on else NONE}")
+        print(f"{function:34} {'proved on ' + ', '.join(on) if on else NONE}")
 
 
 def write(project: Project, selection: Selection) -> None:

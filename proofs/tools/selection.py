@@ -41,7 +41,7 @@ def cell(claim: Claim, primitives: list[str], backend: Backend) -> Cell:
 def primitives_of(function: str) -> list[str]:
     if function in FIELD_FUNCTIONS:
         return ["field"]
-    return list(PUBLIC[function].curves) or [function.removeprefix("rung_")]
+    return [name for name in PRIMITIVES if function.startswith(f"rung_{name}")]
 
 
 def cells() -> Iterator[Cell]:

@@ -15,6 +15,7 @@ from proofs.tools.catalogue import (
     FieldKernel,
     Kernel,
     field_kernels,
+    kernels_under,
 )
 
 # `implements` is the conjunction of all four, and `meets` of the first three.
@@ -117,6 +118,24 @@ def failure_claim(backend: Backend) -> Claim:
     return replace(field_claim(backend, "failed_fields", statement, FIELD_SOURCE), properties=())
 
 
+def signature_claim(function: str, backend: Backend) -> Claim:
+    """A claim about C that calls the kernels of SHA-512 and Ed25519."""
+    public, kernels = PUBLIC[function], kernels_under(function, backend)
+    programs = list(map(callee, kernels))
+    if function == "rung_x25519_base":
+        family, file = "base", "X25519Base"
+    else:
+        family, file = Path(public.artifacts[0]).stem, "Signatures"
+        programs.append(translated("LibWipe", "rung_wipe"))
+    contracts = "Streams" if re.search("_(init|update|rewind|final)", function) else "Signing"
+    statement = (
+        f"{C}.Signing.meets_above ({C}.Signing.{family}_callees {' '.join(programs)}) "
+        f'{C}.{contracts}.{function} Rung.Objects.{public.module}.source "{function}"'
+    )
+    proof = Path("proofs/Public", f"{file}{kernels[0].backend.label.capitalize()}.v")
+    return Claim(proof, function.removeprefix("rung_"), statement)
+
+
 def public_claim(function: str, backend: Backend) -> Claim | None:
     """None for a function that is outside the C subset."""
     public, name = PUBLIC[function], function.removeprefix("rung_")
@@ -125,6 +144,8 @@ def public_claim(function: str, backend: Backend) -> Claim | None:
     if function in FIELD_FUNCTIONS:
         subject = f"{C}.Fields.{function}", FIELD_SOURCE, f'"{function}"'
         return field_claim(backend, name, f"{C}.Fields.on_every_kind", *subject)
+    if not set(public.curves) <= set(CURVES):
+        return signature_claim(function, backend)
     contract = f"{C}.Public.{function}"
     if not public.curves:
         proof = Path("proofs/Public", f"{public.module.removeprefix('Lib')}.v")
