@@ -73,9 +73,10 @@ def public_arguments(root: Path, kernel: str, name: str) -> bool:
 
 
 def constant_time(name: str) -> str:
-    """The theorem. The field kernels have their own file, which keeps the controls quick."""
-    theory = "FieldConstantTime" if name.startswith("rung_field_") else "ConstantTime"
-    return f"{theory}.{name}_constant_time"
+    """The theorem. Each family of kernels has its own file, which keeps the controls quick."""
+    families = {"rung_field_": "Field", "rung_sha512_": "Signature", "rung_ed25519_": "Signature"}
+    family = next((family for start, family in families.items() if name.startswith(start)), "")
+    return f"{family}ConstantTime.{name}_constant_time"
 
 
 def theorems(root: Path, kernel: str) -> list[str]:
