@@ -27,7 +27,7 @@ Proof.
 Qed.
 
 Definition contracts : list contract :=
-  [x25519_kernel; kummer_kernel; rung_wipe; rung_x25519; rung_x25519_base;
+  [x25519_kernel; kummer_kernel; rung_wipe; rung_x25519;
    rung_kummer_scalarmult; rung_kummer_scalarmult_base; rung_kummer_public_key; rung_kummer_dh].
 
 (** Those of the functions above an Arm kernel. *)

@@ -24,7 +24,6 @@ Definition of_scalar_and_point (n : N) (f : bytes -> bytes -> option bytes) :=
   curve_function n [32%N; n] (fun ins => f (nth 0 ins []) (nth 1 ins [])).
 
 Definition rung_x25519 := of_scalar_and_point 32 X25519.x25519_dh.
-Definition rung_x25519_base := of_scalar 32 (fun scalar => Some (X25519.x25519 scalar X25519.BASE)).
 Definition rung_kummer_scalarmult := of_scalar_and_point 48 (fun scalar point => Some (Kummer.scalarmult scalar point)).
 Definition rung_kummer_scalarmult_base := of_scalar 48 (fun scalar => Some (Kummer.scalarmult scalar Kummer.BASE)).
 Definition rung_kummer_public_key := of_scalar 48 (fun secret => Some (Kummer.public_key secret)).
