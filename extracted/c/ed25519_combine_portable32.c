@@ -644,13 +644,13 @@ static const uint32_t ed25519_combine_32_base_table[320] = {
 /* out = s BASE + k (-a) + (-c), by Straus's method on signed digits of four bits. */
 void rung_ed25519_combine_portable32(uint8_t out[96], const uint8_t s[32], const uint8_t k[32],
                                      const uint8_t a[64], const uint8_t c[64]) {
+    uint32_t table[320] = {0};
+    uint32_t last[40] = {0};
+    uint32_t q[40] = {0};
     uint32_t x[10] = {0};
     uint32_t y[10] = {0};
     uint32_t z[10] = {0};
     uint32_t t[10] = {0};
-    uint32_t q[40] = {0};
-    uint32_t last[40] = {0};
-    uint32_t table[320] = {0};
     uint32_t s_digits[8] = {0};
     uint32_t k_digits[8] = {0};
 
@@ -693,13 +693,13 @@ void rung_ed25519_combine_portable32(uint8_t out[96], const uint8_t s[32], const
     ed25519_combine_32_to_bytes(out + 32, y);
     ed25519_combine_32_to_bytes(out + 64, z);
 
+    RUNG_WIPE(table);
+    RUNG_WIPE(last);
+    RUNG_WIPE(q);
     RUNG_WIPE(x);
     RUNG_WIPE(y);
     RUNG_WIPE(z);
     RUNG_WIPE(t);
-    RUNG_WIPE(q);
-    RUNG_WIPE(last);
-    RUNG_WIPE(table);
     RUNG_WIPE(s_digits);
     RUNG_WIPE(k_digits);
 }

@@ -459,13 +459,13 @@ static const uint64_t ed25519_combine_64_base_table[160] = {
 /* out = s BASE + k (-a) + (-c), by Straus's method on signed digits of four bits. */
 void rung_ed25519_combine_portable64(uint8_t out[96], const uint8_t s[32], const uint8_t k[32],
                                      const uint8_t a[64], const uint8_t c[64]) {
+    uint64_t table[160] = {0};
+    uint64_t last[20] = {0};
+    uint64_t q[20] = {0};
     uint64_t x[5] = {0};
     uint64_t y[5] = {0};
     uint64_t z[5] = {0};
     uint64_t t[5] = {0};
-    uint64_t q[20] = {0};
-    uint64_t last[20] = {0};
-    uint64_t table[160] = {0};
     uint32_t s_digits[8] = {0};
     uint32_t k_digits[8] = {0};
 
@@ -508,13 +508,13 @@ void rung_ed25519_combine_portable64(uint8_t out[96], const uint8_t s[32], const
     ed25519_combine_64_to_bytes(out + 32, y);
     ed25519_combine_64_to_bytes(out + 64, z);
 
+    RUNG_WIPE(table);
+    RUNG_WIPE(last);
+    RUNG_WIPE(q);
     RUNG_WIPE(x);
     RUNG_WIPE(y);
     RUNG_WIPE(z);
     RUNG_WIPE(t);
-    RUNG_WIPE(q);
-    RUNG_WIPE(last);
-    RUNG_WIPE(table);
     RUNG_WIPE(s_digits);
     RUNG_WIPE(k_digits);
 }

@@ -36,7 +36,8 @@ Definition addition : list formula :=
 (** D is -243330 / 243332. *)
 Definition entry_of (fs : list formula) : list formula :=
   let f i := nth i fs (Num 0) in
-  [scaled 243332 (Minus (f 1) (f 0)); scaled 243332 (Plus (f 1) (f 0)); scaled (-243330) (f 3); scaled 243332 (f 2)]%nat.
+  [scaled 243332 (Minus (f 1) (f 0)); scaled 243332 (Plus (f 1) (f 0));
+   scaled (-243330) (f 3); scaled 243332 (f 2)]%nat.
 
 Definition negated_entry (fs : list formula) : list formula :=
   let f i := nth i fs (Num 0) in [f 1; f 0; scaled (-1) (f 2); f 3]%nat.
@@ -120,7 +121,8 @@ Definition extended_base : list Z := [fst BASE; snd BASE; 1; fst BASE * snd BASE
 Fixpoint entries_from (n : nat) (step xs : list Z) : list (list Z) :=
   match n with O => [] | S n => entry_residues xs :: entries_from n step (residues addition (xs ++ step)) end.
 
-Definition base_entries : list (list Z) := Eval vm_compute in entries_from 8 (entry_residues extended_base) extended_base.
+Definition base_entries : list (list Z) :=
+  Eval vm_compute in entries_from 8 (entry_residues extended_base) extended_base.
 
 Lemma entry_residues_sound xs q : is_extended xs q -> is_entry (entry_residues xs) q.
 Proof.

@@ -60,7 +60,8 @@ Lemma difference_as_combination b a c s k : on_curve b = true -> on_curve a = tr
 Proof.
   intros Hb Ha Hc Hs Hk. rewrite (multiply_times s b Hb), (multiply_times k a Ha) by (clear - Hs Hk; lia).
   unfold combination. rewrite (negate_add _ c (times_on_curve k a Ha) Hc), (times_negate k a Ha).
-  exact (add_associative _ _ _ (times_on_curve s b Hb) (negate_on_curve _ (times_on_curve k a Ha)) (negate_on_curve c Hc)).
+  exact (add_associative _ _ _ (times_on_curve s b Hb)
+    (negate_on_curve _ (times_on_curve k a Ha)) (negate_on_curve c Hc)).
 Qed.
 
 Local Opaque combination.
@@ -92,7 +93,8 @@ Section Rounds.
   (** The sum is [scale] times what the first [i] digits of both scalars give. *)
   Definition summed (scale : Z) (i : nat) (v : valuation) : Prop :=
     only round_changes first v /\
-    exists m n, sum_is v (both (scale * m) (scale * n)) /\ taken s i m (v (digits OfBase)) /\ taken k i n (v (digits OfA)).
+    exists m n, sum_is v (both (scale * m) (scale * n)) /\
+      taken s i m (v (digits OfBase)) /\ taken k i n (v (digits OfA)).
 
   Lemma adds_digits i v : summed 16 i v ->
     leads_by ([Pick OfBase; Plus_addend 1] ++ [Pick OfA; Plus_addend 2]) v
@@ -118,7 +120,8 @@ Section Rounds.
     eapply leads_weaken; [| exact (doubles v1 _ (combination_on_curve _ _ base_on_curve Ha m n) Hstep Hsum)].
     intros v2 [Hsame2 Hsum2]. split; [| now rewrite Hsame2].
     split; [exact (only_then _ _ _ _ _ (only_then _ _ _ _ _ Hsame Hsame1 eq_refl) Hsame2 eq_refl) |].
-    exists m, n. rewrite <- (combination_times _ _ base_on_curve Ha 16), !(Hsame2 (digits _)), !(Hsame1 (digits _)) by reflexivity.
+    exists m, n. rewrite <- (combination_times _ _ base_on_curve Ha 16).
+    rewrite !(Hsame2 (digits _)), !(Hsame1 (digits _)) by reflexivity.
     exact (conj Hsum2 Hdigits).
   Qed.
 
@@ -162,7 +165,8 @@ Proof.
 Qed.
 
 Lemma finishes v q r : v round_counter = 63 -> sum_is v q -> row_is v 9 r ->
-  leads_by [Last; Plus_addend 3; Finish] v (fun v' => projective (v' (At "x" 0)) (v' (At "y" 0)) (v' (At "z" 0)) (add q r)).
+  leads_by [Last; Plus_addend 3; Finish] v
+    (fun v' => projective (v' (At "x" 0)) (v' (At "y" 0)) (v' (At "z" 0)) (add q r)).
 Proof.
   intros Hround Hq Hr. apply leads_straight; [now apply count_holds |]. intros v1 Hsame Hcopy%Forall_inv.
   apply (leads_by_then [Plus_addend 3] [Finish] _ _ _
@@ -180,8 +184,10 @@ Theorem combine_achieved flags :
        (negate (add (multiply (decode (nth 1 ins [])) (affine (nth 2 ins []))) (affine (nth 3 ins [])))))).
 Proof.
   intros ins v Hbytes (Hs & Hk & Ha & Hc) Hin. pose proof (nth_is_bytes _ _ Hbytes) as Hinput.
-  apply (conj (proj1 (is_bytes_range _ _ (Hinput 0%nat)))) in Hs. apply (conj (proj1 (is_bytes_range _ _ (Hinput 1%nat)))) in Hk.
-  rewrite (difference_as_combination _ _ _ _ _ base_on_curve Ha Hc Hs Hk). pose proof (negate_on_curve _ Ha) as Hnegated.
+  apply (conj (proj1 (is_bytes_range _ _ (Hinput 0%nat)))) in Hs.
+  apply (conj (proj1 (is_bytes_range _ _ (Hinput 1%nat)))) in Hk.
+  rewrite (difference_as_combination _ _ _ _ _ base_on_curve Ha Hc Hs Hk).
+  pose proof (negate_on_curve _ Ha) as Hnegated.
   eapply (leads_by_then [Start]); [refine (starts v _ _ _ _ _ _ _ _ Hs Hk Ha Hc) |].
   - rewrite (Hin input_s _ _ eq_refl). exact (whole_field_value _ _ (Hinput 0%nat)).
   - rewrite (Hin input_k _ _ eq_refl). exact (whole_field_value _ _ (Hinput 1%nat)).
@@ -195,7 +201,8 @@ Proof.
     apply (leads_by_then _ _ _ _ _ (runs_rounds _ _ _ v2 Hnegated Htable Hs Hk Hround Hneutral Hs_digits Hk_digits)).
     intros v3 (Hsame3 & Hboth & Hdone).
     apply (row_kept _ _ _ 9 _ Hsame2 eq_refl), (row_kept _ _ _ 9 _ Hsame3 eq_refl) in Hlast.
-    eapply leads_weaken; [| exact (finishes v3 _ _ Hdone Hboth Hlast)]. intros v4 Hresult out _ Hout. cbv beta in Hresult.
+    eapply leads_weaken; [| exact (finishes v3 _ _ Hdone Hboth Hlast)].
+    intros v4 Hresult out _ Hout. cbv beta in Hresult.
     rewrite (Hout (At "x" 0) _ eq_refl), (Hout (At "y" 0) _ eq_refl), (Hout (At "z" 0) _ eq_refl) in Hresult.
     unfold coordinate_field in Hresult. rewrite !bit_field_value in Hresult. exact (projective_holds _ _ Hresult).
 Qed.

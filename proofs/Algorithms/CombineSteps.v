@@ -180,7 +180,8 @@ Proof.
   rewrite <- times_succ, Z.add_1_r, <- Nat2Z.inj_succ in Hsum3 by assumption.
   eapply leads_weaken; [| apply (counts_row j v3 q Hj); [now rewrite Hsame3, Hsame2 | assumption]].
   intros v4 [Hsame4 Hfilled]. split; [| split; [| assumption]].
-  - refine (only_then _ _ _ _ _ (only_then _ _ _ _ _ (only_then _ _ _ _ _ Hsame Hsame2 _) Hsame3 eq_refl) Hsame4 eq_refl).
+  - refine (only_then _ _ _ _ _ (only_then _ _ _ _ _ (only_then _ _ _ _ _ Hsame Hsame2 _) Hsame3 eq_refl)
+      Hsame4 eq_refl).
     clear - Hj. each_row j.
   - apply (table_kept _ _ _ _ _ Hsame4), (table_kept _ _ _ _ _ Hsame3), Htable2; clear - Hj; each_row j.
 Qed.

@@ -48,7 +48,8 @@ Definition sketches_in_lanes (marks : list landmark) : list sketch :=
          (fun _ => (0, 2^59)))
     (fun loose m name i =>
        in_limbs (positions radix_32)
-         (fun k => let k := N.of_nat k in spot m name (1280 * (i / 4) + 256 * (k / 2) + 64 * (i mod 4) + 32 * (k mod 2)) 32)
+         (fun k => let k := N.of_nat k in
+                   spot m name (1280 * (i / 4) + 256 * (k / 2) + 64 * (i mod 4) + 32 * (k mod 2)) 32)
          (fun k => let top := pow2 (limb_width radix_32 k) in (0, if loose then 2 * top else top + 2^16))).
 
 (** * C *)

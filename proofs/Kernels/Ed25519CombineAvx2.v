@@ -15,6 +15,7 @@ Defined.
 
 Theorem verified : implements sysv ed25519_combine_kernel kernel.
 Proof.
-  apply (route_implements _ _ _ _ _ _ _ combine_itinerary by_polynomials [positions radix_32] placed by_polynomials_sound);
+  apply (route_implements _ _ _ _ _ _ _ combine_itinerary by_polynomials [positions radix_32] placed
+    by_polynomials_sound);
     [reflexivity | intros [|] ins Hlength _; [now left | discriminate Hlength] | exact combine_achieved | run_checker].
 Qed.

@@ -165,7 +165,8 @@ def _base_table(f: EdwardsField) -> str:
 def _kernel(f: EdwardsField) -> Function:
     n, own, size = f.layout.limbs, f.prefix, 4 * f.layout.limbs
     q, last = (", ".join([x, *(f"{x} + {k * n}" for k in (1, 2, 3))]) for x in ("q", "last"))
-    arrays = {**dict.fromkeys(POINT, n), "q": size, "last": size, "table": ENTRIES * size}
+    # The checker reaches soonest what is declared last.
+    arrays = {"table": ENTRIES * size, "last": size, "q": size, **dict.fromkeys(POINT, n)}
     declarations = [f"{f.word} {name}[{length}] = {{0}};" for name, length in arrays.items()]
     declarations += ["uint32_t s_digits[8] = {0};", "uint32_t k_digits[8] = {0};"]
     body = f"""
