@@ -5,7 +5,7 @@ From Coq Require Import Lia.
 From Rung.Algorithms Require Export Inversion.
 From Rung.Routes Require Export Bytes.
 
-Definition given_coordinate := At "coordinate".
+Definition projective := At "coordinate".
 Definition numerator := At "numerator".
 Definition quotient := At "quotient".
 Definition encoding := At "encoding" 0.
@@ -22,7 +22,7 @@ Section Route.
   Definition encode_legs (k : encode_leg) : leg :=
     match k with
     | Start edwards => straight entry at_invert [] [numerator 0; numerator 1; divisor]
-        [Congruent P [given_coordinate 0; given_coordinate 1; given_coordinate 2] [numerator 0; numerator 1; divisor]
+        [Congruent P [projective 0; projective 1; projective 2] [numerator 0; numerator 1; divisor]
            (if edwards then [Var 0; Var 1; Var 2] else [Num 0; Plus (Var 2) (Var 1); Minus (Var 2) (Var 1)]);
          Within divisor 0 (P - 1)]
     | Invert k => inversion_legs unrolled passes k
@@ -36,7 +36,7 @@ Section Route.
     same_leg := same_encode_leg;
     leg_of := encode_legs;
     route flags := Start (nth 0 flags 0 =? 0) :: map Invert (inversion_route unrolled passes) ++ [Multiply; Output];
-    in_variables := map (fun i => (given_coordinate i, (0%nat, bit_field (256 * N.of_nat i) 256))) [0; 1; 2]%nat;
+    in_variables := map (fun i => (projective i, (0%nat, bit_field (256 * N.of_nat i) 256))) [0; 1; 2]%nat;
     out_variables := [(encoding, bit_field 0 256)]
   |}.
 
@@ -48,7 +48,8 @@ Section Route.
   Proof using Htwenty.
     intros Hdivisor. rewrite map_app, map_map. apply (leads_then _ _ _ _ _ (inversion_leads _ _ Htwenty v Hdivisor)).
     intros v1 [Hkept Hinverse]. apply leads_straight; [constructor |]. intros v2 _ Hproducts.
-    cbn [flat_map least app] in Hproducts. open_promises Hproducts. rewrite !(Hkept (numerator _)) in Hproducts by reflexivity.
+    cbn [flat_map least app] in Hproducts. open_promises Hproducts.
+    rewrite !(Hkept (numerator _)) in Hproducts by reflexivity.
     destruct Hproducts as ([Hx _] & Hx_range & [Hy _] & Hy_range & _).
     apply leads_straight; [constructor |]. intros v3 _ Hencoding%Forall_inv%Is_holds. cbn [leads].
     rewrite Hencoding. cbn [term_value operate].
@@ -61,14 +62,18 @@ Section Route.
           else encode 32 (divide (coordinate 2 q + coordinate 1 q) (coordinate 2 q - coordinate 1 q))).
   Proof using Htwenty.
     intros ins v _ _ Hinputs. cbn [route leg_of encode_itinerary]. rewrite map_cons. cbv zeta.
-    assert (Hpoint : map v [given_coordinate 0; given_coordinate 1; given_coordinate 2] = map (fun i => coordinate i (nth 0 ins [])) [0; 1; 2]%N).
-    { cbn [map]. erewrite !(Hinputs (given_coordinate _)) by reflexivity. now rewrite !bit_field_value. }
+    assert (Hpoint : map v [projective 0; projective 1; projective 2] =
+      map (fun i => coordinate i (nth 0 ins [])) [0; 1; 2]%N).
+    { cbn [map]. erewrite !(Hinputs (projective _)) by reflexivity. now rewrite !bit_field_value. }
     apply leads_straight; [constructor |]. intros v1 _ Hstart. rewrite !Forall_cons_iff in Hstart.
-    destruct Hstart as (Hcongruent & Hrange & _). cbn [promise_holds] in Hcongruent, Hrange. rewrite Hpoint in Hcongruent.
+    destruct Hstart as (Hcongruent & Hrange & _). cbn [promise_holds] in Hcongruent, Hrange.
+    rewrite Hpoint in Hcongruent.
     eapply leads_weaken, quotients_lead; [| clear - Hrange; lia]. intros v2 Hencoding out Hout Houtputs.
-    rewrite (is_bytes_encoded _ _ Hout), <- (whole_field_value _ _ Hout), <- (Houtputs encoding (bit_field 0 (8 * 32)) eq_refl), Hencoding.
+    rewrite (is_bytes_encoded _ _ Hout), <- (whole_field_value _ _ Hout),
+      <- (Houtputs encoding (bit_field 0 (8 * 32)) eq_refl), Hencoding.
     destruct (nth 0 flags 0 =? 0); cbn [map evaluate nth] in Hcongruent; rewrite !Forall2_cons_parts in Hcongruent;
-      destruct Hcongruent as (Hx & Hy & Hz & _); rewrite (divide_respects _ _ Hx _ _ Hz), (divide_respects _ _ Hy _ _ Hz).
+      destruct Hcongruent as (Hx & Hy & Hz & _);
+        rewrite (divide_respects _ _ Hx _ _ Hz), (divide_respects _ _ Hy _ _ Hz).
     - reflexivity.
     - now rewrite (divide_by_inverse 0), Z.mul_0_l, !Zmod_0_l, Z.mul_0_r, Z.add_0_r.
   Qed.

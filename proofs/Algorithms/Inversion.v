@@ -29,7 +29,8 @@ Qed.
 
 Lemma modest_steps m s : forall n, modest (m + n) s -> modest n (divsteps m s).
 Proof.
-  induction m as [| m IH]; intros n Hs; [exact Hs |]. rewrite divsteps_last. apply modest_step, IH. now rewrite Nat.add_succ_r.
+  induction m as [| m IH]; intros n Hs; [exact Hs |]. rewrite divsteps_last. apply modest_step, IH.
+  now rewrite Nat.add_succ_r.
 Qed.
 
 Lemma modest_fewer m n s : (m <= n)%nat -> modest n s -> modest m s.
@@ -53,7 +54,8 @@ Proof.
   unfold packed, divstep. destruct Z.odd; [destruct (Z.ltb_spec (v zeta) 0) |];
     [exists (swapping (v packed_f <? 0) (v packed_g <? 0)) | exists adding | exists halving].
   all: split; [destruct (v packed_f <? 0), (v packed_g <? 0); cbn [step_fork cases In]; auto 7 |].
-  all: split; [repeat (apply Forall_cons; [assumption || (clear Hparity Hsign; cbn [premise_holds]; lia) |]); constructor |].
+  all: split; [repeat (apply Forall_cons; [assumption || (clear Hparity Hsign; cbn [premise_holds]; lia) |]);
+    constructor |].
   all: intros v' Hnew; cbn [snd swapping adding halving step_case] in Hnew; open_promises Hnew;
     destruct Hnew as (-> & -> & -> & _); cbn [operate]; f_equal; ring.
 Qed.
@@ -75,7 +77,8 @@ Section Route.
 
   Definition stepping : list label := pass :: packed_words ++ map lower four.
 
-  Definition tops_lead (v : valuation) : Prop := Forall (fun k => 0 <= v (integer k) - 2 ^ 240 * v (top k) <= 2 ^ 240) four.
+  Definition tops_lead (v : valuation) : Prop :=
+    Forall (fun k => 0 <= v (integer k) - 2 ^ 240 * v (top k) <= 2 ^ 240) four.
 
   Definition after_passes (v : valuation) (j : nat) (v' : valuation) : Prop :=
     only stepping v v' /\ packed v' = divsteps (j * unrolled) (packed v) /\
@@ -132,11 +135,13 @@ Section Route.
       apply one_round in Hcofactors. cbv beta zeta in Hcofactors. rewrite <- Hsteps, <- Hf, <- Hg in Hcofactors.
       rewrite <- !(Hstepping (integer _)) in Hcofactors by reflexivity. cbn [packed zeta_of f_of g_of] in Hcofactors.
       destruct Hcofactors as (Hde' & Hf' & Hg' & Hpacked').
-      apply leads_straight; [now apply (tops_small i v) |]. intros v2 Hupdated Hnew. rewrite !Forall_cons_iff, !Is_holds in Hnew.
+      apply leads_straight; [now apply (tops_small i v) |]. intros v2 Hupdated Hnew.
+      rewrite !Forall_cons_iff, !Is_holds in Hnew.
       destruct Hnew as (Hf2 & Hg2 & Hd2 & He2 & Hfirst & Hsecond & _).
       apply leads_straight; [repeat constructor; now rewrite Hupdated, Hstepping, Hround by reflexivity |].
       intros v3 Hcounters Hnext. split; unfold packed; rewrite ?(Hcounters (integer _)) by reflexivity.
-      - apply (only_then _ [round; pass] _ v2); [apply (only_then _ updated _ v1); [apply (only_then _ stepping _ v) |..] |..]; trivial.
+      - apply (only_then _ [round; pass] _ v2);
+        [apply (only_then _ updated _ v1); [apply (only_then _ stepping _ v) |..] |..]; trivial.
       - rewrite Hf2, Hf'. reflexivity.
       - rewrite Hg2, Hg'. reflexivity.
       - rewrite Hd2, He2. exact Hde'.

@@ -46,7 +46,8 @@ Definition halving := step_case 0 [Between zeta (-2000) 2000] (Get zeta - Lit 1)
 Definition adding := step_case 1 [Between zeta 0 2000; Field zeta 63 1 0]
   (Get zeta - Lit 1)%term (Get packed_f) (Get packed_g + Get packed_f)%term.
 
-Definition has_sign (x : label) (negative : bool) : premise := if negative then Between x (- 2 ^ 63) (-1) else Between x 0 (2 ^ 63).
+Definition has_sign (x : label) (negative : bool) : premise :=
+  if negative then Between x (- 2 ^ 63) (-1) else Between x 0 (2 ^ 63).
 
 (** A subtraction that sets a borrow reads its operands as unsigned, so their signs are cases too. *)
 Definition swapping (f_negative g_negative : bool) :=

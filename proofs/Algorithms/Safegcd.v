@@ -23,7 +23,8 @@ Definition pack (s : triple) : triple :=
 Definition FIELD_BIAS : Z := 2 ^ 20 + 2 ^ 41 + 2 ^ 62.
 
 (** The row of the packed word [w], times (x, y). *)
-Definition row (w x y : Z) : Z := (2 ^ 20 - bits 21 21 (w + FIELD_BIAS)) * x + (2 ^ 20 - (w + FIELD_BIAS) / pow2 42) * y.
+Definition row (w x y : Z) : Z :=
+  (2 ^ 20 - bits 21 21 (w + FIELD_BIAS)) * x + (2 ^ 20 - (w + FIELD_BIAS) / pow2 42) * y.
 
 Definition next_low_bits (w f g : Z) : Z := bits 0 20 (w + row w (f / pow2 20) (g / pow2 20)).
 
@@ -51,12 +52,14 @@ Theorem packed_steps s : Z.odd (f_of s) = true ->
   let (p, s') := (divsteps 20 (pack s), divsteps 20 s) in
   (forall x y, transition 20 (low_part s) (x, y) = (row (f_of p) x y, row (g_of p) x y)) /\
   row (f_of p) (f_of s) (g_of s) = 2 ^ 20 * f_of s' /\ row (g_of p) (f_of s) (g_of s) = 2 ^ 20 * g_of s' /\
-  low_part s' = Build_triple (zeta_of p) (next_low_bits (f_of p) (f_of s) (g_of s)) (next_low_bits (g_of p) (f_of s) (g_of s)).
+  low_part s' =
+    Build_triple (zeta_of p) (next_low_bits (f_of p) (f_of s) (g_of s)) (next_low_bits (g_of p) (f_of s) (g_of s)).
 Proof.
   destruct s as [zeta f g]. set (low := low_part _). cbn [f_of g_of]. intros Hodd.
   destruct (low_bits_split f) as [Hf0 Hf], (low_bits_split g) as [Hg0 Hg].
   assert (Hlow : Z.odd (f_of low) = true).
-  { rewrite Hf in Hodd. change (2 ^ 20) with (2 * 2 ^ 19) in Hodd. now rewrite <- Z.mul_assoc, Z.odd_add_mul_2 in Hodd. }
+  { rewrite Hf in Hodd. change (2 ^ 20) with (2 * 2 ^ 19) in Hodd.
+    now rewrite <- Z.mul_assoc, Z.odd_add_mul_2 in Hodd. }
   pose proof (divsteps_shifted 20 low (- 2 ^ 21) (- 2 ^ 42)) as Hpacked.
   pose proof (divsteps_shifted 20 low (f / pow2 20) (g / pow2 20)) as Hwhole.
   pose proof (proj2 (divsteps_exact 20 low Hlow)) as Hexact.
@@ -66,7 +69,8 @@ Proof.
   change (two_to 20) with (2 ^ 20) in *. destruct (divsteps 20 low) as [zeta' f' g'].
   unfold pair_within in *. cbn [low low_part zeta_of f_of g_of fst snd] in Hpacked, Hwhole, Hexact, Hsmall, Hentries.
   rewrite <- Hf, <- Hg in Hwhole. rewrite Hwhole.
-  replace (divsteps 20 (pack _)) with (Build_triple zeta' (f' + (u * - 2 ^ 21 + v * - 2 ^ 42)) (g' + (q * - 2 ^ 21 + r * - 2 ^ 42)))
+  replace (divsteps 20 (pack _)) with
+    (Build_triple zeta' (f' + (u * - 2 ^ 21 + v * - 2 ^ 42)) (g' + (q * - 2 ^ 21 + r * - 2 ^ 42)))
     by (rewrite <- Hpacked; reflexivity).
   clear Hpacked Hwhole Hlow Hodd. apply pair_equal_spec in Hexact as [Hf' Hg']. cbn [zeta_of f_of g_of].
   specialize (Hsmall ltac:(clear - Hf0 Hg0; lia)).
@@ -96,7 +100,8 @@ Proof.
   rewrite low_bits_shifted. change (bits 0 20 0 * P) with 0. now rewrite Z.add_0_r, Z.mul_comm, Z.div_mul.
 Qed.
 
-Lemma scale_down_bounded t n : - (2 ^ 20 * (n * P)) < t <= 2 ^ 20 * (n * P) -> - ((n + 1) * P) < scale_down t <= (n + 1) * P.
+Lemma scale_down_bounded t n : - (2 ^ 20 * (n * P)) < t <= 2 ^ 20 * (n * P) ->
+  - ((n + 1) * P) < scale_down t <= (n + 1) * P.
 Proof. destruct (scale_down_spec t) as (m & Hm & Hsum). unfold P in *. lia. Qed.
 
 Lemma scale_down_tracks w x d e f g f' : d * x == f -> e * x == g -> row w f g = 2 ^ 20 * f' ->
@@ -138,7 +143,8 @@ Section Rounds.
     intros [Hd He Hbounded Hzero] s s' p. cbv beta zeta.
     assert (Hnext : divsteps 20 s = s') by (unfold s, s', after_rounds; rewrite <- divsteps_add; f_equal; lia).
     pose proof (packed_steps s (proj1 (divsteps_exact _ (Build_triple _ _ _) P_odd))) as Hsteps.
-    cbv beta iota in Hsteps. rewrite Hnext in Hsteps. fold p in Hsteps. clearbody p. destruct Hsteps as (Hmatrix & Hf & Hg & Hlow).
+    cbv beta iota in Hsteps. rewrite Hnext in Hsteps. fold p in Hsteps. clearbody p.
+    destruct Hsteps as (Hmatrix & Hf & Hg & Hlow).
     rewrite Hf, Hg, !scale_down_exact. repeat apply conj; try reflexivity; [split |].
     - exact (scale_down_tracks _ _ _ _ _ _ _ Hd He Hf).
     - exact (scale_down_tracks _ _ _ _ _ _ _ Hd He Hg).
@@ -164,9 +170,11 @@ Section Rounds.
   Qed.
 
   (** Bit 1 tells 1 from -1. *)
-  Theorem last_cofactor d e : 0 <= x < P -> cofactors 30 d e -> (1 - 2 * bits 1 1 (f_of (after_rounds 30))) * d == divide 1 x.
+  Theorem last_cofactor d e : 0 <= x < P -> cofactors 30 d e ->
+    (1 - 2 * bits 1 1 (f_of (after_rounds 30))) * d == divide 1 x.
   Proof.
-    intros Hx [Hd _ _ Hzero]. pose proof last_f as Hf. revert Hd Hf. generalize (f_of (after_rounds 30)). intros f Hd Hf.
+    intros Hx [Hd _ _ Hzero]. pose proof last_f as Hf. revert Hd Hf. generalize (f_of (after_rounds 30)).
+    intros f Hd Hf.
     destruct (Z.eq_dec x 0) as [Hx0 | Hnonzero]; [now rewrite Hzero, Z.mul_0_r, divide_by_zero by now rewrite ?Hx0 |].
     assert (Hunit : ~ x == 0) by now rewrite (vanishes_iff prime_P), Z.mod_small.
     apply (cancel_factor prime_P x _ _ Hunit). rewrite (divide_spec 1 x Hunit), Z.mul_comm, <- Z.mul_assoc, Hd.

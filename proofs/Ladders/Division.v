@@ -16,7 +16,8 @@ Proof. decide equality. apply same_inversion_leg. Defined.
 Definition division_legs (unrolled passes : nat) (k : division_leg) : leg :=
   match k with
   | Inverting k => inversion_legs unrolled passes k
-  | Multiplying => straight at_inverted exit [] [shared_secret] (least P shared_secret [dividend; inverse] (Times (Var 0) (Var 1)))
+  | Multiplying =>
+    straight at_inverted exit [] [shared_secret] (least P shared_secret [dividend; inverse] (Times (Var 0) (Var 1)))
   end.
 
 Definition division_route (unrolled passes : nat) : list division_leg :=
@@ -33,7 +34,8 @@ Proof.
   exact (least_quotient _ _ _ _ Hinverse Hrange Hsame).
 Qed.
 
-Lemma finish_divides x1 state : map (fun e => evaluate (x1 :: state) e mod P) (finish_formulas X25519Ladder.formulas false) =
+Lemma finish_divides x1 state :
+  map (fun e => evaluate (x1 :: state) e mod P) (finish_formulas X25519Ladder.formulas false) =
   [divide (nth 0 state 0) (nth 1 state 0)].
 Proof.
   assert (Hpower : forall e, map (fun e => evaluate (x1 :: state) e mod P) (X25519Ladder.affine e) =
@@ -52,14 +54,16 @@ Definition handover (lp : loop) (inv : invariant) (there : stop) : segment :=
   assumed := top_is inv false :: last_is inv false :: limb_bounds inv;
   carry := []; still_open := []; still_kept := [];
   ensured := {| bound_name := about divisor; bounded := held divisor; allowed_range := (0, P - 1) |} ::
-    map (view_bound "a limb of the ladder's result, at bit") (flat_map (fun entry => limb_ranges (snd entry)) (holders there));
+    map (view_bound "a limb of the ladder's result, at bit")
+      (flat_map (fun entry => limb_ranges (snd entry)) (holders there));
   proved := [ {| equations_name := "the ladder's result, coordinate"; modulus := P; givens := coordinates inv;
                  results := [held dividend; held divisor]; expected := [Var 1; Var 2] |} ];
   tests := []
 |}.
 
 Section Division.
-  Variables (abi : convention) (layouts : list limb_positions) (h : hints) (unrolled passes : nat) (hinted : list (label * stop)).
+  Variables (abi : convention) (layouts : list limb_positions) (h : hints).
+  Variables (unrolled passes : nat) (hinted : list (label * stop)).
   Notation f := x25519_kernel.
   Notation d := (x25519_design (1, 1) layouts []).
   Notation lp := (the_loop h).
@@ -71,7 +75,8 @@ Section Division.
   Definition output_holder : holder := fields_holder out_region (bit_field 0 256).
 
   Definition division_stops : list (label * stop) :=
-    (exit, {| stop_pc := None; holders := [(shared_secret, output_holder)]; in_use := []; background := [] |}) :: hinted.
+    (exit, {| stop_pc := None; holders := [(shared_secret, output_holder)]; in_use := []; background := [] |})
+    :: hinted.
 
   Notation there := (stop_named division_stops at_invert).
 
@@ -92,7 +97,8 @@ Section Division.
     sensible d inv = true -> check abi p [] d lp A (handover lp inv there) = Accepted (B, t) ->
     placed L base -> anchored L base A s0 ys xs -> In (bit (multiplier abi f p [] d lp entry) 0) (last_bits d) ->
     at_head abi f p [] d lp inv entry s0 0 s ->
-    exists s' v, reaches (text p) (back_branch lp + 1) s (map (locate base) t) (pc_of there) s' /\ Forall (permitted L) t /\
+    exists s' v, reaches (text p) (back_branch lp + 1) s (map (locate base) t) (pc_of there) s' /\
+      Forall (permitted L) t /\
       anchored L base B s' ys [] /\ holds_values L base there s' v /\ 0 <= v divisor < P /\
       [divide (v dividend) (v divisor)] = Ladder.result X25519Ladder.formulas xs (multiplier abi f p [] d lp entry).
   Proof.
@@ -102,7 +108,8 @@ Section Division.
     destruct Hs as [Hopen Hkept _ _ _ Htracks]. rewrite Hlast in Hassumed, Htracks.
     destruct (check_segment_sound _ _ _ _ _ _ _ _ _ _ _ s Hcheck Hplaced HA Hopen Hkept Hassumed)
       as (s' & Hruns & Hsafe & [_ _ [Hdivisor Hlimbs]%Forall_cons_iff Hsame%Forall_inv _] & HB).
-    exists s', (fun x => measure L base s' (quantity_of (holder_in there x))). do 3 (split; [assumption |]). split; [| split].
+    exists s', (fun x => measure L base s' (quantity_of (holder_in there x))). do 3 (split; [assumption |]).
+    split; [| split].
     - intros x holder Hx. unfold holder_in. rewrite Hx. split; [| reflexivity]. apply labelled_in in Hx.
       rewrite Forall_map, Forall_flat_map, Forall_forall in Hlimbs. eapply Forall_impl; [| exact (Hlimbs _ Hx)].
       intros e. apply view_bound_holds.
@@ -121,18 +128,24 @@ Section Division.
     unfold check_division.
     destruct check_loop as [[[A first] round] |] eqn:Hloop; [| intros [=]].
     destruct check as [[B t] |] eqn:Hhandover; [| intros [=]]. destruct check_furnished eqn:Hfurnished; [| intros [=]].
-    destruct check_route as [final |] eqn:Hroute; [| intros [=]]. destruct check_exit as [words |] eqn:Hexit; [intros _ | intros [=]].
+    destruct check_route as [final |] eqn:Hroute; [| intros [=]].
+    destruct check_exit as [words |] eqn:Hexit; [intros _ | intros [=]].
     apply check_route_sound in Hroute as [rest Hfollows]; [| exact by_polynomials_sound].
-    replace (terminus _ _ _) with exit in Hfollows by (unfold terminus, division_route, rev'; now rewrite <- rev_alt, rev_unit).
-    exists first, round, (t ++ rest), words, A. split; [assumption |]. intros entry ys s0 shape base Hplaced HA s Hlast Hs.
+    replace (terminus _ _ _) with exit in Hfollows
+      by (unfold terminus, division_route, rev'; now rewrite <- rev_alt, rev_unit).
+    exists first, round, (t ++ rest), words, A. split; [assumption |].
+    intros entry ys s0 shape base Hplaced HA s Hlast Hs.
     destruct (handover_sound _ _ _ _ _ _ _ _ (loop_sensible _ _ _ _ _ _ _ _ Hloop) Hhandover Hplaced HA Hlast Hs)
       as (s1 & v & Hreaches & Hsafe & HB & Hv & Hleads%(division_leads _ _ _ Htwenty) & Hresult).
     edestruct (Hfollows base s1 ys s1 v) as (s' & v' & Hreturns & Hsafe' & [_ Hout] & Hquotient & Hfinal);
       [exact Hplaced | exact HB | split; [| exact Hv] | exact Hleads |].
-    { destruct HB as [e He]. destruct (He e (agree_refl _ _)) as (_ & Hsnapshot & <- & _). eapply check_furnished_sound; eauto. }
+    { destruct HB as [e He]. destruct (He e (agree_refl _ _)) as (_ & Hsnapshot & <- & _).
+      eapply check_furnished_sound; eauto. }
     exists s', final. rewrite map_app, Forall_app. repeat apply conj; try assumption; [now apply Hreaches |].
-    etransitivity; [| exact Hresult]. cbv beta in Hquotient. rewrite <- Hquotient, <- (proj2 (Hout shared_secret output_holder eq_refl)).
-    change (quantity_of output_holder) with (single (unsigned_view (Region out_region) 0 256)). now rewrite measure_single.
+    etransitivity; [| exact Hresult]. cbv beta in Hquotient.
+    rewrite <- Hquotient, <- (proj2 (Hout shared_secret output_holder eq_refl)).
+    change (quantity_of output_holder) with (single (unsigned_view (Region out_region) 0 256)).
+    now rewrite measure_single.
   Qed.
 
   Theorem division_properties p wipes : check_division (Some p) wipes = None ->
@@ -144,9 +157,13 @@ Section Division.
   Qed.
 
   Theorem division_implements p : check_division p true = None -> implements abi f p.
-  Proof using Hregisters Htwenty. destruct p as [p |]; [| easy]. intros Hall%division_properties. cbn [implements]. intuition. Qed.
+  Proof using Hregisters Htwenty.
+    destruct p as [p |]; [| easy]. intros Hall%division_properties. cbn [implements]. intuition.
+  Qed.
 
   (** For C, of which wiping cannot be promised. *)
   Theorem division_meets p : check_division p false = None -> meets abi f p.
-  Proof using Hregisters Htwenty. destruct p as [p |]; [| easy]. intros Hall%division_properties. cbn [meets]. tauto. Qed.
+  Proof using Hregisters Htwenty.
+    destruct p as [p |]; [| easy]. intros Hall%division_properties. cbn [meets]. tauto.
+  Qed.
 End Division.

@@ -206,14 +206,16 @@ Proof. induction n as [| n IH]; cbn [rounds]; now rewrite ?map_app, ?IH. Qed.
 Definition runs_ladder abi f p wipes flags d lp inv first round last words : Prop :=
   exists A, check_loop abi f p flags d lp inv = Accepted (A, first, round) /\
     forall entry ys s0, let sh := kernel_shape flags d lp in let base := bases abi f p sh entry in
-      placed (layout_of abi p sh) base -> anchored (layout_of abi p sh) base A s0 ys (parameters abi f p flags d lp entry) ->
+      placed (layout_of abi p sh) base ->
+      anchored (layout_of abi p sh) base A s0 ys (parameters abi f p flags d lp entry) ->
       delivers abi f p wipes flags d lp inv entry ys s0 last words.
 
 Lemma loop_sensible abi f p flags d lp inv result : check_loop abi f p flags d lp inv = Accepted result ->
   sensible d inv = true.
 Proof. unfold check_loop. now destruct sensible. Qed.
 
-Theorem check_ladder_sound abi f p wipes flags d lp inv : objection (check_ladder abi f p wipes flags d lp inv) = None ->
+Theorem check_ladder_sound abi f p wipes flags d lp inv :
+  objection (check_ladder abi f p wipes flags d lp inv) = None ->
   exists first round last words, runs_ladder abi f p wipes flags d lp inv first round last words.
 Proof.
   unfold check_ladder. destruct check_loop as [[[A first] round] |] eqn:Hloop; [| easy].

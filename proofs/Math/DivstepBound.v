@@ -4,7 +4,7 @@
     Call that a lap. A certain norm of (f, g) shrinks in each lap by 32/43 a step, and it cannot
     fall below its least value on pairs with f odd. The idea of a polygon that the steps shrink is
     that of Wuille's, and of Bernstein's and Harrison's, sharper bounds. *)
-From Coq Require Import ZArith Lia List Bool.
+From Coq Require Import Arith ZArith Lia List Bool.
 From Rung.Math Require Import Divsteps.
 Import ListNotations.
 Local Open Scope Z_scope.
@@ -47,7 +47,8 @@ Qed.
 
 (** Its unit ball has two parallel sides for each linear form. proofs/tools/polygon.py finds them. *)
 Definition forms : list (Z * Z) :=
-  [(-191, -159); (-172, -186); (0, -344); (97, -377); (113, -378); (189, -330); (209, -314); (232, -232); (254, -123); (256, 0)].
+  [(-191, -159); (-172, -186); (0, -344); (97, -377); (113, -378);
+   (189, -330); (209, -314); (232, -232); (254, -123); (256, 0)].
 
 Definition least : Z := 256.
 
@@ -122,7 +123,8 @@ Proof.
     rewrite forallb_forall, in_prod_iff, in_seq in Hall. apply covered_sound, Hall; [split; [lia |] |]; assumption.
   - destruct k as [| k]; [lia |]. specialize (IH k (le_n _)). unfold extremes in *.
     rewrite (proj2 (Nat.ltb_ge k _)) in IH by lia. rewrite (proj2 (Nat.ltb_ge _ _)), two_to_succ in Hq by lia.
-    destruct Hq as [<- | [<- | []]]; [apply (shrinks_further k l f g 0) | apply shrinks_further]; apply IH; cbn [In]; auto.
+    destruct Hq as [<- | [<- | []]]; [apply (shrinks_further k l f g 0) | apply shrinks_further];
+      apply IH; cbn [In]; auto.
 Qed.
 
 Lemma shrinks_between k l f g low high q : low <= q <= high -> shrinks k l f g low -> shrinks k l f g high ->
@@ -145,7 +147,8 @@ Proof.
   intros Hq Hlap. fold (loss k). assert (Hloss : 0 < loss k) by (apply Z.pow_pos_nonneg; lia).
   etransitivity; [apply Z.mul_le_mono_pos_l; [exact Hloss |] | apply (Z.mul_div_le _ _ Hloss)].
   apply size_le. split.
-  { apply Z.div_pos, Hloss. apply Z.mul_nonneg_nonneg; [now apply Z.pow_nonneg | apply (proj1 (size_le f (two_to k * h) _) (Z.le_refl _))]. }
+  { apply Z.div_pos, Hloss.
+    apply Z.mul_nonneg_nonneg; [now apply Z.pow_nonneg | apply (proj1 (size_le f (two_to k * h) _) (Z.le_refl _))]. }
   intros l Hl. apply Z.div_le_lower_bound; [exact Hloss |].
   assert (Hshrinks : shrinks k l f (two_to k * h) q).
   { pose proof (shrinks_at_extremes l f (two_to k * h) k Hl) as Hends%Forall_forall. unfold extremes in Hends.
@@ -154,7 +157,8 @@ Proof.
   assert (Hscale : two_to (k + S k) = two_to k * (2 * two_to k))
     by (rewrite <- two_to_succ; unfold two_to; rewrite <- Z.pow_add_r by lia; f_equal; lia).
   pose proof (two_to_pos (k + S k)) as Hpos. apply (Z.mul_le_mono_pos_l _ _ _ Hpos).
-  unfold shrinks, gain in Hshrinks. change 64 with (2 * 32) in Hshrinks. rewrite Z.pow_mul_l, <- Z.mul_assoc in Hshrinks.
+  unfold shrinks, gain in Hshrinks. change 64 with (2 * 32) in Hshrinks.
+  rewrite Z.pow_mul_l, <- Z.mul_assoc in Hshrinks.
   etransitivity; [| exact Hshrinks].
   rewrite <- (Z.abs_eq (loss k)), <- (Z.abs_eq (two_to _)), <- !Z.abs_mul at 1 by now apply Z.lt_le_incl.
   apply Z.eq_le_incl. f_equal. rewrite Hscale. replace f with (q * h - 2 * two_to k * g') by (rewrite Hlap; ring).

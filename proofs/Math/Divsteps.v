@@ -39,12 +39,14 @@ Definition mix (s : triple) (pair : Z * Z) : Z * Z :=
 Fixpoint transition (n : nat) (s : triple) (pair : Z * Z) : Z * Z :=
   match n with O => pair | S n => transition n (divstep s) (mix s pair) end.
 
-Lemma transition_linear n : forall s, exists u v q r, forall x y, transition n s (x, y) = (u * x + v * y, q * x + r * y).
+Lemma transition_linear n : forall s, exists u v q r,
+  forall x y, transition n s (x, y) = (u * x + v * y, q * x + r * y).
 Proof.
   induction n as [| n IH]; intros s; cbn [transition mix].
   - exists 1, 0, 0, 1. intros x y. f_equal; ring.
   - destruct (IH (divstep s)) as (u & v & q & r & Hlater). destruct Z.odd; [destruct Z.ltb |];
-      [exists (- v), (2 * u + v), (- r), (2 * q + r) | exists (2 * u + v), v, (2 * q + r), r | exists (2 * u), v, (2 * q), r];
+      [exists (- v), (2 * u + v), (- r), (2 * q + r) | exists (2 * u + v), v, (2 * q + r), r |
+        exists (2 * u), v, (2 * q), r];
       intros x y; rewrite Hlater; f_equal; ring.
 Qed.
 
@@ -119,7 +121,8 @@ Proof.
 Qed.
 
 (** Steps on an even g only halve it. *)
-Lemma halvings n : forall zeta f g, divsteps n (Build_triple zeta f (two_to n * g)) = Build_triple (zeta - Z.of_nat n) f g.
+Lemma halvings n : forall zeta f g, divsteps n (Build_triple zeta f (two_to n * g)) =
+  Build_triple (zeta - Z.of_nat n) f g.
 Proof.
   induction n as [| n IH]; intros zeta f g; [now rewrite Z.mul_1_l, Z.sub_0_r |]. cbn [divsteps divstep].
   rewrite two_to_succ, <- Z.mul_assoc, Z.odd_mul, (Z.mul_comm 2), Z.div_mul by easy. cbn [Z.odd andb].

@@ -3,19 +3,17 @@
 from proofs.mutants import complaints
 from proofs.mutants.c import one_less, one_more
 from proofs.mutants.mutant import Kind, Mutant, Symptom
+from proofs.mutants.scalar_decode import STACK_NOT_WIPED
 from proofs.mutants.sha512 import anywhere, wrong
 from proofs.mutants.subjects import subject
 from proofs.tools.catalogue import KERNELS
 
-# The last round's leg must come back to the head of the loop.
+# The route comes back to the head of the loop once more than the code does.
 SHORT_LOOP = "returns too early"
 
 # 580 steps are enough for almost every input, so a test sees nothing amiss with 29 rounds.
 ROUND_FEWER = Kind(
     "one-round-fewer", anywhere(r"(?<=cmpq\t\$)30(?=,)", one_less), Symptom.NONE, SHORT_LOOP
-)
-ROUND_FEWER_IN_C = Kind(
-    "one-round-fewer", anywhere(r"(?<=round < )30", one_less), Symptom.NONE, SHORT_LOOP
 )
 UNSIGNED_LIMBS = wrong("unsigned-product", "vpmuldq", "vpmuludq", complaints.ARITHMETIC)
 
@@ -30,15 +28,15 @@ KINDS = {
             Symptom.LEAKS,
             complaints.SECRET_BRANCH,
         ),
-        Kind(
-            "stack-not-wiped",
-            anywhere(r"(?<=\t)vmovdqu\t%ymm\d+, \d*\(%rsp\)(?![^@]*@)", "nop"),
-            Symptom.LEAVES_SECRETS,
-            complaints.STACK_NOT_WIPED,
-        ),
+        STACK_NOT_WIPED,
     ),
     ("ed25519_encode", "portable64"): (
-        ROUND_FEWER_IN_C,
+        Kind(
+            "secret-branch",
+            anywhere(r"zeta = \(zeta \^ swap\)", "if (swap != 0) { zeta = ~zeta; } zeta = zeta"),
+            Symptom.LEAKS,
+            complaints.SECRET_BRANCH,
+        ),
         wrong("wrong-constant", r"(?<=\* )0xbca1b", "0x3ca1b", complaints.ARITHMETIC),
     ),
     ("ed25519_encode", "portable32"): (

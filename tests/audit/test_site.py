@@ -117,7 +117,7 @@ def test_every_coq_file_has_a_page_and_a_compiled_one_has_links(pages, site):
     for file in site.project.files:
         assert f'href="{site.project.module(file)}.html"' in pages["proofs.html"]
     assert 'href="Rung.Spec.Encoding.html#bytes"' in pages["Rung.Spec.Encoding.html"]
-    assert "ladder_implements" in text_of(pages["Rung.Kernels.X25519Avx2.html"])
+    assert "division_implements" in text_of(pages["Rung.Kernels.X25519Avx2.html"])
 
 
 def test_the_specifications_are_whole_and_aligned(pages):
