@@ -23,7 +23,7 @@ def layout_for(prime: int) -> Layout:
 
 
 @dataclass
-class _Chain:
+class Chain:
     """Additions from the lowest word up, each taking the carry of the one before."""
 
     b: Builder
@@ -44,11 +44,11 @@ class _Chain:
             self.add(words, k, 0 if addend is None else addend, last=k == top)
 
 
-def _two_chains(b: Builder, name: str = "zero") -> tuple[Value, _Chain, _Chain]:
+def _two_chains(b: Builder, name: str = "zero") -> tuple[Value, Chain, Chain]:
     flags = Place.CARRY_FLAG, Place.OVERFLOW_FLAG
     wanted = [(name, WORD, Place.REGISTER), *(("carry", 1, flag) for flag in flags)]
     zero, first, second = b.emit(Op.CLEAR, [0], wanted)
-    return zero, _Chain(b, first.place, first), _Chain(b, second.place, second)
+    return zero, Chain(b, first.place, first), Chain(b, second.place, second)
 
 
 def _full_product(b: Builder, x: Value, y: Value, low: str, high: str) -> tuple[Value, ...]:
@@ -82,9 +82,9 @@ def product(b: Builder, f: Element, g: Element) -> list[Value]:
     for d in reversed(range(n)):
         longer = diagonals[d]
         if d:
-            _Chain(b).finish(longer, d, list((longer if g is f else diagonals[-d]).values()))
+            Chain(b).finish(longer, d, list((longer if g is f else diagonals[-d]).values()))
         if total:
-            _Chain(b).finish(longer, d + 1, list(total.values()))
+            Chain(b).finish(longer, d + 1, list(total.values()))
         total = longer
     return list(total.values())
 
@@ -96,8 +96,8 @@ def reduce_mersenne(b: Builder, wide: Sequence[Value]) -> list[Value]:
     low[n - 1] = b.low_bits(wide[n - 1], WORD - 1, f"h{n - 1}")
     # Doubling the upper words shifts the product's bits from `bits` up into place.
     high = dict(enumerate(wide[n - 1 :], n - 1))
-    _Chain(b).finish(high, n - 1, wide[n - 1 :])
-    _Chain(b).finish(low, 0, [high[k] for k in range(n, 2 * n)])
+    Chain(b).finish(high, n - 1, wide[n - 1 :])
+    Chain(b).finish(low, 0, [high[k] for k in range(n, 2 * n)])
     return fold_mersenne(b, list(low.values()))
 
 
@@ -108,7 +108,7 @@ def fold_mersenne(b: Builder, f: Element) -> list[Value]:
     h, top = dict(enumerate(f)), len(f) - 1
     excess = b.shift_right(h[top], WORD - 1, "top")
     h[top] = b.low_bits(h[top], WORD - 1, f"h{top}")
-    _Chain(b).finish(h, 0, [excess])
+    Chain(b).finish(h, 0, [excess])
     return list(h.values())
 
 
@@ -121,11 +121,11 @@ def mul_adx(b: Builder, f: Element, g: Element) -> list[Value]:
     w = _sum_of_products(b, g, f, [(0, j) for j in range(n)])
     for i in range(1, n):
         x = b.copy(g[i], "x")
-        w[i + n] = _add_row(b, w, i, x, f, f"w{i + n}")
+        w[i + n] = add_row(b, w, i, x, f, f"w{i + n}")
     # 2^(64n) = 2c mod p.
-    top = _add_row(b, w, 0, b.copy(2 * b.layout.fold, "x"), [w[n + k] for k in range(n)], "top")
+    top = add_row(b, w, 0, b.copy(2 * b.layout.fold, "x"), [w[n + k] for k in range(n)], "top")
     low = {k: w[k] for k in range(n)}
-    _Chain(b).finish(low, 0, [_fold_top(b, low, top)])
+    Chain(b).finish(low, 0, [_fold_top(b, low, top)])
     return _results(b, low)
 
 
@@ -161,7 +161,7 @@ def _reduce_square(b: Builder, w: dict[int, Value], high: Value) -> list[Value]:
     x = b.copy(twice_fold, "x")
     low, top = _full_product(b, x, high, "lo", "top")
     upper = {n - 1: w[n - 1], n: top}
-    _Chain(b).finish(upper, n - 1, [low])
+    Chain(b).finish(upper, n - 1, [low])
     w[n - 1] = upper[n - 1]
     top = _fold_top(b, w, upper[n])
     with b.limb(n - 1):
@@ -185,7 +185,7 @@ def _sum_of_products(
     `x`, if given, is a copy of f[0] in the multiplier's register.
     """
     w: dict[int, Value] = {}
-    chain, reached, row = _Chain(b), 0, 0
+    chain, reached, row = Chain(b), 0, 0
     for i, j in terms:
         if x is None or i != row:
             x, row = b.copy(f[i], "x"), i
@@ -206,7 +206,7 @@ def _sum_of_products(
     return w
 
 
-def _add_row(b: Builder, w: dict[int, Value], start: int, x: Value, f: Element, name: str) -> Value:
+def add_row(b: Builder, w: dict[int, Value], start: int, x: Value, f: Element, name: str) -> Value:
     """Adds x * f to the n words of `w` from `start` on, and returns the word above them."""
     zero, highs, lows = _two_chains(b)
     above: dict[int, Value] = {}
@@ -239,7 +239,7 @@ def canonical(b: Builder, f: Element) -> list[Value]:
     if b.span(f).high >= 2 * layout.prime:
         raise LayoutError("one subtraction of p reduces only values below 2p")
     t = {k: b.copy(word, f"t{k}") for k, word in enumerate(f)}
-    _Chain(b).finish(t, 0, [layout.fold])
+    Chain(b).finish(t, 0, [layout.fold])
     wanted = [(t[top].name, WORD, Place.REGISTER), ("carry", 1, Place.CARRY_FLAG)]
     t[top], too_large = b.emit(Op.SPLIT, [t[top]], wanted, WORD - 1)
     return [

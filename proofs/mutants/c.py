@@ -157,10 +157,3 @@ ABOVE_KUMMER = (
     ),
     REORDERED,
 )
-
-WRONG_BASE_POINT = Kind(
-    "wrong-base-point",
-    substitution("rung_x25519_base", "x25519_base_point", "x25519_zero"),
-    Symptom.WRONG,
-    complaints.KERNEL_ARGUMENTS,
-)

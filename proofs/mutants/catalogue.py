@@ -2,10 +2,21 @@
 
 from dataclasses import replace
 
-from proofs.mutants import arm, assembly, c, controls, fields
+from proofs.mutants import (
+    arm,
+    assembly,
+    c,
+    controls,
+    ed25519_base,
+    ed25519_combine,
+    fields,
+    inversion,
+    scalar_decode,
+    sha512,
+)
 from proofs.mutants.mutant import Kind, Mutant
 from proofs.mutants.subjects import above_kernel, subject
-from proofs.tools.catalogue import FIELD_KERNELS, LADDER_KERNELS, FieldKernel, Kernel
+from proofs.tools.catalogue import FIELD_KERNELS, KERNELS, LADDER_KERNELS, FieldKernel, Kernel
 
 # `make check` runs these. All but the first are rejected early.
 QUICK = (
@@ -19,6 +30,8 @@ QUICK = (
     "kummer-portable64/dropped-carry",
     "kummer-public/not-zeroed-on-error",
     "field_p127-aarch64/dropped-term",
+    "sha512-avx2/wrong-rotation",
+    "ed25519_scalar-avx2/dropped-carry",
 )
 
 
@@ -39,10 +52,23 @@ def kinds(kernel: Kernel) -> tuple[Kind, ...]:
     return c.FOR_EACH_KERNEL
 
 
+# By primitive and back end.
+ALONG_ROUTES = (
+    sha512.KINDS
+    | scalar_decode.KINDS
+    | ed25519_base.KINDS
+    | ed25519_combine.KINDS
+    | inversion.KINDS
+)
+
 MUTANTS = (
     *(Mutant(subject(kernel), kind) for kernel in LADDER_KERNELS for kind in kinds(kernel)),
+    *(
+        Mutant(subject(kernel), kind)
+        for kernel in KERNELS
+        for kind in ALONG_ROUTES.get((kernel.curve, kernel.backend.name), ())
+    ),
     *(Mutant(above_kernel("x25519", "rung_x25519"), kind) for kind in c.ABOVE_X25519),
-    Mutant(above_kernel("x25519", "rung_x25519_base"), c.WRONG_BASE_POINT),
     *(Mutant(above_kernel("kummer", "rung_kummer_dh"), kind) for kind in c.ABOVE_KUMMER),
     *(mutant for kernel in FIELD_KERNELS for mutant in field_mutants(kernel)),
 )

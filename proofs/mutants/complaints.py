@@ -11,6 +11,9 @@ NOT_RESTORED = "a register is not restored"
 STACK_NOT_WIPED = '"not wiped".*Region'
 REGISTER_NOT_WIPED = '"not wiped".*Register'
 
+# The leg of the last round but one must come back to the head of its loop.
+SHORT_LOOP = "returns too early"
+
 # A C loop counts up, so the count is in its test.
 LOOP_TEST = "a branch is not decided by its counter"
 # C code with an index out of range reads `trap` of Machine/C, which is never defined.

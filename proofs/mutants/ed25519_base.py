@@ -2,14 +2,11 @@
 
 from proofs.mutants import complaints
 from proofs.mutants.c import DROPPED_CARRY, one_less, one_more
-from proofs.mutants.mutant import Kind, Mutant, Symptom
-from proofs.mutants.scalar_decode import other_parity
-from proofs.mutants.sha512 import anywhere, wrong
-from proofs.mutants.subjects import subject
-from proofs.tools.catalogue import SIGNATURE_KERNELS
+from proofs.mutants.mutant import Kind, Symptom
+from proofs.mutants.patterns import anywhere, other_parity, wrong
 
-KINDS = {
-    "avx2": (
+KINDS: dict[tuple[str, str], tuple[Kind, ...]] = {
+    ("ed25519_base", "avx2"): (
         wrong(
             "wrong-entry",
             r"(?<=/\* COMB \*/\n\t\.byte\t)[ \d]{3}",
@@ -39,21 +36,14 @@ KINDS = {
             complaints.SECRET_ADDRESS,
         ),
     ),
-    "portable64": (
+    ("ed25519_base", "portable64"): (
         wrong(
             "wrong-entry", r"(?<=_comb\[1920\] = \{\n    )\w+", other_parity, complaints.ARITHMETIC
         ),
         wrong("short-scan", r"(?<=j < )8", one_less, complaints.ARITHMETIC),
     ),
-    "portable32": (
+    ("ed25519_base", "portable32"): (
         wrong("wrong-tooth", r"(?<=teeth >> )3", one_more, complaints.ARITHMETIC),
         DROPPED_CARRY,
     ),
 }
-
-MUTANTS = tuple(
-    Mutant(subject(kernel), kind)
-    for kernel in SIGNATURE_KERNELS
-    if kernel.curve == "ed25519_base"
-    for kind in KINDS.get(kernel.backend.name, ())
-)

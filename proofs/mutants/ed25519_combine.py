@@ -2,14 +2,11 @@
 
 from proofs.mutants import complaints
 from proofs.mutants.c import DROPPED_CARRY, one_less
-from proofs.mutants.mutant import Kind, Mutant, Symptom
-from proofs.mutants.scalar_decode import other_parity
-from proofs.mutants.sha512 import anywhere, wrong
-from proofs.mutants.subjects import subject
-from proofs.tools.catalogue import SIGNATURE_KERNELS
+from proofs.mutants.mutant import Kind, Symptom
+from proofs.mutants.patterns import anywhere, other_parity, wrong
 
-KINDS = {
-    "avx2": (
+KINDS: dict[tuple[str, str], tuple[Kind, ...]] = {
+    ("ed25519_combine", "avx2"): (
         wrong(
             "wrong-entry",
             r"(?<=/\* BASE_TABLE \*/\n\t\.byte\t)[ \d]{3}",
@@ -30,7 +27,7 @@ KINDS = {
             complaints.SECRET_ADDRESS,
         ),
     ),
-    "portable64": (
+    ("ed25519_combine", "portable64"): (
         wrong(
             "wrong-entry",
             r"(?<=_base_table\[160\] = \{\n    )\w+",
@@ -39,15 +36,8 @@ KINDS = {
         ),
         wrong("short-scan", r"8(?=; i\+\+\) \{\s+distance)", one_less, complaints.ARITHMETIC),
     ),
-    "portable32": (
+    ("ed25519_combine", "portable32"): (
         wrong("wrong-bias", r"0x88888888", other_parity, complaints.ARITHMETIC),
         DROPPED_CARRY,
     ),
 }
-
-MUTANTS = tuple(
-    Mutant(subject(kernel), kind)
-    for kernel in SIGNATURE_KERNELS
-    if kernel.curve == "ed25519_combine"
-    for kind in KINDS.get(kernel.backend.name, ())
-)

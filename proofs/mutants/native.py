@@ -9,7 +9,7 @@ from random import Random
 from proofs.mutants.cases import FEW, MANY, SHAPES, Case, aimed_cases, everyday_cases, random_cases
 from proofs.mutants.mutant import MutantError, Subject, Symptom
 from proofs.tools import toolchain
-from proofs.tools.catalogue import FieldKernel
+from proofs.tools.catalogue import CURVES, SIGNATURE_PARTS, FieldKernel
 from synth.modular.design import INVERSE_OFFSET
 
 HERE = Path(__file__).resolve().parent
@@ -67,9 +67,10 @@ class Probe:
         self.has_status = subject.is_above_kernel
         sources: list[str | Path] = [HERE / "probe.c", root / subject.source]
         if subject.is_above_kernel:
-            kernel = f"{subject.curve}_avx2"
-            sources.append(f"-Drung_{subject.curve}_kernel=rung_{kernel}")
-            sources.append(f"extracted/x86_64/{kernel}.S")
+            sources += ["lib/scrub.c", "lib/wipe.c"]
+            for name in (*CURVES, *SIGNATURE_PARTS):
+                sources.append(f"-Drung_{name}_kernel=rung_{name}_avx2")
+                sources.append(f"extracted/x86_64/{name}_avx2.S")
         function = subject.function
         if subject.field:
             function = FIELD_PROBE

@@ -1,20 +1,12 @@
 """Edits of the kernels for arithmetic mod L and for decompression."""
 
-import re
-
 from proofs.mutants import complaints
 from proofs.mutants.c import one_less, one_more, substitution
-from proofs.mutants.mutant import Kind, Mutant, Symptom
-from proofs.mutants.sha512 import anywhere, wrong
-from proofs.mutants.subjects import subject
-from proofs.tools.catalogue import SIGNATURE_KERNELS
+from proofs.mutants.mutant import Kind, Symptom
+from proofs.mutants.patterns import STACK_NOT_WIPED, anywhere, other_parity, wrong
 
 OUT_OF_RANGE = "may be out of range"
 UNDECIDED = "a bitwise operation that is not a mask"
-
-
-def other_parity(match: re.Match[str]) -> str:
-    return hex(int(match[0], 0) ^ 1)
 
 
 def in_function(name: str, function: str, pattern: str, new: str) -> Kind:
@@ -22,15 +14,9 @@ def in_function(name: str, function: str, pattern: str, new: str) -> Kind:
 
 
 DROPPED_CARRY = wrong("dropped-carry", r"adcq(?=\t%)", "addq", complaints.ARITHMETIC)
-STACK_NOT_WIPED = Kind(
-    "stack-not-wiped",
-    anywhere(r"vmovdqu\t%ymm\d+, \d*\(%rsp\)", "nop"),
-    Symptom.LEAVES_SECRETS,
-    complaints.STACK_NOT_WIPED,
-)
 WRONG_LIMB = wrong("wrong-constant", r"(?<=\* )0x\w{7,}", other_parity, complaints.ARITHMETIC)
 
-KINDS = {
+KINDS: dict[tuple[str, str], tuple[Kind, ...]] = {
     ("ed25519_scalar", "avx2"): (
         wrong("wrong-constant", r"(?<=\.byte\t)[ \d]{3}(?=,)", other_parity, complaints.ARITHMETIC),
         DROPPED_CARRY,
@@ -72,9 +58,3 @@ KINDS = {
         ),
     ),
 }
-
-MUTANTS = tuple(
-    Mutant(subject(kernel), kind)
-    for kernel in SIGNATURE_KERNELS
-    for kind in KINDS.get((kernel.curve, kernel.backend.name), ())
-)

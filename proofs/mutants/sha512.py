@@ -1,35 +1,13 @@
-"""Edits of the SHA-512 kernels.
+"""Edits of the SHA-512 kernels."""
 
-An edit of the assembly that adds instructions comes after the loop, so the landmarks stay right.
-"""
-
-import re
-from collections.abc import Callable, Iterator
 from pathlib import Path
-from random import Random
 
 from proofs.mutants import complaints
 from proofs.mutants.c import one_less, one_more
-from proofs.mutants.mutant import Edit, Kind, Mutant, Symptom
-from proofs.mutants.subjects import subject
-from proofs.tools.catalogue import SIGNATURE_KERNELS
+from proofs.mutants.mutant import Kind, Symptom
+from proofs.mutants.patterns import STACK_NOT_WIPED, Replacement, anywhere, wrong
 
 HEADER = Path("extracted/c/sha512_compress.h")
-SHORT_LOOP = "returns too early"
-
-Replacement = str | Callable[[re.Match[str]], str]
-
-
-def anywhere(pattern: str, new: Replacement) -> Callable[[str, Random], Iterator[Edit]]:
-    """Replaces one match of `pattern` in the file."""
-
-    def edits(text: str, _: Random) -> Iterator[Edit]:
-        for match in re.finditer(pattern, text):
-            before, after = text[: match.start()], text[match.end() :]
-            middle = match.expand(new) if isinstance(new, str) else new(match)
-            yield Edit(before + middle + after, before.count("\n") + 1)
-
-    return edits
 
 
 def in_header(name: str, pattern: str, new: Replacement, complaint: str | None) -> Kind:
@@ -37,15 +15,11 @@ def in_header(name: str, pattern: str, new: Replacement, complaint: str | None) 
     return Kind(name, anywhere(pattern, new), symptom, complaint, file=HEADER)
 
 
-def wrong(name: str, pattern: str, new: Replacement, complaint: str) -> Kind:
-    return Kind(name, anywhere(pattern, new), Symptom.WRONG, complaint)
-
-
 # A register is dead once its word of the digest is stored.
 STORED = r"(?<=\t)movq\t(%\w+), \d*\(%rdi\)"
 
-KINDS = {
-    "avx2": (
+KINDS: dict[tuple[str, str], tuple[Kind, ...]] = {
+    ("sha512", "avx2"): (
         wrong(
             "wrong-constant",
             r"(?<=\.byte\t)([ \d]{3})(?=,)",
@@ -55,28 +29,23 @@ KINDS = {
         wrong("wrong-rotation", r"(?<=rorx\t\$)\d+", one_more, complaints.ARITHMETIC),
         # The carry between the halves of a word of the schedule.
         wrong("dropped-carry", r"vpaddq(?=\t%xmm)", "vpaddd", complaints.ARITHMETIC),
-        wrong("short-loop", r"(?<=cmpq\t\$)5", one_less, SHORT_LOOP),
+        wrong("short-loop", r"(?<=cmpq\t\$)5", one_less, complaints.SHORT_LOOP),
         Kind(
             "secret-address",
             anywhere(STORED, r"\g<0>\n\tandq\t$1, \1\n\tcmpq\t(%rsp,\1,8), \1"),
             Symptom.LEAKS,
             complaints.SECRET_ADDRESS,
         ),
-        Kind(
-            "stack-not-wiped",
-            anywhere(r"vmovdqu\t%ymm\d+, \d*\(%rsp\)", "nop"),
-            Symptom.LEAVES_SECRETS,
-            complaints.STACK_NOT_WIPED,
-        ),
+        STACK_NOT_WIPED,
     ),
-    "portable64": (
+    ("sha512", "portable64"): (
         in_header(
             "wrong-constant",
             r"0x[0-9a-f]{16}",
             lambda match: hex(int(match[0], 16) ^ 1 << 63),
             complaints.ARITHMETIC,
         ),
-        in_header("short-loop", r"(?<=i < )5", one_less, SHORT_LOOP),
+        in_header("short-loop", r"(?<=i < )5", one_less, complaints.SHORT_LOOP),
         # A control: the choice as the standard writes it, at another place in the sum.
         in_header(
             "other-choice",
@@ -86,15 +55,8 @@ KINDS = {
             None,
         ),
     ),
-    "portable32": (
+    ("sha512", "portable32"): (
         in_header("wrong-majority", r"(?<=& differ\) \^ )b", "c", complaints.ARITHMETIC),
         in_header("stale-schedule", r"(?<=i != )4", one_less, complaints.ARITHMETIC),
     ),
 }
-
-MUTANTS = tuple(
-    Mutant(subject(kernel), kind)
-    for kernel in SIGNATURE_KERNELS
-    if kernel.curve == "sha512"
-    for kind in KINDS[kernel.backend.name]
-)

@@ -14,7 +14,7 @@ from synth.interval import Interval
 from synth.ir import Op, Place, Program, Value
 from synth.jasmin.printer import print_file
 from synth.recipes.edwards_c import EdwardsField, bytes_in, bytes_out, c_file, field_for, legend
-from synth.saturated import WORD, _Chain
+from synth.saturated import WORD, Chain
 
 WORDS = saturated.layout_for(P)
 ANYTHING = 2**256 - 1
@@ -44,14 +44,14 @@ class _Doubling(Builder):
         words = {k: word for k, word in enumerate(arguments) if isinstance(word, Value)}
         if op is not Op.SPLIT or len(words) != 2:
             return super().emit(op, arguments, wanted, amount)
-        _Chain(self).finish(words, 0, arguments)
+        Chain(self).finish(words, 0, arguments)
         return self.shift_right(words[0], 1, words[0].name), words[1]
 
 
 def _increment(largest: int) -> Program:
     b = Builder(WORDS)
     words = dict(enumerate(b.element("h", largest)))
-    _Chain(b).finish(words, 0, [1])
+    Chain(b).finish(words, 0, [1])
     return b.finish("fe_increment", "h + 1, for h as fe_mul gives it.", h=list(words.values()))
 
 
@@ -61,7 +61,7 @@ def _decrement() -> Program:
     first, *others = WORDS.split(P - 1)
     excess = b.add(b.mul(b.shift_right(top, WORD - 1, "t"), WORDS.fold, "t"), first, "t")
     words = dict(enumerate([*low, b.low_bits(top, WORD - 1, "h3")]))
-    _Chain(b).finish(words, 0, [excess, *others])
+    Chain(b).finish(words, 0, [excess, *others])
     summary = "h - 1 mod p. Folding the top bit leaves room to add p - 1."
     return b.finish("fe_decrement", summary, h=list(words.values()))
 

@@ -21,7 +21,7 @@ from synth.ir import Place, Program, Value
 from synth.jasmin.printer import print_file
 from synth.layout import Bounds, Layout
 from synth.recipes.edwards_c import BYTE, bytes_in, bytes_out, c_file
-from synth.saturated import WORD, _add_row, _Chain
+from synth.saturated import WORD, Chain, add_row
 
 CUT = 252
 DELTA = L - 2**CUT
@@ -48,7 +48,7 @@ def _digits(value: int, radix: int) -> list[int]:
 def _add_product(b: Builder, w: dict[int, Value], f: Sequence[Value], g: Sequence[Value]) -> None:
     """Adds f g to `w`, which has as many words as f."""
     for i, word in enumerate(g):
-        w[len(f) + i] = _add_row(b, w, i, b.copy(word, "x"), f, f"w{len(f) + i}")
+        w[len(f) + i] = add_row(b, w, i, b.copy(word, "x"), f, f"w{len(f) + i}")
 
 
 def _high_word(b: Builder, x: Sequence[Value], k: int) -> Value:
@@ -70,13 +70,13 @@ def _fold_words(b: Builder, x: Sequence[Value], bits: int, offset: int = 0) -> l
     ]
     low = dict(enumerate([*x[:3], b.low_bits(x[3], CUT % WORD, "low")]))
     if offset:
-        _Chain(b).finish(low, 0, _digits(offset, WORD))
+        Chain(b).finish(low, 0, _digits(offset, WORD))
     delta = [b.copy(b.copy(word, "t"), "delta", place=Place.STACK) for word in _digits(DELTA, WORD)]
     w = {0: low[0], 1: low[1]}
     _add_product(b, w, delta, complement)
     addends = [low[2], low[3]] if 3 in w else [low[2]]
     w.setdefault(3, low[3])
-    _Chain(b).finish(w, 2, addends)
+    Chain(b).finish(w, 2, addends)
     return list(w.values())
 
 
@@ -88,7 +88,7 @@ def _word_programs() -> list[Program]:
     w = {k: b.copy(wide[k], f"w{k}") for k in range(4)}
     _add_product(b, w, f, g)
     w[8] = b.copy(0, "w8")
-    _Chain(b).finish(w, 4, wide[4:])
+    Chain(b).finish(w, 4, wide[4:])
     h = _fold_words(b, list(w.values()), HIGH_BITS[0], OFFSET)
     for bits in HIGH_BITS[1:-1]:
         h = _fold_words(b, h, bits)
