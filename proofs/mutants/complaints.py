@@ -11,7 +11,7 @@ NOT_RESTORED = "a register is not restored"
 STACK_NOT_WIPED = '"not wiped".*Region'
 REGISTER_NOT_WIPED = '"not wiped".*Register'
 
-# The leg of the last round but one must come back to the head of its loop.
+# A route comes back to the head of a loop once more than the code does.
 SHORT_LOOP = "returns too early"
 
 # A C loop counts up, so the count is in its test.

@@ -2,22 +2,19 @@
 
 from proofs.mutants import complaints
 from proofs.mutants.c import one_less, one_more
-from proofs.mutants.mutant import Kind, Mutant, Symptom
-from proofs.mutants.scalar_decode import STACK_NOT_WIPED
-from proofs.mutants.sha512 import anywhere, wrong
-from proofs.mutants.subjects import subject
-from proofs.tools.catalogue import KERNELS
-
-# The route comes back to the head of the loop once more than the code does.
-SHORT_LOOP = "returns too early"
+from proofs.mutants.mutant import Kind, Symptom
+from proofs.mutants.patterns import STACK_NOT_WIPED, anywhere, wrong
 
 # 580 steps are enough for almost every input, so a test sees nothing amiss with 29 rounds.
 ROUND_FEWER = Kind(
-    "one-round-fewer", anywhere(r"(?<=cmpq\t\$)30(?=,)", one_less), Symptom.NONE, SHORT_LOOP
+    "one-round-fewer",
+    anywhere(r"(?<=cmpq\t\$)30(?=,)", one_less),
+    Symptom.NONE,
+    complaints.SHORT_LOOP,
 )
 UNSIGNED_LIMBS = wrong("unsigned-product", "vpmuldq", "vpmuludq", complaints.ARITHMETIC)
 
-KINDS = {
+KINDS: dict[tuple[str, str], tuple[Kind, ...]] = {
     ("ed25519_encode", "avx2"): (
         ROUND_FEWER,
         UNSIGNED_LIMBS,
@@ -47,9 +44,3 @@ KINDS = {
         wrong("wrong-divisor", r"(?<=denominator, )z2", "z3", complaints.ARITHMETIC),
     ),
 }
-
-MUTANTS = tuple(
-    Mutant(subject(kernel), kind)
-    for kernel in KERNELS
-    for kind in KINDS.get((kernel.curve, kernel.backend.name), ())
-)
