@@ -18,7 +18,8 @@ Definition sha512_update := Signatures.Sha512.sha512_update _ _ compress_kernel 
 Definition sha512_final := Signatures.Sha512.sha512_final _ _ compress_kernel Wipe.verified.
 
 Definition callees :=
-  Shared.ed25519_suitable compress_kernel scalar_kernel decode_kernel base_kernel combine_kernel encode_kernel Wipe.verified.
+  Shared.ed25519_suitable compress_kernel scalar_kernel decode_kernel base_kernel combine_kernel
+    encode_kernel Wipe.verified.
 
 Definition ed25519_expand := Sign.ed25519_expand _ callees.
 Definition ed25519_sign := Sign.ed25519_sign _ callees.

@@ -10,13 +10,15 @@ Proof. induction n as [| n IH]; intros x; cbn [encode List.length]; congruence. 
 Lemma decode_encode n : forall x, decode (encode n x) = x mod 256 ^ Z.of_nat n.
 Proof.
   induction n as [| n IH]; intros x; [now rewrite Z.mod_1_r |]. cbn [encode decode].
-  rewrite IH, Nat2Z.inj_succ, Z.pow_succ_r, Z.rem_mul_r; try easy; [apply Z.pow_pos_nonneg; [easy |] |]; apply Nat2Z.is_nonneg.
+  rewrite IH, Nat2Z.inj_succ, Z.pow_succ_r, Z.rem_mul_r; try easy; [apply Z.pow_pos_nonneg; [easy |] |];
+    apply Nat2Z.is_nonneg.
 Qed.
 
 Lemma encode_app a b : forall x, encode (a + b) x = encode a x ++ encode b (x / 256 ^ Z.of_nat a).
 Proof.
   induction a as [| a IH]; intros x; [now rewrite Z.div_1_r |]. cbn [Nat.add encode app].
-  rewrite IH, Nat2Z.inj_succ, Z.pow_succ_r, Z.div_div; try easy; [apply Z.pow_pos_nonneg; [easy |] |]; apply Nat2Z.is_nonneg.
+  rewrite IH, Nat2Z.inj_succ, Z.pow_succ_r, Z.div_div; try easy; [apply Z.pow_pos_nonneg; [easy |] |];
+    apply Nat2Z.is_nonneg.
 Qed.
 
 Lemma nth_encode n i x : (i < n)%nat -> nth i (encode n x) 0 = (x / 2 ^ (8 * Z.of_nat i)) mod 256.
@@ -51,7 +53,8 @@ Proof. unfold length_of. now rewrite app_length, Nat2Z.inj_add. Qed.
 Lemma length_of_slice m p n : 0 <= n -> length_of (slice m p n) = n.
 Proof. unfold length_of. rewrite slice_length. apply Z2Nat.id. Qed.
 
-Lemma member_slice m p n first k : 0 <= first /\ 0 <= k /\ first + k <= n -> member first k (slice m p n) = slice m (p + first) k.
+Lemma member_slice m p n first k : 0 <= first /\ 0 <= k /\ first + k <= n ->
+  member first k (slice m p n) = slice m (p + first) k.
 Proof. intros Hrange. unfold member. now rewrite slice_rest, slice_first by lia. Qed.
 
 Lemma slice_byte m p : slice m p 1 = [byte_at m p].
@@ -93,7 +96,8 @@ Lemma has_member {p n data m} first k : has p n data m -> 0 <= first /\ 0 <= k /
   has (p + first) k (member first k data) m.
 Proof. intros <- Hrange. symmetry. now apply member_slice. Qed.
 
-Lemma has_split {p n a b m} k : has p n (a ++ b) m -> length_of a = k -> k <= n -> has p k a m /\ has (p + k) (n - k) b m.
+Lemma has_split {p n a b m} k : has p n (a ++ b) m -> length_of a = k -> k <= n ->
+  has p k a m /\ has (p + k) (n - k) b m.
 Proof.
   unfold has, length_of. intros Hboth <- Hk. rewrite <- (slice_first m p n), <- slice_rest, Hboth, Nat2Z.id by lia.
   now rewrite firstn_app, skipn_app, Nat.sub_diag, firstn_all, skipn_all, app_nil_r.
@@ -115,7 +119,8 @@ Proof.
   split; [| apply zeros_slice]. intros Hzero i Hi. rewrite <- (slice_nth _ _ n), Hzero by exact Hi. apply nth_repeat.
 Qed.
 
-Lemma zero_filled p n m : (forall i, 0 <= i < n -> byte_at m (p + i) = nth (Z.to_nat i) [0] 0 mod 256) -> has p n (zeroed n) m.
+Lemma zero_filled p n m : (forall i, 0 <= i < n -> byte_at m (p + i) = nth (Z.to_nat i) [0] 0 mod 256) ->
+  has p n (zeroed n) m.
 Proof. intros Hfilled. apply has_zeros. intros i ->%Hfilled. now destruct (Z.to_nat i) as [| [|]]. Qed.
 
 Lemma some_zeros {p n m} q k : has p n (zeroed n) m -> p <= q /\ q + k <= p + n -> has q k (zeroed k) m.

@@ -9,7 +9,8 @@ From Rung.Signatures Require Export Bytes.
 
 Definition or_else {A} (default : A) (x : option A) : A := match x with Some a => a | None => default end.
 
-Definition definitions_in (source : c_source) : definitions := or_else [] (Parser.parse (main_text source) (header_texts source)).
+Definition definitions_in (source : c_source) : definitions :=
+  or_else [] (Parser.parse (main_text source) (header_texts source)).
 
 Definition header_in (source : c_source) (name : string) : definitions :=
   or_else [] (let? (text, _) := lookup name (header_texts source) in Parser.parse_all Parser.header text).
@@ -35,7 +36,8 @@ Class in_c := {
   file_is : file St = definitions_of the_unit;
   table_is : forall x, table St x = Ptr (tables_at + fst (table_place the_unit x)) (snd (table_place the_unit x));
   callee_is : forall name, callee St name = fst (known name);
-  signature_is : forall name, is_among linked_names name = true -> signature_in (outside St) name = Some (snd (known name))
+  signature_is : forall name, is_among linked_names name = true ->
+  signature_in (outside St) name = Some (snd (known name))
 }.
 
 Notation runs_as name := (calls St name%string).
@@ -70,7 +72,8 @@ Section File.
     (is_among names name, snd (known name)) = (true, ps) -> can_pass_all St e ps args ->
     runs_outside name (all_passed St e ps args) m (Q e k) -> runs St e k (Procedure name args) m Q.
   Proof.
-    intros [_ Hlinked] [(same & Hin & <-%String.eqb_eq)%existsb_exists <-]%pair_equal_spec. unfold runs_outside. rewrite <- callee_is.
+    intros [_ Hlinked] [(same & Hin & <-%String.eqb_eq)%existsb_exists <-]%pair_equal_spec.
+    unfold runs_outside. rewrite <- callee_is.
     apply known_outside_rule, signature_is. now apply (proj1 (forallb_forall _ _) Hlinked).
   Qed.
 
@@ -82,7 +85,8 @@ Section File.
   #[export] Instance loaded_about : about loaded tables_at tables_size := has_about _ _ _.
 
   Definition is_table (name : string) (first n : Z) (data : bytes) : Prop :=
-    (table_place the_unit name, member first n (table_data the_unit), (0 <=? first) && (0 <=? n) && (first + n <=? tables_size)) =
+    (table_place the_unit name, member first n (table_data the_unit), (0 <=? first) &&
+      (0 <=? n) && (first + n <=? tables_size)) =
     (first, n, data, true).
 
   Lemma table_given {name first n data m} : is_table name first n data -> loaded m ->
@@ -100,14 +104,16 @@ Arguments is_table _ _%string.
 (** * Tactics *)
 
 (** [evaluate], with the tables that are known. *)
-Ltac resolve := evaluate; repeat match goal with H : table St ?x = _ |- context [table St ?x] => rewrite H; cbn [number_of room_of] end.
+Ltac resolve := evaluate; repeat match goal with H : table St ?x = _ |- context [table St ?x] =>
+  rewrite H; cbn [number_of room_of] end.
 
 (** Starts the proof of a static function's specification. [given] shows what the file provides. *)
 Ltac enter given :=
   pose proof limit_range as Hlimit; pose proof given as Hfile;
   lazymatch goal with Hfile : provides ?ds _ |- calls _ ?name _ _ _ _ =>
     lazymatch eval vm_compute in (function_in ds name) with Some ?f =>
-      apply (enter_function _ _ f); [apply (provided_function _ _ Hfile); vm_cast_no_check (eq_refl (Some f)) | evaluate]
+      apply (enter_function _ _ f);
+        [apply (provided_function _ _ Hfile); vm_cast_no_check (eq_refl (Some f)) | evaluate]
     end
   end.
 
@@ -145,7 +151,8 @@ Tactic Notation "call" uconstr(specification) :=
 Tactic Notation "zero_array" ident(H) := array; intros H%zero_filled.
 
 (** Arithmetic, by cases on each comparison that is used as a number. *)
-Ltac by_cases := repeat match goal with |- context [Z.b2z (?a <? ?b)] => destruct (Z.ltb_spec a b); cbn [Z.b2z] end; lia.
+Ltac by_cases := repeat match goal with |- context [Z.b2z (?a <? ?b)] =>
+  destruct (Z.ltb_spec a b); cbn [Z.b2z] end; lia.
 
 (** Like [branch] and [word], without [easy], which would start to compute the hashes in the context. *)
 Ltac both_ways :=
@@ -169,7 +176,8 @@ Lemma contents_sized m p n : contents m {| start := p; size := n |} = slice m p 
 Proof. now rewrite <- contents_slice, N2Z.id. Qed.
 
 Ltac is_reached :=
-  do 2 eexists; split; [cbn [start combine]; repeat first [left; reflexivity | right] | split; [cbn [size]; lia | reflexivity]].
+  do 2 eexists; split; [cbn [start combine]; repeat first [left; reflexivity | right] | split;
+    [cbn [size]; lia | reflexivity]].
 
 (** Leaves the precondition of [contract], and its postcondition to be introduced. *)
 Ltac by_contract contract :=
@@ -178,8 +186,10 @@ Ltac by_contract contract :=
   end;
   unfold calls_outside, contract, on_buffers;
   cbn [inputs outputs requires ensures map number_of nth tl combine fst snd List.length Nat.add skipn];
-  eexists; split; [reflexivity | split; [is_reached | split; [repeat (apply Forall_cons; [is_reached |]); apply Forall_nil |]]];
-  cbn [start size]; rewrite ?contents_sized; cbn [Z.of_N]; split; [| intros m' _ Hchanges; rewrite contents_sized; cbn [Z.of_N]].
+  eexists; split; [reflexivity | split;
+    [is_reached | split; [repeat (apply Forall_cons; [is_reached |]); apply Forall_nil |]]];
+  cbn [start size]; rewrite ?contents_sized; cbn [Z.of_N]; split;
+    [| intros m' _ Hchanges; rewrite contents_sized; cbn [Z.of_N]].
 
 Lemma sha512_calls out r0 p r1 q r2 state block m (Q : _ -> Prop) : has p 64 state m -> has q 128 block m ->
   64 <= r0 /\ 64 <= r1 /\ 128 <= r2 ->
@@ -187,14 +197,17 @@ Lemma sha512_calls out r0 p r1 q r2 state block m (Q : _ -> Prop) : has p 64 sta
   runs_outside "rung_sha512_kernel" [Ptr out r0; Ptr p r1; Ptr q r2] m Q.
 Proof. intros <- <- Hrooms HQ. by_contract sha512_kernel; [constructor | now apply HQ]. Qed.
 
-Lemma scalar_calls out r0 w r1 p r2 q r3 wide a b m (Q : _ -> Prop) : has w 64 wide m -> has p 32 a m -> has q 32 b m ->
+Lemma scalar_calls out r0 w r1 p r2 q r3 wide a b m (Q : _ -> Prop) :
+  has w 64 wide m -> has p 32 a m -> has q 32 b m ->
   32 <= r0 /\ 64 <= r1 /\ 32 <= r2 /\ 32 <= r3 ->
-  (forall m', changes [(out, 32)] m m' -> has out 32 (encode 32 ((decode wide + decode a * decode b) mod L)) m' -> Q m') ->
+  (forall m', changes [(out, 32)] m m' -> has out 32 (encode 32 ((decode wide + decode a * decode b) mod L)) m' ->
+    Q m') ->
   runs_outside "rung_ed25519_scalar_kernel" [Ptr out r0; Ptr w r1; Ptr p r2; Ptr q r3] m Q.
 Proof. intros <- <- <- Hrooms HQ. by_contract ed25519_scalar_kernel; [constructor | now apply HQ]. Qed.
 
 Lemma base_calls out r0 p r1 scalar m (Q : _ -> Prop) : has p 32 scalar m -> 96 <= r0 /\ 32 <= r1 ->
-  (forall m', changes [(out, 96)] m m' -> forall point, has out 96 point m' -> holds_point point (multiply (decode scalar) BASE) -> Q m') ->
+  (forall m', changes [(out, 96)] m m' -> forall point, has out 96 point m' ->
+    holds_point point (multiply (decode scalar) BASE) -> Q m') ->
   runs_outside "rung_ed25519_base_kernel" [Ptr out r0; Ptr p r1] m Q.
 Proof. intros <- Hrooms HQ. by_contract ed25519_base_kernel; [constructor | now apply HQ, has_here]. Qed.
 
@@ -202,7 +215,8 @@ Definition encoded (montgomery : Z) (q : bytes) : bytes :=
   if montgomery =? 0 then encode_point (projected q)
   else encode 32 (divide (coordinate 2 q + coordinate 1 q) (coordinate 2 q - coordinate 1 q)).
 
-Lemma encode_calls out r0 p r1 montgomery point m (Q : _ -> Prop) : has p 96 point m -> 32 <= r0 /\ 96 <= r1 /\ 0 <= montgomery <= 1 ->
+Lemma encode_calls out r0 p r1 montgomery point m (Q : _ -> Prop) :
+  has p 96 point m -> 32 <= r0 /\ 96 <= r1 /\ 0 <= montgomery <= 1 ->
   (forall m', changes [(out, 32)] m m' -> has out 32 (encoded montgomery point) m' -> Q m') ->
   runs_outside "rung_ed25519_encode_kernel" [Ptr out r0; Ptr p r1; Num montgomery] m Q.
 Proof.
@@ -213,7 +227,8 @@ Qed.
 Definition difference (s k : Z) (a c : point) : point := add (multiply s BASE) (negate (add (multiply k a) c)).
 
 Lemma combine_calls out r0 ps r1 pk r2 pa r3 pc r4 s k a c m (Q : _ -> Prop) :
-  has ps 32 s m -> has pk 32 k m -> has pa 64 a m -> has pc 64 c m -> 96 <= r0 /\ 32 <= r1 /\ 32 <= r2 /\ 64 <= r3 /\ 64 <= r4 ->
+  has ps 32 s m -> has pk 32 k m -> has pa 64 a m -> has pc 64 c m ->
+  96 <= r0 /\ 32 <= r1 /\ 32 <= r2 /\ 64 <= r3 /\ 64 <= r4 ->
   decode s < 2 ^ 253 /\ decode k < 2 ^ 253 /\ on_curve (affine a) = true /\ on_curve (affine c) = true ->
   (forall m', changes [(out, 96)] m m' -> forall point, has out 96 point m' ->
      holds_point point (difference (decode s) (decode k) (affine a) (affine c)) -> Q m') ->
@@ -231,7 +246,9 @@ Lemma coordinates_length q : length_of (coordinates q) = 64.
 Proof. unfold coordinates, length_of. now rewrite app_length, !encode_length. Qed.
 
 Lemma stored_flag p b m : has p 8 (encode 8 (Z.b2z b)) m -> byte_is p (Z.b2z b) m.
-Proof. intros Hword. unfold byte_is. rewrite <- (Z.add_0_r p), <- (slice_nth _ _ 8), Hword by lia. destruct b; reflexivity. Qed.
+Proof.
+  intros Hword. unfold byte_is. rewrite <- (Z.add_0_r p), <- (slice_nth _ _ 8), Hword by lia. destruct b; reflexivity.
+Qed.
 
 Lemma decode_calls out r0 p r1 encoding m (Q : _ -> Prop) : has p 32 encoding m -> 72 <= r0 /\ 32 <= r1 ->
   (forall m', changes [(out, 72)] m m' -> has out 64 (coordinates (decoded encoding)) m' ->
@@ -239,14 +256,18 @@ Lemma decode_calls out r0 p r1 encoding m (Q : _ -> Prop) : has p 32 encoding m 
   runs_outside "rung_ed25519_decode_kernel" [Ptr out r0; Ptr p r1] m Q.
 Proof.
   intros <- Hrooms HQ. by_contract ed25519_decode_kernel; [constructor |]. intros Hout.
-  assert (Hparts : has out 72 (coordinates (decoded (slice m p 32)) ++ encode 8 (Z.b2z (is_given (decode_point (slice m p 32))))) m').
-  { unfold has, decoded, coordinates. destruct decode_point as [[x y] |]; cbn [or_else NEUTRAL fst snd is_given Z.b2z] in *; now rewrite <- app_assoc. }
+  assert (Hparts : has out 72 (coordinates (decoded (slice m p 32)) ++
+    encode 8 (Z.b2z (is_given (decode_point (slice m p 32))))) m').
+  { unfold has, decoded, coordinates. destruct decode_point as [[x y] |];
+      cbn [or_else NEUTRAL fst snd is_given Z.b2z] in *; now rewrite <- app_assoc. }
   apply (has_split 64) in Hparts as [Hpoint Hfound]; [| apply coordinates_length | lia]. apply (HQ _ Hchanges Hpoint).
   exact (stored_flag _ _ _ Hfound).
 Qed.
 
 Lemma wipe_calls p room n m (Q : _ -> Prop) : 0 <= n <= room ->
-  (forall m', changes [(p, n)] m m' -> has p n (zeroed n) m' -> Q m') -> runs_outside "rung_wipe" [Ptr p room; Num n] m Q.
+  (forall m', changes [(p, n)] m m' -> has p n (zeroed n) m' -> Q m') ->
+    runs_outside "rung_wipe" [Ptr p room; Num n] m Q.
 Proof.
-  intros Hn HQ. by_contract C.Public.rung_wipe; [constructor |]. rewrite Z2N.id in * by easy. intros [= Hzero]. now apply HQ.
+  intros Hn HQ. by_contract C.Public.rung_wipe; [constructor |]. rewrite Z2N.id in * by easy. intros [= Hzero].
+  now apply HQ.
 Qed.

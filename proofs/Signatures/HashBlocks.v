@@ -36,8 +36,10 @@ Qed.
 Section Blocks.
   Context {C : in_c} {Hash : with_hash}.
 
-  Lemma copy_calls out r0 p r1 n data top m (Q : _ -> Prop) : has p n data m -> 0 <= n <= r0 /\ n <= r1 -> disjoint out n p n ->
-    (forall m', changes [(out, n)] m m' -> has out n data m' -> Q m') -> runs_as "bytes_copy" [Ptr out r0; Ptr p r1; Num n] top m Q.
+  Lemma copy_calls out r0 p r1 n data top m (Q : _ -> Prop) :
+    has p n data m -> 0 <= n <= r0 /\ n <= r1 -> disjoint out n p n ->
+    (forall m', changes [(out, n)] m m' -> has out n data m' -> Q m') ->
+      runs_as "bytes_copy" [Ptr out r0; Ptr p r1; Num n] top m Q.
   Proof.
     intros Hdata Hn Hapart HQ. enter hash_provided.
     loop (fun i m' => changes [(out, n)] m m' /\ bytes_are out i (fun j => byte_at m (p + j)) m').
@@ -48,7 +50,8 @@ Section Blocks.
   Qed.
 
   Lemma clear_calls p room n top m (Q : _ -> Prop) : 0 <= n <= room ->
-    (forall m', changes [(p, n)] m m' -> has p n (zeroed n) m' -> Q m') -> runs_as "bytes_clear" [Ptr p room; Num n] top m Q.
+    (forall m', changes [(p, n)] m m' -> has p n (zeroed n) m' -> Q m') ->
+      runs_as "bytes_clear" [Ptr p room; Num n] top m Q.
   Proof.
     intros Hn HQ. enter hash_provided. loop (fun i m' => changes [(p, n)] m m' /\ bytes_are p i (fun _ => 0) m').
     - split; [apply changes_refl | intros i Hi; lia].
@@ -57,10 +60,13 @@ Section Blocks.
   Qed.
 
   Lemma count_calls p room n k top m (Q : _ -> Prop) : has p 8 (encode 8 n) m -> 8 <= room ->
-    (forall m', changes [(p, 8)] m m' -> has p 8 (encode 8 (n + k)) m' -> Q m') -> runs_as "hash_count" [Ptr p room; Num k] top m Q.
+    (forall m', changes [(p, 8)] m m' -> has p 8 (encode 8 (n + k)) m' -> Q m') ->
+      runs_as "hash_count" [Ptr p room; Num k] top m Q.
   Proof.
-    intros Hcount%eight_bytes Hroom HQ. enter hash_provided. word before. apply (fun H => eq_trans H Hcount) in Hbefore. clear Hcount.
-    word total. rewrite Hbefore, Zplus_mod_idemp_l in Htotal. rewrite <- encode_mod in HQ. change (256 ^ _) with 18446744073709551616 in HQ.
+    intros Hcount%eight_bytes Hroom HQ. enter hash_provided. word before.
+    apply (fun H => eq_trans H Hcount) in Hbefore. clear Hcount.
+    word total. rewrite Hbefore, Zplus_mod_idemp_l in Htotal. rewrite <- encode_mod in HQ.
+    change (256 ^ _) with 18446744073709551616 in HQ.
     rewrite <- Htotal in HQ. clear Hbefore Htotal.
     loop (fun i m' => changes [(p, 8)] m m' /\ bytes_are p i (fun j => (total / 2 ^ (8 * j)) mod 256) m').
     - split; [apply changes_refl | intros i Hi; lia].
@@ -77,8 +83,10 @@ Section Blocks.
     rewrite <- Htotal in HQ. clear Hcount Htotal. set (byte i := nth (Z.to_nat i) (rev (encode 9 (8 * total))) 0).
     loop (fun i m' => changes [(out, 9)] m m' /\ bytes_are out i byte m').
     - split; [apply changes_refl | intros i Hi; lia].
-    - intros i m1 Hi [Hchanges Hdone]. store. rewrite <- (bits_of_count total i Hi). advance. intros Hnew. finish. auto using bytes_next.
-    - intros m1 [Hchanges Hdone]. store. advance. intros Hlast. finish. apply (HQ _ Hchanges), slice_is; [reflexivity |].
+    - intros i m1 Hi [Hchanges Hdone]. store. rewrite <- (bits_of_count total i Hi). advance. intros Hnew.
+      finish. auto using bytes_next.
+    - intros m1 [Hchanges Hdone]. store. advance. intros Hlast. finish.
+      apply (HQ _ Hchanges), slice_is; [reflexivity |].
       apply (bytes_next out 8 byte _ Hdone). rewrite Hlast. change (byte 8) with ((8 * total) mod 256). clear. lia.
   Qed.
 
@@ -88,15 +96,19 @@ Section Blocks.
     runs_as "hash_blocks" [Ptr hash r0; Ptr p r1; Num n] top m Q.
   Proof.
     intros Hstate Hdata Hsizes Hapart HQ. enter hash_provided. size blocks.
-    replace (n mod 128) with (n - 128 * blocks) in HQ by lia. assert (Hrest : 0 <= n - 128 * blocks < 128) by lia. clear Hblocks.
-    loop (fun i m' => changes [(hash, 192)] m m' /\ exists now, has hash 64 now m' /\ feed (state, []) (slice m p (128 * i)) = (now, [])).
+    replace (n mod 128) with (n - 128 * blocks) in HQ by lia.
+    assert (Hrest : 0 <= n - 128 * blocks < 128) by lia. clear Hblocks.
+    loop (fun i m' => changes [(hash, 192)] m m' /\ exists now, has hash 64 now m' /\
+      feed (state, []) (slice m p (128 * i)) = (now, [])).
     - split; [apply changes_refl |]. exists state. split; [exact Hstate |]. rewrite has_nothing. now apply feed_part.
-    - intros i m1 Hi (Hchanges & now & Hnow & Hfed). pose proof (has_here m (p + 128 * i) 128) as Hblock. carry Hchanges.
+    - intros i m1 Hi (Hchanges & now & Hnow & Hfed). pose proof (has_here m (p + 128 * i) 128) as Hblock.
+      carry Hchanges.
       call sha512_calls. advance. intros Hnext. finish. split; [exact Hchanges |]. eexists. split; [exact Hnext |].
       rewrite (slice_split _ _ (128 * (i + 1)) (128 * i)), feed_app, Hfed by lia. replace (_ - _) with 128 by lia.
       rewrite feed_block; [cbn [app]; reflexivity | reflexivity | rewrite length_of_slice by lia; reflexivity].
     - intros m1 (Hchanges & now & Hnow & Hfed). unfold has in Hdata.
-      rewrite <- Hdata, (slice_split _ _ n (128 * blocks)), feed_app, Hfed, feed_part in HQ by (rewrite ?length_of_slice; change (length_of []) with 0; lia).
+      rewrite <- Hdata, (slice_split _ _ n (128 * blocks)), feed_app, Hfed, feed_part in
+        HQ by (rewrite ?length_of_slice; change (length_of []) with 0; lia).
       pose proof (has_here m (p + 128 * blocks) (n - 128 * blocks)) as Htail. carry Hchanges.
       call copy_calls. advance. intros Hpending. finish. exact (HQ _ Hchanges (conj Hrest (conj Hnow Hpending))).
   Qed.

@@ -20,7 +20,8 @@ Ltac each_callee :=
 Fixpoint filled (names : list string) (more : list (code * Z)) : list (string * procedure) :=
   match names with
   | [] => []
-  | name :: names => (name, Build_procedure (snd (known name)) (fst (hd ([], 0) more)) (snd (hd ([], 0) more))) :: filled names (tl more)
+  | name :: names => (name,
+    Build_procedure (snd (known name)) (fst (hd ([], 0) more)) (snd (hd ([], 0) more))) :: filled names (tl more)
   end.
 
 Definition external_of (names : list string) (more : list (code * Z)) (bits : N) : external :=
@@ -35,16 +36,19 @@ Qed.
 
 Lemma laid_out_callees stack cs : Forall (fits stack) cs -> forall gap, exists more data,
   let ps := filled (map (fun c => fst (fst c)) cs) more in
-  lay_out gap cs = Some (ps, data) /\ forall name p rest, lookup name ps = Some (p, rest) -> exists kernel before after,
+  lay_out gap cs = Some (ps, data) /\ forall name p rest, lookup name ps = Some (p, rest) ->
+  exists kernel before after,
     fits stack (name, signature p, Some kernel) /\ procedure_code p = text kernel /\
     data = before ++ constants kernel ++ after /\ gap + Z.of_nat (List.length before) = constants_gap p.
 Proof.
   induction 1 as [| [[x ps] [kernel |]] cs Hfits _ IH]; intros gap; [now exists [], [] | | destruct (proj1 Hfits)].
   destruct (IH (gap + Z.of_nat (List.length (constants kernel)))) as (more & data & Hrest & Hlookup).
   exists ((text kernel, gap) :: more), (constants kernel ++ data). cbn [lay_out map filled fst snd hd tl lookup].
-  rewrite Hrest, <- (proj1 (proj2 Hfits)). split; [reflexivity |]. intros name p rest. destruct (String.eqb_spec name x) as [-> | _].
+  rewrite Hrest, <- (proj1 (proj2 Hfits)). split; [reflexivity |]. intros name p rest.
+  destruct (String.eqb_spec name x) as [-> | _].
   - intros [= <- _]. exists kernel, [], data. split; [exact Hfits | repeat split; apply Z.add_0_r].
-  - intros (other & before & after & Hother & Hcode & -> & <-)%Hlookup. exists other, (constants kernel ++ before), after.
+  - intros (other & before & after & Hother & Hcode & -> & <-)%Hlookup.
+    exists other, (constants kernel ++ before), after.
     rewrite <- app_assoc, app_length. split; [exact Hother | repeat split; [exact Hcode | clear; lia]].
 Qed.
 
@@ -86,32 +90,41 @@ Section Link.
   Notation U := (file_unit F).
 
   Definition context_at (more : list (code * Z)) (tables top : Z) (oracle : Z -> Z) : in_c :=
-    Build_in_c (setting_at U (external_of (file_calls F) more bits) (fun name => fst (known name)) bits tables top oracle)
+    Build_in_c (setting_at U (external_of (file_calls F) more bits) (fun name =>
+      fst (known name)) bits tables top oracle)
       U tables (file_calls F) (width_range bits Hbits) eq_refl (fun _ => eq_refl) (fun _ => eq_refl)
       (fun name Hname => filled_signatures _ bits name Hname more).
 
-  Lemma loaded_from m tables : contents m (table_buffer U tables) = table_data U -> has tables (length_of (table_data U)) (table_data U) m.
+  Lemma loaded_from m tables : contents m (table_buffer U tables) = table_data U ->
+    has tables (length_of (table_data U)) (table_data U) m.
   Proof. unfold table_buffer. now rewrite contents_sized, nat_N_Z. Qed.
 
   Theorem by_derivation cs f name fn rooms oracle : suitable (file_calls F) (stack_bytes f) cs ->
     accepted (definitions_of U) (file_calls F) name -> function_in (definitions_of U) name = Some fn ->
     arity f = List.length (parameters fn) -> (4096 <= stack_bytes f)%N ->
-    (forall more, derivable U (external_of (file_calls F) more bits) (fun name => fst (known name)) bits f fn rooms oracle) ->
+    (forall more, derivable U (external_of (file_calls F) more bits) (fun name =>
+      fst (known name)) bits f fn rooms oracle) ->
     meets c_abi f (translate_above cs bits (file_source F) name).
   Proof.
-    intros [Hnames Hfits] Haccepted Hfn Harity Hstack Hderivable. destruct (laid_out_callees _ _ Hfits 0) as (more & data & Hlaid & Hlookup).
+    intros [Hnames Hfits] Haccepted Hfn Harity Hstack Hderivable.
+    destruct (laid_out_callees _ _ Hfits 0) as (more & data & Hlaid & Hlookup).
     rewrite Hnames in Hlaid, Hlookup. set (x := external_of (file_calls F) more bits).
-    replace (translate_above _ _ _ _) with (option_map (joined (fun code => code) data) (lower_function (definitions_of U) (Some x) name)).
+    replace (translate_above _ _ _ _) with (option_map (joined (fun code =>
+      code) data) (lower_function (definitions_of U) (Some x) name)).
     2: { unfold translate_above, translate_with. rewrite Hlaid, (file_parsed F). unfold definitions_in.
          destruct Parser.parse as [ds |]; [| reflexivity]. cbn [or_else]. change (Build_external _ _ _ _) with x.
          destruct lower_function; [| reflexivity]. unfold option_map, joined. now rewrite unchanged_calls. }
-    unfold function_in in Hfn. destruct (lookup name _) as [[[| g] earlier] |] eqn:Hname; [discriminate | injection Hfn as -> | discriminate].
-    refine (logic_sound U x _ bits (file_laid_out F) _ _ f name fn earlier _ _ _ _ _ Hname _ Harity _ (Hderivable more)).
+    unfold function_in in Hfn.
+    destruct (lookup name _) as [[[| g] earlier] |] eqn:Hname; [discriminate | injection Hfn as -> | discriminate].
+    refine (logic_sound U x _ bits (file_laid_out F) _ _ f name fn earlier _ _ _ _ _ Hname _ Harity _
+      (Hderivable more)).
     - split; [reflexivity | clear - Hbits; lia].
     - now split.
     - intros y p rest (kernel & before & after & (Hmeets & _ & Hcount & Hsecret & Hroom%N.leb_le) & Hplace)%Hlookup.
-      exists kernel, before, after. split; [now split | split; [exact Hcount | split; [clear - Hroom; cbn [x external_of own_stack]; lia | exact Hplace]]].
-    - intros Hnone. pose proof (proj1 (forallb_forall _ _) (Haccepted more) bits ltac:(clear - Hbits; cbn [In]; lia)) as Hgiven.
+      exists kernel, before, after. split; [now split | split;
+        [exact Hcount | split; [clear - Hroom; cbn [x external_of own_stack]; lia | exact Hplace]]].
+    - intros Hnone. pose proof (proj1 (forallb_forall _ _) (Haccepted more) bits ltac:(clear - Hbits;
+        cbn [In]; lia)) as Hgiven.
       cbv beta in Hgiven. fold x in Hgiven. rewrite Hnone in Hgiven. discriminate Hgiven.
     - clear - Hstack. cbn [x external_of own_stack]. lia.
   Qed.

@@ -34,7 +34,8 @@ Proof.
   rewrite seq_S, map_app, fold_left_app. cbn [map fold_left]. rewrite Nat.add_0_l.
   rewrite <- (firstn_skipn (128 * count) (firstn _ data)), firstn_firstn, Nat.min_l, skipn_firstn_comm by lia.
   replace (128 * S count - 128 * count)%nat with 128%nat by lia. rewrite feed_app, IH by lia.
-  apply feed_block; [reflexivity |]. unfold length_of. rewrite firstn_length_le; [reflexivity | rewrite skipn_length; lia].
+  apply feed_block; [reflexivity |]. unfold length_of.
+  rewrite firstn_length_le; [reflexivity | rewrite skipn_length; lia].
 Qed.
 
 (** * The end of a message of [n] bytes *)
@@ -48,11 +49,13 @@ Proof.
   rewrite !app_length, repeat_length, rev_length, encode_length. cbn [List.length]. lia.
 Qed.
 
-Lemma digest_sha512 message : length_of message < 2 ^ 64 -> digest (feed begun message) (length_of message) = Sha512.sha512 message.
+Lemma digest_sha512 message : length_of message < 2 ^ 64 ->
+  digest (feed begun message) (length_of message) = Sha512.sha512 message.
 Proof.
   intros Hshort. unfold digest, Sha512.sha512. rewrite Z.mod_small, <- feed_app by (unfold length_of in *; lia).
   change (message ++ _) with (Sha512.pad message). destruct (padded_length message) as [count Hcount].
-  rewrite Hcount, Nat.div_mul by discriminate. rewrite <- (firstn_all2 (n := 128 * count) (Sha512.pad message)) at 1 by lia.
+  rewrite Hcount, Nat.div_mul by discriminate.
+  rewrite <- (firstn_all2 (n := 128 * count) (Sha512.pad message)) at 1 by lia.
   unfold begun. now rewrite feed_blocks by lia.
 Qed.
 
@@ -66,10 +69,12 @@ Proof. split; reflexivity. Qed.
 Lemma continues_feed {v n message} data k : continues v n message -> length_of data = k ->
   continues (feed v data) (n + k) (message ++ data).
 Proof.
-  intros [-> Hn] <-. split; [now rewrite feed_app |]. now rewrite length_of_app, <- Zplus_mod_idemp_l, Hn, Zplus_mod_idemp_l.
+  intros [-> Hn] <-. split; [now rewrite feed_app |].
+  now rewrite length_of_app, <- Zplus_mod_idemp_l, Hn, Zplus_mod_idemp_l.
 Qed.
 
-Lemma continues_digest {v n message} : continues v n message -> length_of message < 2 ^ 64 -> digest v n = Sha512.sha512 message.
+Lemma continues_digest {v n message} : continues v n message -> length_of message < 2 ^ 64 ->
+  digest v n = Sha512.sha512 message.
 Proof. intros [-> Hn] Hshort. rewrite <- digest_sha512 by exact Hshort. unfold digest. now rewrite Hn. Qed.
 
 (** * In memory *)
@@ -100,25 +105,30 @@ Proof. intros [_ Hcount]. rewrite <- (Z.add_0_r (hash + 192)), <- (slice_nth _ _
 Lemma same_position n k : n mod 2 ^ 64 = k mod 2 ^ 64 -> n mod 128 = k mod 128.
 Proof. lia. Qed.
 
-Lemma has_hashed_slice message m hash : has_hashed message (slice m hash 200) <-> hashing hash (feed begun message) (length_of message) m.
+Lemma has_hashed_slice message m hash : has_hashed message (slice m hash 200) <->
+  hashing hash (feed begun message) (length_of message) m.
 Proof.
   unfold has_hashed, hashing, buffered, has. fold begun (feed begun message).
   pose proof (Z.mod_pos_bound (length_of message) 128 eq_refl) as Hused. revert Hused.
-  generalize (length_of message mod 128), (encode 8 (length_of message)), (feed begun message). intros used count [state pending] Hused.
+  generalize (length_of message mod 128), (encode 8 (length_of message)), (feed begun message).
+  intros used count [state pending] Hused.
   rewrite !member_slice, Z.add_0_r, pair_equal_spec by lia. cbn [fst snd]. tauto.
 Qed.
 
 (** Any 200 bytes are some hash in progress. *)
-Lemma hash_given m hash : exists v n, hashing hash v n m /\ forall message, has_hashed message (slice m hash 200) -> continues v n message.
+Lemma hash_given m hash : exists v n, hashing hash v n m /\ forall message, has_hashed message (slice m hash 200) ->
+  continues v n message.
 Proof.
   set (n := little m (hash + 192) 8). exists (slice m hash 64, slice m (hash + 64) (n mod 128)), n. split.
   - split; [split; [now apply Z.mod_pos_bound | split; reflexivity] | symmetry; apply (encode_little m _ 8)].
   - intros message [(_ & Hstate & Hpending) Hcount]%has_hashed_slice.
-    assert (Hn : n mod 2 ^ 64 = length_of message mod 2 ^ 64) by (unfold n, little; rewrite Hcount, decode_encode; apply Zmod_mod).
+    assert (Hn : n mod 2 ^ 64 = length_of message mod 2 ^ 64)
+      by (unfold n, little; rewrite Hcount, decode_encode; apply Zmod_mod).
     split; [| exact Hn]. rewrite (same_position _ _ Hn), Hstate, Hpending. symmetry. apply surjective_pairing.
 Qed.
 
-Lemma hash_left {hash v n m message} : hashing hash v n m -> continues v n message -> has_hashed message (slice m hash 200).
+Lemma hash_left {hash v n m message} : hashing hash v n m -> continues v n message ->
+  has_hashed message (slice m hash 200).
 Proof.
   intros [Hbuffered Hcount] [-> Hn]. apply has_hashed_slice. split; [now rewrite <- (same_position _ _ Hn) |].
   rewrite <- encode_mod in *. change (256 ^ Z.of_nat 8) with (2 ^ 64) in *. now rewrite <- Hn.

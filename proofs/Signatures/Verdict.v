@@ -33,10 +33,13 @@ Proof. intros Hq%on_curve_range. assert (HP : P < 2 ^ 256) by reflexivity. lia. 
 
 Lemma affine_coordinates q : on_curve q = true -> affine (coordinates q) = q.
 Proof.
-  intros [Hx Hy]%coordinate_ranges. destruct q as [x y]. unfold affine, coordinate, coordinates, bits. cbn [fst snd] in *.
-  rewrite decode_app, encode_length, !decode_32 by assumption. change (pow2 (256 * 0)) with 1. change (pow2 (256 * 1)) with (2 ^ 256).
+  intros [Hx Hy]%coordinate_ranges. destruct q as [x y]. unfold affine, coordinate, coordinates, bits.
+  cbn [fst snd] in *.
+  rewrite decode_app, encode_length, !decode_32 by assumption. change (pow2 (256 * 0)) with 1.
+  change (pow2 (256 * 1)) with (2 ^ 256).
   change (pow2 256) with (2 ^ 256). change (256 ^ Z.of_nat 32) with (2 ^ 256).
-  rewrite Z.div_1_r, Z.mul_comm, Z_mod_plus_full, Z_div_plus_full, Z.div_small, Z.add_0_l, !Z.mod_small by (assumption || discriminate). reflexivity.
+  rewrite Z.div_1_r, Z.mul_comm, Z_mod_plus_full, Z_div_plus_full, Z.div_small, Z.add_0_l, !Z.mod_small
+    by (assumption || discriminate). reflexivity.
 Qed.
 
 (** * The rules *)
@@ -65,9 +68,11 @@ Proof.
   rewrite (multiply_times n q Hq) by (clear Hq; lia). exact (times_on_curve n q Hq).
 Qed.
 
-Lemma difference_on_curve s k a c : on_curve a = true -> on_curve c = true -> on_curve (difference (s mod L) (k mod L) a c) = true.
+Lemma difference_on_curve s k a c : on_curve a = true -> on_curve c = true ->
+  on_curve (difference (s mod L) (k mod L) a c) = true.
 Proof.
-  intros Ha Hc. exact (add_on_curve _ _ (multiple_on_curve s _ base_on_curve) (negate_on_curve _ (add_on_curve _ _ (multiple_on_curve k _ Ha) Hc))).
+  intros Ha Hc. exact (add_on_curve _ _ (multiple_on_curve s _ base_on_curve)
+    (negate_on_curve _ (add_on_curve _ _ (multiple_on_curve k _ Ha) Hc))).
 Qed.
 
 Lemma subtracted_last b a r : on_curve b = true -> on_curve a = true -> on_curve r = true ->
@@ -95,13 +100,16 @@ Qed.
 
 (** R decodes to a sound point that is [e], just if it is the encoding of [e] and does not look small. *)
 Lemma commitment_tests data e : 0 <= decode data < 2 ^ 256 -> on_curve e = true ->
-  (decode (encode_point e) =? decode data) && negb (looks_small data) = true <-> decode_point data = Some e /\ Ed25519.is_sound data e = true.
+  (decode (encode_point e) =? decode data) && negb (looks_small data) = true <->
+    decode_point data = Some e /\ Ed25519.is_sound data e = true.
 Proof.
-  intros Hrange He. assert (Hsame : (decode (encode_point e) =? decode data) && negb (looks_small data) = Ed25519.is_sound data e).
+  intros Hrange He. assert (Hsame :
+    (decode (encode_point e) =? decode data) && negb (looks_small data) = Ed25519.is_sound data e).
   { unfold Ed25519.is_sound. rewrite <- (encoding_looks_small e He). unfold looks_small, y_of.
     destruct (Z.eqb_spec (decode (encode_point e)) (decode data)) as [-> |]; [| rewrite !andb_false_l]; reflexivity. }
   rewrite Hsame. clear Hsame. split; [intros Hsound; split; [| exact Hsound] | intros [_ Hsound]; exact Hsound].
-  apply andb_prop in Hsound as [Hvalue%Z.eqb_eq _]. rewrite <- (decode_by_value _ _ Hvalue). exact (decode_encode_point e He).
+  apply andb_prop in Hsound as [Hvalue%Z.eqb_eq _]. rewrite <- (decode_by_value _ _ Hvalue).
+  exact (decode_encode_point e He).
 Qed.
 
 Theorem verify_by_tests strict domain key message signature :
@@ -109,26 +117,37 @@ Theorem verify_by_tests strict domain key message signature :
   Ed25519.verify strict domain key message signature =
   all_tests strict key signature (Sha512.sha512 (domain ++ firstn 32 signature ++ key ++ message)).
 Proof.
-  unfold Ed25519.verify, Ed25519.hash_to_scalar, all_tests. cbv zeta. generalize (Sha512.sha512 (domain ++ firstn 32 signature ++ key ++ message)).
+  unfold Ed25519.verify, Ed25519.hash_to_scalar, all_tests. cbv zeta.
+  generalize (Sha512.sha512 (domain ++ firstn 32 signature ++ key ++ message)).
   generalize (firstn 32 signature), (skipn 32 signature). intros r s k Hkey Hr Hs. rewrite <- (is_reduced_below s Hs).
-  replace ((if strict then strict_tests else zip215_tests) key r s k) with (if strict then strict_tests key r s k else zip215_tests key r s k)
+  replace ((if strict then strict_tests else zip215_tests) key r s k) with
+    (if strict then strict_tests key r s k else zip215_tests key r s k)
     by (destruct strict; reflexivity).
-  unfold strict_tests, zip215_tests, combined, decoded. generalize (decode_on_curve key) (fun a => sound_by_tests key a Hkey).
-  generalize (decode_on_curve r) (fun e => commitment_tests r e Hr). generalize (decode_point key), (decode_point r). clear.
-  intros [a |] found Hr Hcommitment Ha Hsound; cbn [is_given or_else]; [| destruct strict; rewrite !andb_false_l; reflexivity].
+  unfold strict_tests, zip215_tests, combined, decoded.
+  generalize (decode_on_curve key) (fun a => sound_by_tests key a Hkey).
+  generalize (decode_on_curve r) (fun e => commitment_tests r e Hr).
+  generalize (decode_point key), (decode_point r). clear.
+  intros [a |] found Hr Hcommitment Ha Hsound; cbn [is_given or_else];
+    [| destruct strict; rewrite !andb_false_l; reflexivity].
   specialize (Ha a eq_refl). rewrite (Hsound a eq_refl), !andb_true_l. clear Hsound.
-  destruct (is_reduced s) eqn:Hs; [apply Z.eqb_eq in Hs | destruct strict, found; rewrite ?andb_false_r, ?andb_false_l; reflexivity].
+  destruct (is_reduced s) eqn:Hs;
+    [apply Z.eqb_eq in Hs | destruct strict, found; rewrite ?andb_false_r, ?andb_false_l; reflexivity].
   specialize (Hcommitment _ (difference_on_curve (decode s) (decode k) a _ Ha neutral_on_curve)).
   pose proof (fun c => difference_on_curve (decode s) (decode k) a c Ha) as Hdifference.
-  pose proof (fun c => subtracted_last _ _ c (multiple_on_curve (decode s) _ base_on_curve) (multiple_on_curve (decode k) _ Ha)) as Hlast.
+  pose proof (fun c => subtracted_last _ _ c (multiple_on_curve (decode s) _ base_on_curve)
+    (multiple_on_curve (decode k) _ Ha)) as Hlast.
   unfold difference in *. rewrite Hs in *. revert Hcommitment Hdifference Hlast.
-  generalize (multiply (decode s) BASE), (multiply (decode k mod L) a), (y_of key =? snd a), (looks_small key). clear - Hr.
+  generalize (multiply (decode s) BASE), (multiply (decode k mod L) a), (y_of key =? snd a), (looks_small key).
+  clear - Hr.
   intros sB kA canonical small Hcommitment Hdifference Hlast. destruct strict.
-  - revert Hcommitment. generalize (decode (encode_point (add sB (negate (add kA NEUTRAL)))) =? decode r), (looks_small r).
-    intros same small_r Hcommitment. transitivity (canonical && negb small && (same && negb small_r)); [| clear; now destruct canonical, small, same, small_r].
+  - revert Hcommitment. generalize (decode (encode_point (add sB (negate (add kA NEUTRAL)))) =? decode r),
+      (looks_small r).
+    intros same small_r Hcommitment. transitivity (canonical && negb small && (same && negb small_r));
+      [| clear; now destruct canonical, small, same, small_r].
     apply eq_iff_eq_true. rewrite (andb_true_iff _ (same && _)), Hcommitment. clear Hcommitment Hdifference.
     destruct found as [c |]; [| split; [discriminate | intros (_ & Hnone & _); discriminate Hnone]].
-    rewrite andb_true_l, 2 andb_true_iff, equal_iff, (Hlast c (Hr c eq_refl)). clear. generalize (add sB (negate (add kA NEUTRAL))). intros e.
+    rewrite andb_true_l, 2 andb_true_iff, equal_iff, (Hlast c (Hr c eq_refl)). clear.
+    generalize (add sB (negate (add kA NEUTRAL))). intros e.
     split; [intros [[Hkey Hsound] ->] | intros (Hkey & [= ->] & Hsound)]; auto.
   - destruct found as [c |]; cbn [is_given or_else]; [| rewrite !andb_false_l; reflexivity].
     rewrite !andb_true_l. symmetry. exact (encoding_looks_small _ (Hdifference c (Hr c eq_refl))).
@@ -141,7 +160,8 @@ Corollary verify_in_memory {p q signature key m} strict domain message : has p 6
   all_tests strict key signature (Sha512.sha512 (domain ++ firstn 32 signature ++ key ++ message)) =
   Ed25519.verify strict domain key message signature.
 Proof.
-  intros [Hr%value_range [Hs _]%value_range]%has_halves Hkey%value_range. symmetry. exact (verify_by_tests _ _ _ _ _ Hkey Hr Hs).
+  intros [Hr%value_range [Hs _]%value_range]%has_halves Hkey%value_range. symmetry.
+  exact (verify_by_tests _ _ _ _ _ Hkey Hr Hs).
 Qed.
 
 (** * The table *)

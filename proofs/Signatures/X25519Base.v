@@ -23,9 +23,12 @@ Proof. intros Hunit Hnames. split; by_computing Hunit Hnames. Qed.
 Theorem x25519_base base encode : meets c_abi ed25519_base_kernel base -> meets c_abi ed25519_encode_kernel encode ->
   meets_above (base_callees base encode) rung_x25519_base LibX25519.source "rung_x25519_base".
 Proof.
-  intros Hbase Hencode. assert (Hcallees : suitable (file_calls x25519_file) 12288 (base_callees base encode)) by each_callee.
+  intros Hbase Hencode. assert (Hcallees : suitable (file_calls x25519_file) 12288 (base_callees base encode))
+    by each_callee.
   public_function x25519_file Hcallees. clear. intros C Hunit [Base Hfile]%(x25519_provides Hunit). clear Hunit.
   arguments [| out [| p [|]]]. intros _. pose proof (has_here m p 32) as Hsecret. scratch_array.
-  call clamp_calls. advance. intros Hclamped. call multiply_calls. advance. rewrite decode_clamped. intros point Hpoint Hout. conclude.
-  split; [reflexivity |]. rewrite Hout, <- (FixedBase.fixed_base_is_x25519 _ _ Hpoint). unfold encoded. cbn [Z.eqb]. reflexivity.
+  call clamp_calls. advance. intros Hclamped. call multiply_calls. advance.
+  rewrite decode_clamped. intros point Hpoint Hout. conclude.
+  split; [reflexivity |]. rewrite Hout, <- (FixedBase.fixed_base_is_x25519 _ _ Hpoint).
+  unfold encoded. cbn [Z.eqb]. reflexivity.
 Qed.

@@ -66,7 +66,8 @@ Definition is_signer (now : stage) (signer : bytes) : Prop :=
       member 592 1 signer = [1] /\ key_at 400 seed signer /\ has_hashed (prefix_of seed ++ first) (member 0 200 signer)
   | SecondPass seed first second =>
       let commitment := commitment_of (nonce_of seed first) in
-      member 592 1 signer = [2] /\ key_at 400 seed signer /\ has_hashed (prefix_of seed ++ second) (member 0 200 signer) /\
+      member 592 1 signer = [2] /\ key_at 400 seed signer /\
+        has_hashed (prefix_of seed ++ second) (member 0 200 signer) /\
       has_hashed (commitment ++ Ed25519.public_key seed ++ second) (member 200 200 signer) /\
       member 496 64 signer = nonce_of seed first /\ member 560 32 signer = commitment
   end.
@@ -74,7 +75,8 @@ Definition is_signer (now : stage) (signer : bytes) : Prop :=
 Definition rung_ed25519_signer_init := c_function [State 593; Input 96] [] (fun ins outs status =>
   status = OK /\ forall seed, key_at 0 seed ins#1 -> is_signer (FirstPass seed []) outs#0).
 
-Definition rung_ed25519_signer_update := c_function [State 593; Message; Length] [192; 392; 592] (fun ins outs status =>
+Definition rung_ed25519_signer_update :=
+  c_function [State 593; Message; Length] [192; 392; 592] (fun ins outs status =>
   forall now, is_signer now ins#0 ->
   match now with
   | Wiped => status = ERR_STREAM /\ is_signer Wiped outs#0
