@@ -12,9 +12,14 @@ from tests.support import ROOT
 
 BITS = {"uint8_t": 8, "uint32_t": 32, "uint64_t": 64, "__uint128_t": 128}
 SCALAR, BUFFER = "scalar", "buffer"  # shapes other than the length of an array
-PRIVATE_HEADERS = ("kernels.h", "field_kernels.h", "field_dispatch.h")
-BYTE_MEMBERS = ("kind", "backend", "bytes", "slot", "named", "montgomery")
-ARRAY_MEMBERS = {"modulus": 80, "r_squared": 1280}
+PRIVATE_HEADERS = ("kernels.h", "edwards_kernels.h", "field_kernels.h", "field_dispatch.h")
+STRUCTS = {
+    "field": "rung_field",
+    "hasher": "rung_sha512_state",
+    "key": "rung_ed25519_key",
+    "verifier": "rung_ed25519_verifier",
+    "signer": "rung_ed25519_signer",
+}
 
 
 class RefusedError(Exception):
@@ -65,13 +70,24 @@ def prototype(name, *headers):
     return Signature(found[1], [variable for _, variable in parameters], external=True)
 
 
+@cache
+def members(struct):
+    """The shape of each member of a struct of rung.h."""
+    header = (ROOT / "lib/rung.h").read_text()
+    (body,) = re.findall(rf"typedef struct {struct} {{(.*?)}}", header, re.DOTALL)
+    found = re.findall(r"(\w+)(?:\[(\d+)\])?[,;]", body)
+    return {name: int(length) if length else SCALAR for name, length in found}
+
+
 def parameter(tree):
     if tree.data == "size_parameter":
         return tree.children[0], Variable("size_t", SCALAR, const=True, public=True)
     if tree.data == "void_parameter":
         return tree.children[1], Variable("void", BUFFER, bool(tree.children[0]))
-    if tree.data == "field_parameter":
-        return "field", Variable("rung_field", BUFFER, bool(tree.children[0]))
+    if tree.data == "struct_parameter":
+        const, struct, name = tree.children
+        require(STRUCTS[spelling(name)] == spelling(struct), "a struct has another's name")
+        return spelling(name), Variable(spelling(struct), BUFFER, bool(const))
     const, word, name, *length = tree.children
     if tree.data == "word_parameter":
         return name, Variable(spelling(word), SCALAR, const=True)
@@ -79,7 +95,7 @@ def parameter(tree):
 
 
 def spelling(tree):
-    """The one token under a `word`, `result` or `assignment`."""
+    """The one token under a `word`, `result`, `assignment` or the like."""
     (child,) = tree.children
     return spelling(child) if isinstance(child, Tree) else str(child)
 
@@ -120,7 +136,7 @@ def initialize(variable, values):
 
 def expanded(text):
     """With the number in place of each name that is defined as one."""
-    for line, name, value in re.findall(r"^(#define (FIELD_\w+) (\w+))$", text, re.MULTILINE):
+    for line, name, value in re.findall(r"^(#define ([A-Z]\w+) (\w+))$", text, re.MULTILINE):
         before, after = text.split(line + "\n", 1)
         text = before + line + "\n" + re.sub(rf"\b{name}\b", value, after)
     return text
@@ -259,7 +275,7 @@ class Body:
         self.declare(name, Variable("uint8_t", BUFFER, const=False))
 
     def on_assign(self, place, assignment, value):
-        name = "field" if place.data == "member" else place.children[0]
+        name = spelling(place.children[0]) if place.data == "member" else place.children[0]
         operator = spelling(assignment).removesuffix("=")
         require(not self.variable(name).const, f"{name} is read-only")
         if operator:
@@ -298,18 +314,18 @@ class Body:
     def on_return_ok(self):
         require(self.result == "int", "wrong kind of return")
 
-    def on_return_status(self, name, mask, flag_type="uint32_t"):
-        require(number(mask) == 1, "wrong kind of return")
+    def on_return_errors(self, *errors):
         self.on_return_ok()
-        expect(flag_type, self.on_place(name, None))
-
-    def on_return_failure(self, name, mask):
-        self.on_return_status(name, mask, "size_t")
+        for error in errors:
+            name, mask, _ = error.children
+            require(number(mask) == 1, "wrong kind of return")
+            self.on_place(name, None)
 
     # Expressions. Each returns its type, or its value if it is a number.
 
     def on_call(self, name, *arguments):
-        callee = self.scope.get(name) or prototype(name, *PRIVATE_HEADERS)
+        headers = ("rung.h",) if name == "rung_wipe" else PRIVATE_HEADERS
+        callee = self.scope.get(name) or prototype(name, *headers)
         require(isinstance(callee, Signature), f"{name} is not a function")
         require(len(arguments) == len(callee.parameters), "wrong number of arguments")
         for wanted, argument in zip(callee.parameters, arguments, strict=True):
@@ -326,24 +342,25 @@ class Body:
         match argument:
             case Tree(data="as_bytes", children=[_, word, inner]):
                 given, offset = self.pointer(inner)
-                require(given.type in ("void", "rung_field"), "only untyped memory is cast")
+                require(given.type in ("void", *STRUCTS.values()), "only untyped memory is cast")
                 expect("uint8_t", spelling(word))
                 return replace(given, type="uint8_t"), offset
             case Tree(data="sum", children=[base, "+", index]):
                 offset = self.visit(index)
                 expect("size_t", offset)
                 return self.pointer(base)[0], offset if isinstance(offset, int) else 0
-            case Tree(data="field"):
-                return self.variable("field"), 0
-            case Tree(data="member", children=[name]) if name in ARRAY_MEMBERS:
-                return Variable("uint8_t", ARRAY_MEMBERS[name], self.variable("field").const), 0
+            case Tree(data="struct", children=[name]):
+                return self.variable(spelling(name)), 0
+            case Tree(data="member", children=[struct, name]):
+                return self.member(struct, name), 0
         require(argument.data == "place" and not argument.children[1], "not an array")
         return self.variable(argument.children[0]), 0
 
     def pass_array(self, wanted, argument):
         given, offset = self.pointer(argument)
         require(given.shape != SCALAR, "not an array")
-        expect(wanted.type, "uint8_t" if given.type == "void" else given.type)
+        if wanted.type != "void":
+            expect(wanted.type, "uint8_t" if given.type == "void" else given.type)
         require(wanted.const or not given.const, "const is dropped")
         if given.shape != BUFFER:
             needed = 0 if wanted.shape == BUFFER else wanted.shape
@@ -377,19 +394,25 @@ class Body:
     def on_size_max(self):
         return "size_t"
 
-    on_field_size = on_size_max
+    def on_struct_size(self, _struct):
+        return "size_t"
 
     def on_not_null(self, name):
         expect("void", self.variable(name).type)
         return "size_t"
 
-    def on_field(self, *_):
+    def on_struct(self, *_):
         raise RefusedError("a pointer is not a value")
 
-    on_as_bytes = on_field
+    on_as_bytes = on_struct
 
-    def on_member(self, name):
-        require(self.variable("field") and name in BYTE_MEMBERS, f"{name} is not a byte of a field")
+    def member(self, struct, name):
+        owner = self.variable(spelling(struct))
+        require(name in members(owner.type), f"{name} is not a member")
+        return Variable("uint8_t", members(owner.type)[name], owner.const)
+
+    def on_member(self, struct, name):
+        require(self.member(struct, name).shape == SCALAR, f"{name} is not a byte")
         return "uint8_t"
 
     def on_complement(self, operand):

@@ -9,6 +9,10 @@ from tests.support import ROOT
 
 HAND_WRITTEN = [
     "lib/bytes.h",
+    "lib/ed25519_base.h",
+    "lib/sha512.h",
+    "lib/sha512.c",
+    "lib/ed25519.c",
     "lib/x25519.c",
     "lib/kummer.c",
     "lib/wipe.c",
@@ -18,7 +22,7 @@ HAND_WRITTEN = [
 
 
 def shipped(generated="[kx]*"):
-    """By default without the field kernels, which take seconds to parse."""
+    """By default with the ladders as the only kernels: the others take seconds to parse."""
     paths = [
         *(ROOT / name for name in HAND_WRITTEN),
         *sorted(ROOT.glob(f"extracted/c/{generated}")),
@@ -27,9 +31,10 @@ def shipped(generated="[kx]*"):
 
 
 def test_shipped_files_conform_and_define_every_proved_function():
-    headers = (ROOT / "lib/rung.h").read_text() + (ROOT / "lib/kernels.h").read_text()
+    public = (ROOT / "lib/rung.h").read_text()
+    headers = public + (ROOT / "lib/kernels.h").read_text()
     declared = set(re.findall(r"\b(rung_(?:x25519|kummer)\w*)\(", headers))
-    declared |= set(re.findall(r"\b(rung_(?:field|vec)_\w+)\(", (ROOT / "lib/rung.h").read_text()))
+    declared |= set(re.findall(r"\b(rung_(?:field_|vec_|sha512|ed25519)\w*)\(", public))
     in_c = {name for name in declared if not name.endswith(("_kernel", "_avx2", "_neon"))}
     assert {name for name in check(shipped()) if name.startswith("rung_")} == {"rung_wipe", *in_c}
 
@@ -40,6 +45,12 @@ def test_the_field_kernels_conform():
     assert len(declared) == 20 and set(declared) <= set(check(shipped("*")))
 
 
+def test_the_kernels_of_ed25519_conform():
+    header = (ROOT / "lib/edwards_kernels.h").read_text()
+    declared = re.findall(r"\b(rung_\w+_portable\d+)\(", header)
+    assert len(declared) == 12 and set(declared) <= set(check(shipped("[!f]*")))
+
+
 @pytest.mark.parametrize(
     ("path", "old", "new", "reason"),
     [
@@ -48,6 +59,15 @@ def test_the_field_kernels_conform():
         ("extracted/c/kummer_portable32.c", "kummer_32_swap", "kummer_64_swap", "defined twice"),
         ("lib/kummer.c", "peer + 32", "peer + 33", "too short"),
         ("lib/kummer.c", "RUNG_WIPE(term);", "", "not wiped"),
+        ("lib/sha512.c", "hasher->hash", "hasher->state", "not a member"),
+        ("lib/ed25519.c", "signer->pass = 1", "signer->nonce = 1", "not a byte"),
+        (
+            "lib/ed25519.c",
+            "bytes_copy(signer->scalar",
+            "bytes_copy(key->scalar",
+            "const is dropped",
+        ),
+        ("lib/ed25519.c", "rung_ed25519_key *key", "rung_ed25519_key *signer", "another's name"),
         ("lib/wipe.c", "uint8_t *bytes", "uint32_t *bytes", "implicit conversion"),
     ],
 )

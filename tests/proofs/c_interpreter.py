@@ -71,5 +71,7 @@ def compiled_answers(folder, command, calls):
     source, program = folder / "harness.c", folder / "harness"
     source.write_text(f"{text}int main(void) {{\n{''.join(map(c_call, calls))}}}\n")
     dispatch = f"-Drung_{first.curve}_kernel={first.kernel.name}"
-    run(*command, "-std=c11", "-w", dispatch, f"-I{ROOT / 'lib'}", "-o", program, source)
+    # A function that is not called may need other kernels.
+    flags = "-std=c11", "-w", "-ffunction-sections", "-Wl,--gc-sections"
+    run(*command, *flags, dispatch, f"-I{ROOT / 'lib'}", "-o", program, source)
     return [line.split() for line in output(program).splitlines()]

@@ -1,12 +1,15 @@
 """The C front end agrees with gcc and clang, and gives no meaning to what C leaves open."""
 
 import random
+import re
+import subprocess
 
 import pytest
 
 from proofs.tools import embed_c
 from proofs.tools.embed import RefusedError
 from spec import kummer, x25519
+from tests.portable.subset import STRUCTS, members
 from tests.proofs.c_interpreter import Call, FrontEnd, Function, compiled_answers
 from tests.proofs.c_programs import KERNEL, LONGEST_LOOP, Program
 from tests.support import ROOT
@@ -75,7 +78,7 @@ def shipped(curve, bits, name, *inputs):
 SECRET = random.Random(2).randbytes(32)
 SHIPPED = [
     (shipped("x25519", 64, "rung_x25519", SECRET, bytes(32)), None),
-    (shipped("x25519", 32, "rung_x25519_base", SECRET), x25519.x25519(SECRET, x25519.BASE)),
+    (shipped("x25519", 32, "rung_x25519", SECRET, x25519.BASE), x25519.x25519(SECRET, x25519.BASE)),
     (shipped("kummer", 64, "rung_kummer_dh", SECRET, kummer.BASE), kummer.public_key(SECRET)),
     (shipped("kummer", 32, "rung_kummer_dh", SECRET, bytes(range(48))), None),
 ]
@@ -88,6 +91,23 @@ def test_shipped_files(front_end, call, out, tmp_path):
     assert answer[:2] == (["0", f"x{out.hex()}"] if out else rejected)
     for compiler, *_ in COMPILERS:
         assert compiled_answers(tmp_path, (compiler,), [call]) == [answer]
+
+
+def test_the_model_has_the_structs_and_errors_of_the_header():
+    syntax = (ROOT / "proofs/Machine/C/Syntax.v").read_text()
+    structs = re.findall(r'\("(\w+)", Build_struct "(\w+)" (\w+)(.*?\])\)', syntax, re.DOTALL)
+    (field_size,) = re.findall(r"field_size : Z := (\d+)", syntax)
+    assert {name: struct for name, struct, _, _ in structs} == STRUCTS
+    facts = [f"{name} == -{n}" for name, n in re.findall(r'\("(RUNG_ERR_\w+)", (\d+)\)', syntax)]
+    assert len(facts) == 5
+    for _, struct, size, listed in structs:
+        offsets = dict(re.findall(r'\("(\w+)", (\d+)\)', listed))
+        assert offsets.keys() == members(struct).keys()
+        facts += [f"offsetof({struct}, {name}) == {offset}" for name, offset in offsets.items()]
+        facts.append(f"sizeof({struct}) == {size.replace('field_size', field_size)}")
+    text = '#include "rung.h"\n' + "".join(f'_Static_assert({fact}, "");\n' for fact in facts)
+    command = ["cc", "-fsyntax-only", f"-I{ROOT / 'lib'}", "-xc", "-"]
+    subprocess.run(command, input=text, text=True, check=True)
 
 
 def test_wipe(front_end):
@@ -198,7 +218,10 @@ REFUSED = [
     ("uint32_t bytes = 0; RUNG_WIPE(bytes);", "uint32_t rung_bytes = 0; RUNG_WIPE(rung_bytes);"),
     ("uint32_t z = 0;", "uint32_t size_t = 0;"),
     ("uint32_t z = 0;", "uint32_t field = 0;"),
+    ("uint32_t z = 0;", "uint32_t signer = 0;"),
     ("(void)x;", "(void)z;"),
+    ("v = 1; RUNG_SCRUB();", "RUNG_SCRUB(); v = 1;"),
+    ("\n#define HASH_A 1\nv = HASH_A;", "\n#define RUNG_A 1\nv = RUNG_A;"),
     ("\n#define FIELD_A 1\nv = FIELD_A;", "\n#define FIELD_A 1 + 1\nv = FIELD_A;"),
     ("\n#define FIELD_A 1\nv = FIELD_A;", "\n#define FIELD_A \nv = FIELD_A;"),
     ("\n#define FIELD_A 1\nv = FIELD_A;", "v = FIELD_A;\n#define FIELD_A 1\n"),

@@ -2,7 +2,6 @@
 
 import re
 import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -81,18 +80,6 @@ def test_a_format_of_the_kernels_field_earns_its_claim(project):
 def test_a_format_of_another_field_earns_none(project, sizes, blamed):
     with pytest.raises(ProofError, match=rf"(?s)Error:.*{blamed}"):
         report_on_p127(project, sizes)
-
-
-def test_the_model_has_the_layout_of_rung_field():
-    syntax = (ROOT / "proofs/Machine/C/Syntax.v").read_text()
-    members = dict(re.findall(r'\("(\w+)", (\d+)\)', syntax))
-    (size,) = re.findall(r"field_size : Z := (\d+)", syntax)
-    facts = [f"offsetof(rung_field, {name}) == {offset}" for name, offset in members.items()]
-    facts.append(f"sizeof(rung_field) == {size}")
-    text = '#include "rung.h"\n' + "".join(f'_Static_assert({fact}, "");\n' for fact in facts)
-    assert len(members) == 8
-    command = ["cc", "-fsyntax-only", f"-I{ROOT / 'lib'}", "-xc", "-"]
-    subprocess.run(command, input=text, text=True, check=True)
 
 
 @pytest.mark.parametrize("backend", BACKENDS, ids=lambda backend: backend.label)
