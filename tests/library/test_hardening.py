@@ -97,7 +97,8 @@ def test_every_function_has_a_size_and_unwind_information(subject):
     file = elf(subject.shared)
     entries = [entry for entry in file.get_dwarf_info().EH_CFI_entries() if isinstance(entry, FDE)]
     covered = {entry["initial_location"]: entry["address_range"] for entry in entries}
-    ours = [symbol for symbol in symbols(file) if symbol.name.startswith("rung_")]
+    # Clang names a function's static variable after it.
+    ours = [s for s in symbols(file) if s.name.startswith("rung_") and ".table" not in s.name]
     assert len(ours) > len(PUBLIC_FUNCTIONS)
     for symbol in ours:
         assert symbol["st_info"]["type"] == "STT_FUNC", symbol.name

@@ -37,6 +37,7 @@ def test_portable32_needs_no_c_library_no_gnu_c_and_no_128_bit_type(tmp_path):
         assert not re.search("asm|__attribute__|int128", ours)
         compile_c(*flags, "-c", "-o", tmp_path / "unit.o", path)
         needed = set(re.findall(r"U _?(\w+)", output("nm", tmp_path / "unit.o")))
+        needed.discard("GLOBAL_OFFSET_TABLE_")  # the linker's
         # A compiler may turn an initializer into one of these two, even when freestanding.
         assert needed <= {*DISPATCHERS, "rung_scrub_above", "rung_wipe", "memset", "memcpy"}
 

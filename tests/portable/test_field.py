@@ -143,6 +143,19 @@ def test_from_bytes_ignores_the_bits_above_the_prime(compiled):
         assert layout.join(limbs) == int.from_bytes(data, "little") % 2**layout.bits
 
 
+def inverted(compiled, limbs):
+    """A power works on limbs, and divsteps on the bytes of the least residue."""
+    layout, invert = compiled.layout, compiled.functions[f"{compiled.field.prefix}_invert"]
+    if layout.bits == 255:
+        out = ctypes.create_string_buffer(32)
+        invert(out, (layout.join(limbs) % layout.prime).to_bytes(32, "little"))
+        return int.from_bytes(out.raw, "little")
+    array = CTYPES[compiled.field.word] * layout.limbs
+    out = array()
+    invert(out, array(*limbs))
+    return layout.join(out)
+
+
 def test_swap_and_invert_where_there_is_a_ladder(compiled):
     layout, tight = compiled.layout, compiled.field.tight
     assert ("swap" in compiled.operations) == (compiled.field is not portable.SURFACE)
@@ -151,11 +164,8 @@ def test_swap_and_invert_where_there_is_a_ladder(compiled):
             assert compiled.call("swap", f, g, [0]) == [f, g]
             assert compiled.call("swap", f, g, [1]) == [g, f]
         if "invert" in compiled.operations:
-            array = CTYPES[compiled.field.word] * layout.limbs
-            out = array()
-            compiled.functions[f"{compiled.field.prefix}_invert"](out, array(*f))
             inverse = pow(layout.join(f), layout.prime - 2, layout.prime)
-            assert layout.join(out) % layout.prime == inverse
+            assert inverted(compiled, f) % layout.prime == inverse
 
 
 @pytest.mark.parametrize("name", OTHERS)
