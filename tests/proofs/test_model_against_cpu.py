@@ -74,8 +74,8 @@ def test_jumps(model, agrees, states):
 @pytest.mark.parametrize(
     ("kernels", "states"),
     [
-        pytest.param(KERNELS, 3, id="ladders-3"),
-        pytest.param(KERNELS, 15, id="ladders-15", marks=pytest.mark.slow),
+        pytest.param(KERNELS, 3, id="curves-3"),
+        pytest.param(KERNELS, 15, id="curves-15", marks=pytest.mark.slow),
         pytest.param(FIELD_KERNELS, 1, id="fields-1", marks=pytest.mark.slow),
     ],
 )

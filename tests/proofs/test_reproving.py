@@ -29,7 +29,9 @@ def project(monkeypatch):
 
 
 def test_a_selection_has_the_kernels_and_the_functions_above_them():
-    assert files("x25519", "avx2") == {"Kernels/X25519Avx2", "Public/X25519Avx2"}
+    ladder = {"Kernels/X25519Avx2", "Public/X25519Avx2"}
+    assert files("x25519", "avx2") == {*ladder, "Public/X25519BaseAvx2"}
+    assert files("ed25519", "armv7") == {"Public/SignaturesPortable32"}
     assert files("p256,p127", "aarch64") == {"Kernels/FieldP256Aarch64", "Kernels/FieldP127Aarch64"}
     assert files("kummer", "neon") == files("kummer", "aarch64 armv7")
     assert files("wipe") == {"Public/Wipe"}
@@ -46,7 +48,7 @@ def test_the_parts_add_up_to_every_claim(project):
 @pytest.mark.parametrize(
     ("primitives", "backends", "complaint"),
     [
-        ("ed25519", "", "PRIMITIVE cannot be 'ed25519'. Choose from: x25519 kummer"),
+        ("ed448", "", "PRIMITIVE cannot be 'ed448'. Choose from: x25519 kummer"),
         ("", "sse2", "BACKEND cannot be 'sse2'. Choose from: avx2"),
         ("p256 x25519", "armv7", "no theorem for p256"),
         ("p256", "avx2 armv7", "no theorem for armv7"),
