@@ -10,7 +10,7 @@ PYTEST = RUNG_BUILD=$(call quote,$(abspath $(BUILD))) $(if $(TRIPLE),RUNG_TARGET
 skip = $(PYTHON) -m tools.results $(call quote,$(1)) $(call quote,$(2))
 
 # '+' shares the job slots with the runner. It is left out of a dry run, which has no results.
-DRY_RUN := $(findstring n,$(firstword -$(MAKEFLAGS)))
+DRY_RUN := $(findstring n,$(filter-out -%,$(firstword $(MAKEFLAGS))))
 JOBS ?= $(or $(patsubst -j%,%,$(filter -j%,$(MAKEFLAGS))),1)
 # `test` is the longest step, so it does not wait for the others.
 run_steps = @$(if $(DRY_RUN),,+)$(PYTHON) -m tools.check --make $(MAKE) --jobs $(JOBS) \

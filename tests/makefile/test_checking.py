@@ -109,6 +109,14 @@ def test_steps_run_side_by_side_after_the_one_that_they_share(project):
     assert (project / "log").read_text() == "once\n"
 
 
+def test_a_step_that_runs_alone_has_all_the_jobs(project):
+    (project / "mk/toy.mk").write_text(
+        ".PHONY: proofs\nproofs: writer reader\npipe: ; mkfifo pipe\n"
+        "writer: pipe ; timeout 20 sh -c 'echo > pipe'\nreader: pipe ; timeout 20 cat pipe\n"
+    )
+    assert check(project, "proofs", "-j2", "check") == (True, ["1 passed, 0 failed, 0 skipped"])
+
+
 def test_a_step_fails_with_the_one_that_it_needs(project):
     (project / "mk/toy.mk").write_text(".PHONY: proofs\nproofs: ; false\nuser: proofs ; true\n")
     passed, summary = check(project, "user proofs", "-j2", "check")
