@@ -7,7 +7,8 @@ From Rung.Hints Require Export Usage Landmarks.
 (** * Live registers *)
 
 Definition live_before (i : instruction) (after : PositiveSet.t) : PositiveSet.t :=
-  fold_right (fun u live => match u with Uses r _ => PositiveSet.add r live | Changes r => PositiveSet.remove r live end)
+  fold_right (fun u live => match u with Uses r _ => PositiveSet.add r live | Changes r =>
+    PositiveSet.remove r live end)
     after (instruction_uses i).
 
 Definition live_in (table : PositiveMap.t PositiveSet.t) (pc : N) : PositiveSet.t :=
@@ -30,7 +31,8 @@ Definition liveness (abi : convention) (c : code) : PositiveMap.t PositiveSet.t 
 (** Reading from one long literal would take as long as the literal. *)
 Fixpoint in_pieces (fuel : nat) (data : bytes) : Word.word :=
   match fuel, data with
-  | S fuel, _ :: _ => whole (8 * N.of_nat (length (firstn 64 data))) (Literal (decode (firstn 64 data))) ++ in_pieces fuel (skipn 64 data)
+  | S fuel, _ :: _ => whole (8 * N.of_nat (length (firstn 64 data))) (Literal (decode (firstn 64 data))) ++ in_pieces
+    fuel (skipn 64 data)
   | _, _ => []
   end.
 
@@ -47,7 +49,8 @@ Section Search.
 
   Definition as_furniture (v : view) (w : Word.word) : list (view * furniture) :=
     if word_atoms w then [(v, Fixed w)] else
-    match find (fun entry => word_eqb (snd entry) w) (numbered (saved A)) with Some (i, _) => [(v, Saved (N.to_nat i))] | None => [] end.
+    match find (fun entry => word_eqb (snd entry) w) (numbered (saved A)) with Some (i, _) =>
+      [(v, Saved (N.to_nat i))] | None => [] end.
 
   Fixpoint in_memory (k : region) (o : N) (w : Word.word) : list (view * furniture) :=
     match w with
@@ -55,7 +58,8 @@ Section Search.
     | q :: rest =>
         match origin q with
         | Literal _ => []
-        | _ => if (length_of q =? word_bits abi)%N then as_furniture (unsigned_view (Region k) o (length_of q)) [q] else []
+        | _ => if (length_of q =? word_bits abi)%N then as_furniture (unsigned_view (Region k) o (length_of q)) [q]
+          else []
         end ++ in_memory k (o + length_of q) rest
     end.
 
@@ -63,8 +67,10 @@ Section Search.
     let width r := match PositiveMap.find r widths with Some u => widest u | None => 0%N end in
     let registers := map (fun r => (Register r, width r)) (PositiveSet.elements (live_in live pc)) in
     let regions := map (region_entry abi p sh) (pushed_region :: frame_region :: argument_regions sh) in
-    let defined := filter (fun entry => if peek_view st (whole_view entry) then true else false) (registers ++ regions) in
-    let is_held l := existsb (fun entry => existsb (fun x => same_place (place (limb_view x)) l) (limbs (snd entry))) held in
+    let defined := filter (fun entry => if peek_view st (whole_view entry) then true
+      else false) (registers ++ regions) in
+    let is_held l := existsb (fun entry =>
+      existsb (fun x => same_place (place (limb_view x)) l) (limbs (snd entry))) held in
     {| stop_pc := Some pc; holders := held; in_use := defined;
        background := data :: flat_map (fun entry =>
          match fst entry, peek_view st (whole_view entry) with
@@ -104,12 +110,14 @@ Section Search.
             else Accepted ((arrival l, common) :: others, arrival l :: shrunk)
         (* The checker will meet the same fault, and report it. *)
         | Rejected _, None =>
-            Accepted ((arrival l, {| stop_pc := Some pc; holders := held; in_use := []; background := [] |}) :: stops, shrunk)
+            Accepted ((arrival l, {| stop_pc := Some pc; holders := held; in_use := []; background := [] |}) :: stops,
+              shrunk)
         | Rejected _, Some _ => state
         end
     end.
 
-  Fixpoint settle_stops (fuel : nat) (legs pending : list leg) (stops : list (label * stop)) : verdict (list (label * stop)) :=
+  Fixpoint settle_stops (fuel : nat) (legs pending : list leg) (stops : list (label * stop)) :
+    verdict (list (label * stop)) :=
     match fuel, pending with
     | S fuel, _ :: _ =>
         accept (stops, shrunk) := fold_left travel pending (Accepted (stops, [])) in
@@ -130,10 +138,12 @@ Definition find_placement (abi : convention) (f : contract) (p : option program)
       let bare := shape (0%N, alignment) (hd [] cases) in
       accept frame :=
         if (alignment =? 0)%N then Accepted (stack_bytes f) else
-        accept A := entry_anchor abi f p bare in evaluated A (first_descent abi (layout_of abi p bare) (text p) (snapshot A)) in
+        accept A := entry_anchor abi f p bare in
+          evaluated A (first_descent abi (layout_of abi p bare) (text p) (snapshot A)) in
       let live := liveness abi (text p) in
       let widths := fold_left (fun table '(r, n) => note table (Uses r n)) (entry_registers abi) (usages (text p)) in
-      let data := (whole_view (region_entry abi p bare data_region), Fixed (in_pieces (length (constants p)) (constants p))) in
+      let data := (whole_view (region_entry abi p bare data_region),
+        Fixed (in_pieces (length (constants p)) (constants p))) in
       accept all := all_accepted (fun flags =>
         let sh := shape (frame, alignment) flags in
         let legs := map (leg_of it) (distinct _ (same_leg it) (route it flags)) in

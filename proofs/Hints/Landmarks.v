@@ -15,7 +15,8 @@ Definition from_assembly (marks : list (string * N * list (string * list (option
 (** A missing landmark is past the end of all code. *)
 Definition find_mark (marks : list landmark) (x : label) : landmark :=
   let (title, index) := x in
-  nth index (filter (fun m => String.eqb (mark_title m) title) marks) {| mark_title := title; mark_pc := 999999; spots := [] |}.
+  nth index (filter (fun m => String.eqb (mark_title m) title) marks) {| mark_title := title; mark_pc := 999999;
+    spots := [] |}.
 
 Fixpoint bits_among (views : list view) (o n : N) : view :=
   match views with
@@ -26,9 +27,11 @@ Fixpoint bits_among (views : list view) (o n : N) : view :=
 
 (** [n] bits of the source's variable [name], from bit [o]. *)
 Definition spot (m : landmark) (name : string) (o n : N) : view :=
-  bits_among match find (fun entry => String.eqb (fst entry) name) (spots m) with Some entry => snd entry | None => [] end o n.
+  bits_among match find (fun entry => String.eqb (fst entry) name) (spots m) with Some entry => snd entry | None =>
+    [] end o n.
 
-Definition as_signed (v : view) : view := {| place := place v; first_bit := first_bit v; bit_count := bit_count v; is_signed := true |}.
+Definition as_signed (v : view) : view := {| place := place v; first_bit := first_bit v; bit_count := bit_count v;
+  is_signed := true |}.
 
 (** * Holders *)
 
@@ -47,5 +50,6 @@ Definition in_limbs (positions : limb_positions) (view_of : nat -> view) (range_
 (** A stop, but for its background. *)
 Definition sketch : Type := label * (N * list (label * holder)).
 
-Definition stop_at_mark (marks : list landmark) (name mark : label) (held : landmark -> list (label * holder)) : sketch :=
+Definition stop_at_mark (marks : list landmark) (name mark : label) (held : landmark -> list (label * holder)) :
+  sketch :=
   let m := find_mark marks mark in (name, (mark_pc m, held m)).

@@ -12,7 +12,8 @@ Definition spots_of (stack : N) (S : scope) : list (string * list view) :=
     | Scalar t _ r => [(x, [unsigned_view (Register r) 0 (width t)])]
     | Array a _ =>
         if is_local a
-        then [(x, [unsigned_view (Region frame_region) (Z.to_N (8 * (Z.of_N stack + Expressions.offset a))) (element a * Z.to_N (count a))])]
+        then [(x, [unsigned_view (Region frame_region) (Z.to_N (8 * (Z.of_N stack + Expressions.offset a)))
+          (element a * Z.to_N (count a))])]
         else []
     | Untyped _ => []
     end) (names S).
@@ -20,7 +21,8 @@ Definition spots_of (stack : N) (S : scope) : list (string * list view) :=
 Definition function_named (name : string) (ds : definitions) : option (function * definitions) :=
   match Syntax.lookup name ds with Some (Function f, earlier) => Some (f, earlier) | _ => None end.
 
-Definition has_landmarks (s : statement) : bool := match s with Procedure _ _ | For _ _ _ _ | If _ _ _ _ => true | _ => false end.
+Definition has_landmarks (s : statement) : bool := match s with Procedure _ _ | For _ _ _ _ | If _ _ _ _ => true | _ =>
+  false end.
 
 Fixpoint marks_in (stack : N) (fuel : nat) (ds : definitions) (f : string) (outer : list (string * list view))
     (body : list statement) (pc : N) (S : scope) : list landmark :=
@@ -32,9 +34,11 @@ Fixpoint marks_in (stack : N) (fuel : nat) (ds : definitions) (f : string) (oute
         let inside :=
           let? (callee, earlier) := function_named g ds in
           let? (before, ms, inner) := pass S (map snd (parameters callee)) args in
-          option_map (marks_in stack fuel earlier g (spots_of stack S ++ outer) (statements callee) (past pc (instructions before)))
+          option_map (marks_in stack fuel earlier g (spots_of stack S ++ outer) (statements callee)
+            (past pc (instructions before)))
             (function_scope earlier callee ms inner) in
-        mark g pc S :: match inside with Some marks => marks | None => [] end ++ [mark ("after " ++ g)%string last after]
+        mark g pc S :: match inside with Some marks => marks | None =>
+          [] end ++ [mark ("after " ++ g)%string last after]
     | For i _ _ round =>
         match declare_scalar ds i Size true S with
         | Some inner =>
@@ -63,5 +67,6 @@ Definition from_c (stack : N) (source : c_source) (name : string) : list landmar
     let? (f, earlier) := function_named name ds in
     let? (_, ms, r) := prologue (map snd (parameters f)) (argument_registers c_abi) first_variable in
     option_map (marks_in stack deepest earlier name [] (statements f) 1)
-      (function_scope earlier f ms {| names := []; free := r; depth := 0; written := PositiveMap.empty _; size_bits := None |}) in
+      (function_scope earlier f ms {| names := []; free := r; depth := 0; written := PositiveMap.empty _; size_bits :=
+        None |}) in
   match marks with Some marks => marks | None => [] end.

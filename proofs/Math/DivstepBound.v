@@ -45,7 +45,7 @@ Qed.
 
 (** * The norm *)
 
-(** Its unit ball has two parallel sides for each linear form. proofs/tools/polygon.py finds them. *)
+(** Its unit ball has two parallel sides for each linear form. tools/divstep_polygon.py finds them. *)
 Definition forms : list (Z * Z) :=
   [(-191, -159); (-172, -186); (0, -344); (97, -377); (113, -378);
    (189, -330); (209, -314); (232, -232); (254, -123); (256, 0)].

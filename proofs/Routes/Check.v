@@ -23,7 +23,8 @@ Proof. intros Hall%all_accepted_sound. induction Hall; [easy |]. intros [<- | Hi
 
 (** Adds to an error where it arose. *)
 Definition during {A} (what : detail) (v : verdict A) : verdict A :=
-  match v with Rejected (at_instruction n message details) => Rejected (at_instruction n message (details ++ [what])) | _ => v end.
+  match v with Rejected (at_instruction n message details) =>
+    Rejected (at_instruction n message (details ++ [what])) | _ => v end.
 
 Lemma during_accepted {A} what (v : verdict A) a : during what v = Accepted a -> v = Accepted a.
 Proof. now destruct v as [| []]. Qed.
@@ -54,12 +55,14 @@ Proof.
   destruct p as [x low high | x o n z]; cbn [subject premise_holds] in *; rewrite <- Hvalue in Hp.
   - intros [= <-]. now apply within_intersect.
   - destruct (N.leb_spec (o + n) (bit_count w)); [| easy]. intros [= <-].
-    enough (Hsame : look L base s (unsigned_view (place w) (first_bit w + o) n) = z) by (cbn [fst snd]; now rewrite Hsame).
+    enough (Hsame : look L base s (unsigned_view (place w) (first_bit w + o) n) = z) by (cbn [fst snd];
+      now rewrite Hsame).
     transitivity (bits o n (bits 0 (bit_count w) (look L base s w))); [| rewrite <- Hp; bitwise].
     rewrite look_bits. unfold look, raw_bits. cbn [unsigned_view is_signed first_bit bit_count place]. bitwise.
 Qed.
 
-Lemma assumptions_sound L base here s v wanted ps assumed : holds_values L base here s v -> Forall (premise_holds v) ps ->
+Lemma assumptions_sound L base here s v wanted ps assumed : holds_values L base here s v ->
+  Forall (premise_holds v) ps ->
   assumptions here wanted ps = Accepted assumed -> all_within L base s assumed.
 Proof.
   intros Hv Hps. unfold assumptions. destruct all_accepted as [narrowed |] eqn:Hall; [| easy]. intros [= <-].
@@ -73,10 +76,12 @@ Qed.
 (** * One leg *)
 
 Definition stop_named (stops : list (label * stop)) (x : label) : stop :=
-  match labelled x stops with Some here => here | None => {| stop_pc := None; holders := []; in_use := []; background := [] |} end.
+  match labelled x stops with Some here => here | None => {| stop_pc := None; holders := []; in_use := []; background :=
+    [] |} end.
 
 Section Legs.
-  Variables (L : layout) (c : code) (A : anchor) (equal : judge) (layouts : list limb_positions) (stops : list (label * stop)).
+  Variables (L : layout) (c : code) (A : anchor) (equal : judge) (layouts : list limb_positions) (stops :
+    list (label * stop)).
 
   Section Leg.
     Variables (l : leg) (here there : stop).
@@ -96,7 +101,8 @@ Section Legs.
       accept (before, A', t) := check_run L c A equal layouts here there assumed (changes l) (promises l) in
       accept _ := check_furnished A there (snapshot A') in
       accept _ := all_pass (fun x => if among (changed l) x then true else is_kept before (snapshot A') x)
-        (fun x => at_instruction (pc_of there) "a variable that should be kept is not" [about x]) (map fst (holders there)) in
+        (fun x => at_instruction (pc_of there) "a variable that should be kept is not" [about x])
+          (map fst (holders there)) in
       accept _ := all_accepted (fun f => all_accepted (check_case f) (cases f)) (forks l) in
       Accepted (A', t).
   End Leg.
@@ -115,20 +121,24 @@ Section Legs.
   Lemma among_changed l x : among (changed l) x = true ->
     among (changes l) x = true \/ exists f, In f (forks l) /\ among (writes f) x = true.
   Proof.
-    unfold among, changed. rewrite existsb_app, orb_true_iff. intros [| (y & (f & Hf & Hy)%in_flat_map & Hsame)%existsb_exists]; [auto |].
+    unfold among, changed. rewrite existsb_app, orb_true_iff.
+    intros [| (y & (f & Hf & Hy)%in_flat_map & Hsame)%existsb_exists]; [auto |].
     right. exists f. rewrite existsb_exists. eauto.
   Qed.
 
-  Theorem check_leg_sound l A' t base s0 ys s v : check_leg l = Accepted (A', t) -> placed L base -> anchored L base A s0 ys [] ->
+  Theorem check_leg_sound l A' t base s0 ys s v : check_leg l = Accepted (A', t) -> placed L base ->
+    anchored L base A s0 ys [] ->
     is_at base ys (departure l) s v -> enabled l v ->
-    exists s' v', arrives c (pc_of (stop_named stops (departure l))) s (map (locate base) t) (stop_pc (stop_named stops (arrival l))) s' /\
+    exists s' v', arrives c (pc_of (stop_named stops (departure l))) s (map (locate base) t)
+      (stop_pc (stop_named stops (arrival l))) s' /\
       Forall (permitted L) t /\ is_at base ys (arrival l) s' v' /\ effect l v v' /\ anchored L base A' s' ys [].
   Proof.
     unfold is_at. intros Hcheck%during_accepted Hplaced HA [Hfurnished Hv] [Hpremises Hforks].
     set (here := stop_named stops (departure l)) in *. set (there := stop_named stops (arrival l)) in *.
     assert (Hmeasures : measures L base here s v) by (intros x h Hh; now apply Hv).
     destruct (stop_pc here); [| easy]. unfold check_between in Hcheck.
-    destruct assumptions as [assumed |] eqn:Hassumed; [| easy]. destruct check_run as [[[before final] t'] |] eqn:Hrun; [| easy].
+    destruct assumptions as [assumed |] eqn:Hassumed; [| easy]. destruct check_run as [[[before final] t'] |] eqn:Hrun;
+      [| easy].
     destruct check_furnished eqn:Hthere; [| easy]. destruct all_pass eqn:Hkept; [| easy].
     destruct all_accepted eqn:Hcases; [| easy]. injection Hcheck as -> ->.
     apply (assumptions_sound L base here s v) in Hassumed; [| assumption ..].
@@ -138,16 +148,20 @@ Section Legs.
       exists t, achieved L c here there (writes f) (snd case) base s v t s').
     { intros f case Hf Hin Happlies. destruct (all_accepted_in _ _ _ _ Hcases Hf) as [? Hall].
       destruct (all_accepted_in _ _ _ _ Hall Hin) as [? Hone]. unfold check_case in Hone.
-      destruct assumptions eqn:Hnarrow in Hone; [| easy]. destruct check_run as [[[? ?] t1] |] eqn:Hagain in Hone; [| easy].
+      destruct assumptions eqn:Hnarrow in Hone; [| easy]. destruct check_run as [[[? ?] t1] |] eqn:Hagain in Hone;
+        [| easy].
       apply (assumptions_sound L base here s v) in Hnarrow; [| assumption | now apply Forall_app].
-      destruct (check_run_sound _ _ _ _ _ _ _ _ _ _ _ _ _ _ _ Hequal Hplaced Hfurnished Hmeasures Hnarrow _ _ _ Hagain HA) as (again & _ & Hdone & _).
-      pose proof (run_arrives _ _ _ _ _ _ _ _ _ _ _ Hdone) as Hsame. rewrite (run_arrives _ _ _ _ _ _ _ _ _ _ _ Hmain) in Hsame.
+      destruct (check_run_sound _ _ _ _ _ _ _ _ _ _ _ _ _ _ _ Hequal Hplaced Hfurnished Hmeasures Hnarrow _ _ _ Hagain
+        HA) as (again & _ & Hdone & _).
+      pose proof (run_arrives _ _ _ _ _ _ _ _ _ _ _ Hdone) as Hsame.
+      rewrite (run_arrives _ _ _ _ _ _ _ _ _ _ _ Hmain) in Hsame.
       injection Hsame as ->. eauto. }
     pose (v' x := match among (changed l) x, labelled x (holders there) with
                   | true, Some h => measure L base s' (quantity_of h) | _, _ => v x end).
     assert (Hv' : holds_values L base there s' v').
     { intros x h Hh. unfold v'. rewrite Hh. destruct (among (changed l) x) eqn:Hchanged.
-      - split; [| reflexivity]. apply among_changed in Hchanged as [Hx | (f & Hf & Hx)]; [now apply (run_limbs _ _ _ _ _ _ _ _ _ _ _ Hmain x) |].
+      - split; [| reflexivity]. apply among_changed in Hchanged as [Hx | (f & Hf & Hx)];
+          [now apply (run_limbs _ _ _ _ _ _ _ _ _ _ _ Hmain x) |].
         destruct (proj1 (Exists_exists _ _) (proj1 (Forall_forall _ _) Hforks f Hf)) as (case & Hin & Happlies).
         destruct (Hcase f case Hf Hin Happlies) as [? Hdone]. now apply (run_limbs _ _ _ _ _ _ _ _ _ _ _ Hdone x).
       - pose proof (all_pass_sound _ _ _ _ Hkept x (in_map fst _ _ (labelled_in _ _ _ Hh))) as Hsame. cbv beta in Hsame.
@@ -158,7 +172,8 @@ Section Legs.
     split; [split; [rewrite <- Hys; eapply check_furnished_sound; eauto | assumption] |]. split; [split | assumption].
     - intros x Hx. unfold v'. now rewrite Hx.
     - now apply Hmain.
-    - apply Forall_forall. intros f Hf case Hin Happlies. destruct (Hcase f case Hf Hin Happlies) as [? Hdone]. now apply Hdone.
+    - apply Forall_forall. intros f Hf case Hin Happlies. destruct (Hcase f case Hf Hin Happlies) as [? Hdone].
+      now apply Hdone.
   Qed.
 
   (** * A route that ends with the return *)
@@ -186,7 +201,8 @@ Section Legs.
     match rev' route with
     | last :: earlier =>
         let body := rev' earlier in
-        if connects from body (departure (leg_of last)) && if stop_pc (stop_named stops (arrival (leg_of last))) then false else true then
+        if connects from body (departure (leg_of last)) && if stop_pc (stop_named stops (arrival (leg_of last)))
+          then false else true then
           accept _ := all_accepted (fun k => accept _ := check_leg (leg_of k) in Accepted tt) (distinct body) in
           accept (final, _) := check_leg (leg_of last) in Accepted final
         else Rejected (at_instruction 0 "the legs do not connect the start with the return" [])
@@ -194,7 +210,8 @@ Section Legs.
     end.
 
   Definition follows (from : label) (route : list K) (to : label) (final : anchor) (t : list touch) : Prop :=
-    forall base s0 ys s v Q, placed L base -> anchored L base A s0 ys [] -> is_at base ys from s v -> leads (map leg_of route) v Q ->
+    forall base s0 ys s v Q, placed L base -> anchored L base A s0 ys [] -> is_at base ys from s v ->
+      leads (map leg_of route) v Q ->
       exists s' v', returns c (pc_of (stop_named stops from)) s (map (locate base) t) s' /\ Forall (permitted L) t /\
         is_at base ys to s' v' /\ Q v' /\ anchored L base final s' ys [].
 
@@ -210,25 +227,30 @@ Section Legs.
     exists t, follows from (body ++ [last]) (arrival (leg_of last)) final t.
   Proof.
     intros Hlast Hreturn. induction body as [| k body IH]; cbn [connects]; intros from.
-    - destruct (same_label_spec from (departure (leg_of last))) as [-> |]; [| easy]. intros _ _. split; [eauto using leg_departs |].
+    - destruct (same_label_spec from (departure (leg_of last))) as [-> |]; [| easy]. intros _ _.
+      split; [eauto using leg_departs |].
       exists t_last. intros base s0 ys s v Q Hplaced HA Hat [Henabled HQ].
-      destruct (check_leg_sound _ _ _ _ _ _ _ _ Hlast Hplaced HA Hat Henabled) as (s' & v' & Harrives & Hsafe & Hthere & Heffect%HQ & Hfinal).
+      destruct (check_leg_sound _ _ _ _ _ _ _ _ Hlast Hplaced HA Hat Henabled)
+        as (s' & v' & Harrives & Hsafe & Hthere & Heffect%HQ & Hfinal).
       rewrite Hreturn in Harrives. eauto 8.
     - destruct (same_label_spec from (departure (leg_of k))) as [-> |]; [| easy]. intros Hconnects Hchecked.
       destruct (Hchecked k (or_introl eq_refl)) as [[A' first] Hk]. split; [eauto using leg_departs |].
       destruct (IH _ Hconnects) as (Hnext & rest & Hrest); [intros; apply Hchecked; now right |].
       exists (first ++ rest). intros base s0 ys s v Q Hplaced HA Hat [Henabled HQ].
-      destruct (check_leg_sound _ _ _ _ _ _ _ _ Hk Hplaced HA Hat Henabled) as (s1 & v1 & Harrives & Hsafe & Hthere & Heffect%HQ & _).
+      destruct (check_leg_sound _ _ _ _ _ _ _ _ Hk Hplaced HA Hat Henabled)
+        as (s1 & v1 & Harrives & Hsafe & Hthere & Heffect%HQ & _).
       destruct (Hrest _ _ _ _ _ _ Hplaced HA Hthere Heffect) as (s' & v' & Hreturns & Hsafe' & Hend).
       rewrite Hnext in Harrives. exists s', v'. rewrite map_app, Forall_app. auto.
   Qed.
 
-  Definition terminus (route : list K) : label := match rev' route with k :: _ => arrival (leg_of k) | [] => At "" 0 end.
+  Definition terminus (route : list K) : label := match rev' route with k :: _ => arrival (leg_of k) | [] =>
+    At "" 0 end.
 
   Theorem check_route_sound from route final : check_route from route = Accepted final ->
     exists t, follows from route (terminus route) final t.
   Proof.
-    unfold check_route, terminus, rev'. rewrite <- rev_alt. destruct (rev route) as [| last earlier] eqn:Hroute; [easy |].
+    unfold check_route, terminus, rev'. rewrite <- rev_alt. destruct (rev route) as [| last earlier] eqn:Hroute;
+      [easy |].
     apply (f_equal (@rev K)) in Hroute. rewrite rev_involutive in Hroute. rewrite Hroute, <- rev_alt. cbn [rev].
     destruct connects eqn:Hconnects; [| easy]. destruct stop_pc eqn:Hreturn; [easy |]. cbn [andb].
     destruct all_accepted eqn:Hall; [| easy]. destruct check_leg as [[A' t] |] eqn:Hlast; [| easy]. intros [= ->].

@@ -130,7 +130,8 @@ Fixpoint leads (route : list leg) (v : valuation) (Q : valuation -> Prop) : Prop
   | l :: rest => enabled l v /\ forall v', effect l v v' -> leads rest v' Q
   end.
 
-Lemma leads_weaken route (R Q : valuation -> Prop) : (forall v, R v -> Q v) -> forall v, leads route v R -> leads route v Q.
+Lemma leads_weaken route (R Q : valuation -> Prop) : (forall v, R v -> Q v) -> forall v, leads route v R ->
+  leads route v Q.
 Proof. intros HRQ. induction route as [| l rest IH]; cbn; [assumption |]. intros v [Hl Hrest]. auto. Qed.
 
 Lemma leads_app first second Q : forall v, leads first v (fun v' => leads second v' Q) -> leads (first ++ second) v Q.

@@ -6,7 +6,8 @@ Definition judge := detail -> list (source * source) -> obligation unit.
 
 Definition sound_judge (j : judge) : Prop := forall W what pairs program, true_pending (env W) (base W) program ->
   yields W (decide (j what pairs) program)
-    (fun _ => Forall (fun pair => source_value (env W) (base W) (fst pair) = source_value (env W) (base W) (snd pair)) pairs).
+    (fun _ => Forall (fun pair => source_value (env W) (base W) (fst pair) = source_value (env W) (base W) (snd pair))
+      pairs).
 
 (** Equal quotients get one atom, so the polynomials are equal if the code follows the term. *)
 Definition by_polynomials : judge := fun what pairs => {|
@@ -15,7 +16,8 @@ Definition by_polynomials : judge := fun what pairs => {|
     traverse (fun pair =>
       let! v := decided_value program (fst pair) in
       let! w := value_of program (snd pair) in
-      require (poly_eqb (form v) (form w)) "a result has the wrong value" (explain what (poly_sub (form v) (form w)))) pairs ;;
+      require (poly_eqb (form v) (form w)) "a result has the wrong value" (explain what (poly_sub (form v) (form w))))
+        pairs ;;
     ret tt
 |}.
 
@@ -29,7 +31,8 @@ Qed.
 Definition about (x : label) : detail := let (title, index) := x in claim title index.
 
 Definition holder_at (here : stop) (x : label) : M holder :=
-  match labelled x (holders here) with Some h => ret h | None => fail "a variable has no place at this stop" [about x] end.
+  match labelled x (holders here) with Some h => ret h | None =>
+    fail "a variable has no place at this stop" [about x] end.
 
 Definition quantities (here : stop) (xs : list label) : M (list quantity) :=
   traverse (fun x => let! h := holder_at here x in ret (quantity_of h)) xs.
@@ -101,8 +104,10 @@ Section Obligations.
     forall u, measures L (base W) at_stop state u -> map (measure L (base W) state) qs = map u xs).
   Proof.
     induction xs as [| x xs IH]; [now apply yields_ret |]. eapply yields_bind.
-    { step holder_at_sound as h Hh. apply (yields_ret W _ (fun q => exists h, labelled x (holders at_stop) = Some h /\ q = quantity_of h)). eauto. }
-    intros q (h & Hh & ->). step IH as qs Hqs. apply yields_ret. intros u Hu. cbn [map]. now rewrite (Hu _ _ Hh), (Hqs u Hu).
+    { step holder_at_sound as h Hh.
+      apply (yields_ret W _ (fun q => exists h, labelled x (holders at_stop) = Some h /\ q = quantity_of h)). eauto. }
+    intros q (h & Hh & ->). step IH as qs Hqs. apply yields_ret. intros u Hu. cbn [map].
+    now rewrite (Hu _ _ Hh), (Hqs u Hu).
   Qed.
 
   Definition overlays (temporaries : list (label * source)) (u : valuation) : Prop :=
@@ -135,7 +140,8 @@ Section Obligations.
       step (yields_traverse W _ (fun x pair => worth (snd pair) = fold_left assigned assignments v x /\
         forall v', measures L (base W) there s' v' -> worth (fst pair) = v' x)) as pairs Hpairs.
       { intros x _. step holder_at_sound as h Hh. step (observe_sound L W after s') as a Ha.
-        step (emit_term_sound temporaries) as b Hb. apply yields_ret. split; [assumption |]. intros v' Hv'. now rewrite <- (Hv' _ _ Hh). }
+        step (emit_term_sound temporaries) as b Hb. apply yields_ret. split; [assumption |]. intros v' Hv'.
+        now rewrite <- (Hv' _ _ Hh). }
       apply yields_ret. intros program Hprogram. conclude Hequal as ? Hsame. intros v' Hv'. cbn [promise_holds].
       induction Hpairs as [| x pair ? ? [Hwanted Hfound] _ IH]; [constructor |].
       apply Forall_cons_iff in Hsame as [Hpair Hrest]. constructor; [| auto]. now rewrite <- Hwanted, <- Hfound.
@@ -156,7 +162,8 @@ Section Obligations.
   Qed.
 
   Lemma settle_all {A} (P : A -> Prop) items os program : true_pending (env W) (base W) program ->
-    Forall2 (fun a => settles (P a)) items os -> yields W (traverse (fun o => decide o program) os) (fun _ => Forall P items).
+    Forall2 (fun a => settles (P a)) items os -> yields W (traverse (fun o => decide o program) os) (fun _ =>
+      Forall P items).
   Proof.
     intros Hprogram. induction 1 as [| a o items os Ho _ IH]; [now apply yields_ret |].
     step Ho as ? Ha. step IH as ? Hrest. apply yields_ret. now constructor.
@@ -165,14 +172,16 @@ End Obligations.
 
 Definition limbs_among (at_stop : stop) (wanted : label -> bool) : list (label * (view * interval)) :=
   flat_map (fun entry => if wanted (fst entry) then
-    match labelled (fst entry) (holders at_stop) with Some h => map (pair (fst entry)) (limb_ranges h) | None => [] end else [])
+    match labelled (fst entry) (holders at_stop) with Some h => map (pair (fst entry)) (limb_ranges h) | None =>
+      [] end else [])
     (holders at_stop).
 
 Lemma limbs_among_in at_stop wanted x entry : In (x, entry) (limbs_among at_stop wanted) <->
   wanted x = true /\ exists h, labelled x (holders at_stop) = Some h /\ In entry (limb_ranges h).
 Proof.
   unfold limbs_among. rewrite in_flat_map. split.
-  - intros ([y ?] & _ & Hin). cbn [fst] in Hin. destruct (wanted y) eqn:Hy; [| easy]. destruct (labelled y) eqn:Hh; [| easy].
+  - intros ([y ?] & _ & Hin). cbn [fst] in Hin. destruct (wanted y) eqn:Hy; [| easy].
+    destruct (labelled y) eqn:Hh; [| easy].
     apply in_map_iff in Hin as (? & [= -> ->] & Hin). eauto.
   - intros (Hx & h & Hh & Hin). exists (x, h). cbn [fst]. rewrite Hx, Hh. auto using labelled_in, in_map.
 Qed.
@@ -191,7 +200,8 @@ Section Run.
     let! before := enter_stop A here assumed in
     let! (after, t) := execute L c (pc_of here) (stop_pc there) before in
     let! of_promises := traverse (promise_obligation equal layouts here there before after) ps in
-    let! of_limbs := traverse (fun entry => limb_obligation after (fst entry) (snd entry)) (limbs_among there (among written)) in
+    let! of_limbs := traverse (fun entry =>
+      limb_obligation after (fst entry) (snd entry)) (limbs_among there (among written)) in
     let! now := ask in
     analyse (if layouts then no_operands else if existsb is_congruence ps then next_atom A else no_operands)
       (flat_map source_atoms (flat_map roots (of_promises ++ of_limbs))) ;;
@@ -201,7 +211,8 @@ Section Run.
 
   Definition check_run : verdict (store * anchor * list touch) :=
     accept (before, after, t, context, next) := number_atoms (survey_run (learnt A)) (next_atom A) in
-    Accepted (before, {| snapshot := after; learnt := context; next_atom := next; saved := saved A; carried := [] |}, t).
+    Accepted (before, {| snapshot := after; learnt := context; next_atom := next; saved := saved A; carried := [] |},
+      t).
 
   Variables (bases : region -> Z) (s0 s : state) (ys : list Z) (v : valuation).
 
@@ -209,7 +220,8 @@ Section Run.
     run_arrives : run_until c (stop_pc there) longest_run (pc_of here) s = Some (s', map (locate bases) t);
     run_permitted : Forall (permitted L) t;
     run_promises : forall v', measures L bases there s' v' -> Forall (promise_holds v v') ps;
-    run_limbs : forall x h, among written x = true -> labelled x (holders there) = Some h -> all_within L bases s' (limb_ranges h)
+    run_limbs : forall x h, among written x = true -> labelled x (holders there) = Some h ->
+      all_within L bases s' (limb_ranges h)
   }.
 
   Hypothesis Hequal : sound_judge equal.
@@ -223,12 +235,16 @@ Section Run.
     yields (world e) survey_run (fun '(before, after, t) =>
       exists s', achieved t s' /\ represents L e bases before s /\ represents L e bases after s').
   Proof.
-    intros Hys. step yields_set_site. step (enter_stop_sound L (world e) A here assumed s) as before Hbefore; [cbn [env base]; now rewrite Hys |].
-    step (execute_sound L (world e) Hplaced c (stop_pc there) (pc_of here) before s) as [after t] (s' & Hruns & Hafter & Hsafe).
-    step yields_traverse as of_promises Hpromises; [intros p _; now apply (promise_obligation_sound L _ _ _ _ _ _ _ s s' v) |].
+    intros Hys. step yields_set_site. step (enter_stop_sound L (world e) A here assumed s) as before Hbefore;
+      [cbn [env base]; now rewrite Hys |].
+    step (execute_sound L (world e) Hplaced c (stop_pc there) (pc_of here) before s)
+      as [after t] (s' & Hruns & Hafter & Hsafe).
+    step yields_traverse as of_promises Hpromises;
+      [intros p _; now apply (promise_obligation_sound L _ _ _ _ _ _ _ s s' v) |].
     step yields_traverse as of_limbs Hlimbs; [intros entry _; now apply (limb_obligation_sound L _ _ s') |].
     step yields_ask as now [Hprogram _]. step analyse_sound.
-    step (settle_all _ _ _ _ _ Hprogram Hpromises) as ? Hkept. step (settle_all _ _ _ _ _ Hprogram Hlimbs) as ? Hbounded.
+    step (settle_all _ _ _ _ _ Hprogram Hpromises) as ? Hkept.
+    step (settle_all _ _ _ _ _ Hprogram Hlimbs) as ? Hbounded.
     apply yields_ret. exists s'. repeat split; try assumption.
     - intros v' Hv'. eapply Forall_impl; [| exact Hkept]. intros p Hp. now apply Hp.
     - intros x h Hx Hh. rewrite Forall_forall in Hbounded. apply Forall_forall. intros entry Hin.
@@ -246,7 +262,8 @@ Section Run.
       represents L e bases before s /\ represents L e bases after s' /\ map (denote e bases) (saved A) = ys).
     { intros e [(Hvalid & _ & Hsaved & _)%He0 Hyields]%He1.
       destruct (Hyields _ Hvalid (survey_run_sound e Hsaved)) as [Hvalid' (s' & Hfacts)]. exists s'. tauto. }
-    destruct (Hall e1 (agree_refl _ _)) as (s' & Hdone & Hfirst). exists s', e1. split; [assumption |]. split; [| tauto].
+    destruct (Hall e1 (agree_refl _ _)) as (s' & Hdone & Hfirst). exists s', e1. split; [assumption |].
+    split; [| tauto].
     exists e1. intros e (s'' & Hagain%run_arrives & Hfacts)%Hall. rewrite (run_arrives _ _ Hdone) in Hagain.
     injection Hagain as <-. cbn. tauto.
   Qed.

@@ -55,7 +55,8 @@ Qed.
 
 Definition enter_stop (A : anchor) (here : stop) (assumed : list (view * interval)) : M store :=
   let! st := fold_store open_location (in_use here) (PositiveMap.empty _) in
-  let! st := fold_store (fun st entry => ret (furnish st (fst entry) (furniture_word A (snd entry)))) (background here) st in
+  let! st := fold_store (fun st entry =>
+    ret (furnish st (fst entry) (furniture_word A (snd entry)))) (background here) st in
   fold_store assume_view assumed st.
 
 (** * Checks on the state of arrival *)
@@ -89,12 +90,14 @@ Definition check_furnished (A : anchor) (there : stop) (st : store) : verdict un
     (fun entry => at_instruction (pc_of there) "what the code reads later is undefined" [at_place (fst entry)])
     (in_use there) in
   all_pass (fun entry => holds_word st (fst entry) (furniture_word A (snd entry)))
-    (fun entry => at_instruction (pc_of there) "an address or a saved register has changed" [at_place (place (fst entry))])
+    (fun entry => at_instruction (pc_of there) "an address or a saved register has changed"
+      [at_place (place (fst entry))])
     (background there).
 
 Definition same_limb (before after : store) (old new : limb) : bool :=
   (weight old =? weight new) && included (limb_range old) (limb_range new) &&
-  (bit_count (limb_view old) =? bit_count (limb_view new))%N && Bool.eqb (is_signed (limb_view old)) (is_signed (limb_view new)) &&
+  (bit_count (limb_view old) =? bit_count (limb_view new))%N &&
+    Bool.eqb (is_signed (limb_view old)) (is_signed (limb_view new)) &&
   match peek_view before (limb_view old) with Some w => holds_word after (limb_view new) w | None => false end.
 
 (** The limbs may have been moved. *)
@@ -125,7 +128,8 @@ Section Meaning.
     raw_bits L base s v = denote e base w /\ defined L base s (place v).
   Proof. exact (peek_view_sound L {| env := e; Context.base := base; observed := fun _ => 0 |} st s v w). Qed.
 
-  Lemma holds_word_sound st s v w : represents st s -> holds_word st v w = true -> raw_bits L base s v = denote e base w.
+  Lemma holds_word_sound st s v w : represents st s -> holds_word st v w = true ->
+    raw_bits L base s v = denote e base w.
   Proof.
     unfold holds_word. intros Hst. destruct peek_view as [now |] eqn:Hnow; [| easy].
     intros <-%(same_bits_sound e base). now apply (peek_view_value st).
@@ -148,13 +152,17 @@ Section Meaning.
     unfold holds_value, limb_ranges, measure, quantity_of. cbn [terms bias]. rewrite Haddend. generalize (limbs new).
     induction (limbs old) as [| a rest IH]; intros [| b others]; try easy; [now repeat constructor |].
     cbn [list_eqb map fold_right fst snd].
-    destruct (same_limb before after a b) eqn:Hsame; [| easy]. intros Hrest Hwithin. apply Forall_cons_iff in Hwithin as [Ha Hwithin].
+    destruct (same_limb before after a b) eqn:Hsame; [| easy]. intros Hrest Hwithin.
+    apply Forall_cons_iff in Hwithin as [Ha Hwithin].
     destruct (IH _ Hrest Hwithin) as [Hothers ->]. unfold same_limb in Hsame.
-    rewrite !andb_true_iff, Z.eqb_eq, N.eqb_eq, eqb_true_iff in Hsame. destruct Hsame as ((((-> & Hrange) & Hcount) & Hsign) & Hword).
+    rewrite !andb_true_iff, Z.eqb_eq, N.eqb_eq, eqb_true_iff in Hsame.
+    destruct Hsame as ((((-> & Hrange) & Hcount) & Hsign) & Hword).
     destruct peek_view as [w |] eqn:Hw in Hword; [| easy].
     assert (Hlook : look L base s' (limb_view b) = look L base s (limb_view a)).
-    { unfold look. now rewrite Hcount, Hsign, (holds_word_sound _ _ _ _ Hafter Hword), (proj1 (peek_view_value _ _ _ _ Hbefore Hw)). }
-    split; [constructor; [| assumption] |]; cbn [fst snd]; rewrite Hlook; [exact (within_included _ _ _ Hrange Ha) | easy].
+    { unfold look. now rewrite Hcount, Hsign, (holds_word_sound _ _ _ _ Hafter Hword),
+        (proj1 (peek_view_value _ _ _ _ Hbefore Hw)). }
+    split; [constructor; [| assumption] |]; cbn [fst snd]; rewrite Hlook;
+      [exact (within_included _ _ _ Hrange Ha) | easy].
   Qed.
 End Meaning.
 

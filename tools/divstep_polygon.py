@@ -1,6 +1,6 @@
 """Finds the linear forms of proofs/Math/DivstepBound.v, which checks them.
 
-    python -m proofs.tools.polygon
+    python -m tools.divstep_polygon
 
 It adds to a symmetric polygon the image of a corner that lies furthest outside, until none does.
 """
