@@ -23,8 +23,10 @@ Proof. intros Hall%all_accepted_sound. induction Hall; [easy |]. intros [<- | Hi
 
 (** Adds to an error where it arose. *)
 Definition during {A} (what : detail) (v : verdict A) : verdict A :=
-  match v with Rejected (at_instruction n message details) =>
-    Rejected (at_instruction n message (details ++ [what])) | _ => v end.
+  match v with
+  | Rejected (at_instruction n message details) => Rejected (at_instruction n message (details ++ [what]))
+  | _ => v
+  end.
 
 Lemma during_accepted {A} what (v : verdict A) a : during what v = Accepted a -> v = Accepted a.
 Proof. now destruct v as [| []]. Qed.
@@ -55,8 +57,8 @@ Proof.
   destruct p as [x low high | x o n z]; cbn [subject premise_holds] in *; rewrite <- Hvalue in Hp.
   - intros [= <-]. now apply within_intersect.
   - destruct (N.leb_spec (o + n) (bit_count w)); [| easy]. intros [= <-].
-    enough (Hsame : look L base s (unsigned_view (place w) (first_bit w + o) n) = z) by (cbn [fst snd];
-      now rewrite Hsame).
+    enough (Hsame : look L base s (unsigned_view (place w) (first_bit w + o) n) = z)
+      by (cbn [fst snd]; now rewrite Hsame).
     transitivity (bits o n (bits 0 (bit_count w) (look L base s w))); [| rewrite <- Hp; bitwise].
     rewrite look_bits. unfold look, raw_bits. cbn [unsigned_view is_signed first_bit bit_count place]. bitwise.
 Qed.
@@ -76,12 +78,14 @@ Qed.
 (** * One leg *)
 
 Definition stop_named (stops : list (label * stop)) (x : label) : stop :=
-  match labelled x stops with Some here => here | None => {| stop_pc := None; holders := []; in_use := []; background :=
-    [] |} end.
+  match labelled x stops with
+  | Some here => here
+  | None => {| stop_pc := None; holders := []; in_use := []; background := [] |}
+  end.
 
 Section Legs.
-  Variables (L : layout) (c : code) (A : anchor) (equal : judge) (layouts : list limb_positions) (stops :
-    list (label * stop)).
+  Variables (L : layout) (c : code) (A : anchor) (equal : judge) (layouts : list limb_positions)
+    (stops : list (label * stop)).
 
   Section Leg.
     Variables (l : leg) (here there : stop).
@@ -137,8 +141,8 @@ Section Legs.
     set (here := stop_named stops (departure l)) in *. set (there := stop_named stops (arrival l)) in *.
     assert (Hmeasures : measures L base here s v) by (intros x h Hh; now apply Hv).
     destruct (stop_pc here); [| easy]. unfold check_between in Hcheck.
-    destruct assumptions as [assumed |] eqn:Hassumed; [| easy]. destruct check_run as [[[before final] t'] |] eqn:Hrun;
-      [| easy].
+    destruct assumptions as [assumed |] eqn:Hassumed; [| easy].
+    destruct check_run as [[[before final] t'] |] eqn:Hrun; [| easy].
     destruct check_furnished eqn:Hthere; [| easy]. destruct all_pass eqn:Hkept; [| easy].
     destruct all_accepted eqn:Hcases; [| easy]. injection Hcheck as -> ->.
     apply (assumptions_sound L base here s v) in Hassumed; [| assumption ..].
@@ -148,11 +152,11 @@ Section Legs.
       exists t, achieved L c here there (writes f) (snd case) base s v t s').
     { intros f case Hf Hin Happlies. destruct (all_accepted_in _ _ _ _ Hcases Hf) as [? Hall].
       destruct (all_accepted_in _ _ _ _ Hall Hin) as [? Hone]. unfold check_case in Hone.
-      destruct assumptions eqn:Hnarrow in Hone; [| easy]. destruct check_run as [[[? ?] t1] |] eqn:Hagain in Hone;
-        [| easy].
+      destruct assumptions eqn:Hnarrow in Hone; [| easy].
+      destruct check_run as [[[? ?] t1] |] eqn:Hagain in Hone; [| easy].
       apply (assumptions_sound L base here s v) in Hnarrow; [| assumption | now apply Forall_app].
-      destruct (check_run_sound _ _ _ _ _ _ _ _ _ _ _ _ _ _ _ Hequal Hplaced Hfurnished Hmeasures Hnarrow _ _ _ Hagain
-        HA) as (again & _ & Hdone & _).
+      destruct (check_run_sound _ _ _ _ _ _ _ _ _ _ _ _ _ _ _ Hequal Hplaced Hfurnished Hmeasures Hnarrow
+        _ _ _ Hagain HA) as (again & _ & Hdone & _).
       pose proof (run_arrives _ _ _ _ _ _ _ _ _ _ _ Hdone) as Hsame.
       rewrite (run_arrives _ _ _ _ _ _ _ _ _ _ _ Hmain) in Hsame.
       injection Hsame as ->. eauto. }
