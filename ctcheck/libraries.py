@@ -17,7 +17,7 @@ RECIPES = {
     **OPTIMIZED,
     **{name: VARIANTS[name] for name in BORROWED},
     "compcert": Recipe("ccomp"),
-    "unscrubbed": Recipe("clang-19", "-O2", "-DRUNG_SCRUB_BYTES=1"),
+    "unscrubbed": Recipe("clang-19", "-O2", "-DRUNG_SCRUB_BYTES=8"),
     "no-barrier": Recipe("clang-19", "-O2 -gdwarf-4", f"-include {ROOT}/ctcheck/no_barrier.h"),
 }
 FEWER_BACKENDS = {

@@ -8,6 +8,7 @@ import re
 
 import pytest
 import unicorn
+from unicorn.arm_const import UC_ARM_REG_CPSR
 
 from ctcheck.libraries import TAKE_A_SECRET, on_every_backend
 from spec import kummer
@@ -20,6 +21,7 @@ from tools.emulator import ARCHITECTURES, STACK, STACK_BYTES
 SECRETS = [bytes, lambda size: b"\xff" * size, lambda size: random.Random(size).randbytes(size)]
 LEFT_BEHIND = {"general", "vectors", "flags", "stack"}
 TRACE = {"branches", "addresses"}
+ARM_PAGE_BYTES, IT_STATE = 1024, 0x0600FC00
 
 
 def ladder(size):
@@ -79,12 +81,19 @@ def emulator(library):
 
 def observe(emulator, function, arguments):
     branches, addresses = [], []
+    is_thumb = emulator.architecture is ARCHITECTURES["armv7"]
+
+    def note_access(cpu, _, address, *__):
+        addresses.append(address)
+        # This hook makes Unicorn save the state of an IT block. If the block of code ends at the
+        # edge of a page, it would wrongly apply that state to the next.
+        start, size = branches[-1]
+        if is_thumb and (start + size) % ARM_PAGE_BYTES <= 2:
+            cpu.reg_write(UC_ARM_REG_CPSR, cpu.reg_read(UC_ARM_REG_CPSR) & ~IT_STATE)
+
     hooks = [
-        (unicorn.UC_HOOK_BLOCK, lambda _, start, size, __: branches.append(start)),
-        (
-            unicorn.UC_HOOK_MEM_READ | unicorn.UC_HOOK_MEM_WRITE,
-            lambda _, access, address, *__: addresses.append(address),
-        ),
+        (unicorn.UC_HOOK_BLOCK, lambda _, start, size, __: branches.append((start, size))),
+        (unicorn.UC_HOOK_MEM_READ | unicorn.UC_HOOK_MEM_WRITE, note_access),
     ]
     emulator.call(function, *arguments, hooks=hooks)
     assert branches and addresses

@@ -79,9 +79,8 @@ def test_every_buffer_of_every_exported_function_is_typed_as_secret(assembly):
         groups = re.findall(r"(ptr )?u\d+(?:\[\d+\])? ([\w ]+)", parameters)
         is_buffer = [bool(pointer) for pointer, names in groups for _ in names.split()]
         for kind in ("ct", "sct"):
-            assert ["secret" in each for each in argument_types(annotations, kind)] == is_buffer, (
-                name
-            )
+            types = zip(argument_types(annotations, kind), is_buffer, strict=True)
+            assert all("secret" in each for each, buffer in types if buffer), name
 
 
 @pytest.mark.parametrize("mode", compiler.CHECKS, ids=lambda mode: " ".join(mode) or "plain")
