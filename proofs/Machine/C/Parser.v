@@ -49,7 +49,8 @@ Definition widths : list (string * N) := [("uint8_t", 8); ("uint32_t", 32); ("ui
 
 Definition reserved : list string :=
   map fst widths ++ map fst structs ++ map (fun entry => type_name (snd entry)) structs ++
-  ["size_t"; "asm"; "auto"; "break"; "case"; "char"; "const"; "continue"; "default"; "do"; "double"; "else"; "enum";
+  ["int8_t"; "size_t";
+   "asm"; "auto"; "break"; "case"; "char"; "const"; "continue"; "default"; "do"; "double"; "else"; "enum";
    "extern"; "float"; "for"; "goto"; "if"; "inline"; "int"; "long"; "register"; "restrict"; "return"; "short";
    "signed"; "sizeof"; "static"; "struct"; "switch"; "typedef"; "union"; "unsigned"; "void"; "volatile"; "while"].
 
@@ -182,7 +183,7 @@ Fixpoint statement_within (depth : nat) (ts : list token) : option (statement * 
 
 Definition named_parameter : parser (string * parameter) :=
   (symbol "size_t" >> x <- name; give (x, ByValue Size)) <|>
-  (const <- flag "const"; (symbol "void" <|> symbol "char") >> symbol "*" >> x <- name;
+  (const <- flag "const"; (symbol "void" <|> symbol "char" <|> symbol "int8_t") >> symbol "*" >> x <- name;
    give (x, VoidPointer const)) <|>
   (const <- flag "const"; s <- struct_type; the ["*"; fst s] >> give (fst s, ByAddress const 8 None)) <|>
   (const <- flag "const"; w <- word_type;
