@@ -85,7 +85,8 @@ Section Outside.
 
   (** How the external procedure fits the caller, which has [own_size] bytes of constants. *)
   Record linkable : Prop := {
-    kernel_meets : keeps_secrets K kernel;
+    kernel_meets : exists reach,
+      keeps_secrets (meets_below reach) K kernel /\ forall b, In b (may_read here) -> limit b < pow2 reach;
     all_arguments : arity K = List.length (signature called);
     room_below : bottom here + Z.of_N (stack_bytes K) + own <= stack_top;
     aligned_below : (stack_top - own + 8) mod 16 = 0;
@@ -143,7 +144,8 @@ Section Outside.
       ensures K args (map (contents s) (inputs K args)) [contents s' out] (word c_abi s' (result_register c_abi)).
   Proof.
     intros Hd Harity [Hwords Hdefined]%words_reg [Hsp Hstack]%word_reg [Hdp Hdata]%word_reg Hloaded Hout [Hlive Hwritable] Hins Hrequires.
-    destruct Hlink as [Hmeets _ Hroom Haligned _ (before & after & Hconstants & Hoffset)]. rewrite <- Hoffset in *. rewrite Forall_forall in Hins.
+    destruct Hlink as [(reach & Hmeets & Hbelow) _ Hroom Haligned _ (before & after & Hconstants & Hoffset)].
+    rewrite <- Hoffset in *. rewrite Forall_forall in Hins.
     assert (Hargs : arguments c_abi K s = args).
     { unfold arguments. now rewrite <- firstn_map, Hwords, <- Harity, firstn_app, Nat.sub_diag, firstn_all, app_nil_r. }
     pose proof (frame_writable _ _ Hsite) as Hframe. pose proof (constants_readable _ _ Hsite) as Hown.
@@ -165,10 +167,12 @@ Section Outside.
       - unfold contents. cbn [start size]. rewrite Nnat.Nat2N.id. now apply read_halves in Hloaded as [_ [Hloaded _]%read_halves].
       - intros b [<- | [[Hb _]%Hins | [<- | []]]%in_app_or]; cbn [start size]; unfold live in *; lia.
       - intros b [<- | []]. cbn [start size link_register word_bytes c_abi]. unfold live in *. lia. }
-    destruct (proj1 (meets_iff _ _ _) (proj1 Hmeets) s Hcallable) as [t Ht], (Ht s Hcallable ltac:(easy)) as [s' Hbehaved].
+    assert (Hnarrow : lies_below reach K kernel s).
+    { intros b (larger & Hin%Hbelow & _ & Hinside)%Hreads. exact (Z.le_lt_trans _ _ _ Hinside Hin). }
+    destruct (proj1 Hmeets s Hcallable Hnarrow) as [t Ht], (Ht s Hcallable ltac:(easy)) as [s' Hbehaved].
     pose proof (well_behaved_changes _ _ _ _ _ _ Hbehaved) as Hchanges.
     destruct Hbehaved as (Hcall & Hallowed & (_ & Hrestored & _) & Hensures). exists t, s'.
-    split; [easy | split; [easy | split; [| split; [| split]]]].
+    split; [split; [now exists reach | easy] | split; [easy | split; [| split; [| split]]]].
     - eapply Forall_impl; [| exact Hallowed].
       intros [a n | a n |]; try easy; intros (b & Hb & Hlow & Hhigh); eapply (within_part _ (start b)); eauto.
     - etransitivity; [exact Hrestored |]. unfold limit, pushed, stack. now rewrite Hstack.

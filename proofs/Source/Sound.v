@@ -152,9 +152,9 @@ Section Sound.
   Hypothesis Hown_stack : own_stack x mod 16 = 0 /\ 0 <= own_stack x.
 
   (** Each procedure gets the code and constants of a program that meets its contract, and fits the stack. *)
-  Definition supplied (fill : code -> code) (extra : bytes) (stack : N) : Prop :=
+  Definition supplied (holds : contract -> option program -> Prop) (fill : code -> code) (extra : bytes) (stack : N) : Prop :=
     forall name p rest, lookup name (procedures x) = Some (p, rest) -> exists kernel before after,
-      keeps_secrets (K name) kernel /\ arity (K name) = List.length (signature p) /\
+      keeps_secrets holds (K name) kernel /\ arity (K name) = List.length (signature p) /\
       Z.of_N (stack_bytes (K name)) + own_stack x <= Z.of_N stack /\ fill (procedure_code p) = text kernel /\
       extra = before ++ constants kernel ++ after /\ Z.of_nat (List.length before) = constants_gap p.
 
@@ -182,13 +182,16 @@ Section Sound.
       - cbn [frame start floor setting_at]. lia.
     Qed.
 
-    Lemma site_linkable s o t name q rest : callable c_abi f linked s -> supplied fill extra (stack_bytes f) ->
+    Lemma site_linkable reach s o t name q rest : callable c_abi f linked s -> lies_below reach f linked s ->
+      supplied (meets_below reach) fill extra (stack_bytes f) ->
       lookup name (procedures x) = Some (q, rest) ->
       exists kernel, linkable (setting_at t (stack c_abi s) o) (site_of s) fill (Z.of_nat (List.length (table_data U))) (K name) q kernel.
     Proof.
-      intros Haligned%stack_aligned Hsupplied (kernel & before & after & Hkernel & Harity & Hfits & Hcode & Hextra & Hgap)%Hsupplied.
+      intros Haligned%stack_aligned Hbelow Hsupplied
+        (kernel & before & after & Hkernel & Harity & Hfits & Hcode & Hextra & Hgap)%Hsupplied.
       change ((stack c_abi s + 8) mod 16 = 0) in Haligned. exists kernel.
-      split; cbn [site_of setting_at outside bottom entry_stack frame start all_constants joined constants]; try assumption; [lia .. |].
+      split; cbn [site_of setting_at outside bottom entry_stack frame start all_constants joined constants];
+        try assumption; [now exists reach | lia .. |].
       exists (table_data U ++ before), after. rewrite Hconstants, Hextra, <- app_assoc, app_length. split; [easy | lia].
     Qed.
 
@@ -210,10 +213,12 @@ Section Sound.
     Qed.
   End Call.
 
-  Theorem logic_sound f name fn earlier rooms oracle fill extra : supplied fill extra (stack_bytes f) ->
+  (** For the calls whose addresses have [reach] bits, if those of the callees must. *)
+  Theorem logic_sound_below reach f name fn earlier rooms oracle fill extra :
+    supplied (meets_below reach) fill extra (stack_bytes f) ->
     lookup name (definitions_of U) = Some (Function fn, earlier) -> lower_function (definitions_of U) (Some x) name <> None ->
     arity f = List.length (parameters fn) -> own_stack x <= Z.of_N (stack_bytes f) -> derivable f fn rooms oracle ->
-    meets c_abi f (option_map (joined fill extra) (lower_function (definitions_of U) (Some x) name)).
+    meets_below reach f (option_map (joined fill extra) (lower_function (definitions_of U) (Some x) name)).
   Proof.
     intros Hsupplied Hname Haccepted Harity Hstack Hderivable. destruct Hunit as (Htidy & visible & Htables & Hplaces).
     assert (Hearlier : part_of (definitions_of U) earlier) by (eapply part_of_earlier; [now exists [] | exact Hname]).
@@ -229,7 +234,7 @@ Section Sound.
     assert (Hconstants : constants p = table_data U) by now rewrite <- Hp.
     pose proof (all_placed fill (text p) []) as Hplaced. change (placed fill (text (joined fill extra p)) 0 (text p)) in Hplaced.
     rewrite <- Hp in Hplaced at 2. destruct Hplaced as [Hstart (Hplaced & Hend & _)%placed_app].
-    apply meets_iff. intros s Hs. set (here := site_of f p fill extra s). set (args := arguments c_abi f s).
+    intros s Hs Hbelow. set (here := site_of f p fill extra s). set (args := arguments c_abi f s).
     set (St := setting_at (constants_at here) (stack c_abi s) (oracle args (public f args (input_bytes c_abi f s)) (constants_at here) (stack c_abi s))).
     assert (Hsite : sensible St here) by now apply site_sensible.
     assert (Hall_constants : all_constants here = table_data U ++ extra) by now rewrite <- Hconstants.
@@ -306,5 +311,17 @@ Section Sound.
       destruct Hs3 as (_ & _ & [Hdepth Hbytes _] & _). rewrite (same_bytes _ _ Hmemory), Hbytes; [easy |].
       specialize (Hlive b (or_intror (in_or_app _ _ _ (or_intror Hb)))). unfold live, limit in *.
       cbn [here site_of entry_stack bottom frame start]. clear - Hlive Ha Hdepth. lia.
+  Qed.
+
+  Corollary logic_sound f name fn earlier rooms oracle fill extra : supplied (meets c_abi) fill extra (stack_bytes f) ->
+    lookup name (definitions_of U) = Some (Function fn, earlier) ->
+    lower_function (definitions_of U) (Some x) name <> None ->
+    arity f = List.length (parameters fn) -> own_stack x <= Z.of_N (stack_bytes f) -> derivable f fn rooms oracle ->
+    meets c_abi f (option_map (joined fill extra) (lower_function (definitions_of U) (Some x) name)).
+  Proof.
+    intros Hsupplied Hname Haccepted Harity Hstack Hderivable. apply meets_below_64.
+    refine (logic_sound_below 64 f name fn earlier rooms oracle fill extra _ Hname Haccepted Harity Hstack Hderivable).
+    intros y q rest (kernel & before & after & [Hmeets%meets_below_64 Hsecret] & Hplace)%Hsupplied.
+    exists kernel, before, after. exact (conj (conj Hmeets Hsecret) Hplace).
   Qed.
 End Sound.

@@ -1,4 +1,5 @@
 (** Runs of lowered code whose trace is fixed in advance, by public data alone. *)
+From Rung.Checker Require Export Narrow.
 From Rung.Source Require Export Arguments.
 
 (** A call of [kernel], whose constants are at the address [data]. *)
@@ -8,14 +9,16 @@ Inductive piece := Known (t : trace) | Outside (K : contract) (kernel : program)
 Definition relink (fill : code -> code) (i : instruction) : instruction :=
   match i with Call c => Call (fill c) | _ => i end.
 
-Definition keeps_secrets (K : contract) (kernel : program) : Prop :=
-  meets c_abi K (Some kernel) /\ forall args ins, public K args ins = [].
+(** [holds] is [meets c_abi], or [meets_below] for a kernel with narrower addresses. *)
+Definition keeps_secrets (holds : contract -> option program -> Prop) (K : contract) (kernel : program) : Prop :=
+  holds K (Some kernel) /\ forall args ins, public K args ins = [].
 
 Section Traces.
   Variables (St : setting) (here : site) (fill : code -> code) (whole : code).
 
   Definition enters (K : contract) (kernel : program) (data : Z) (args : list Z) (s : state) : Prop :=
-    keeps_secrets K kernel /\ callable c_abi K kernel s /\ arguments c_abi K s = args /\
+    (exists reach, keeps_secrets (meets_below reach) K kernel /\ lies_below reach K kernel s) /\
+    callable c_abi K kernel s /\ arguments c_abi K s = args /\
     stack c_abi s = entry_stack here - own_stack (outside St) /\ word c_abi s dp = data.
 
   Fixpoint realises (plan : list piece) (t : trace) : Prop :=
@@ -33,9 +36,10 @@ Section Traces.
     induction plan as [| p plan IH]; cbn [realises]; [congruence |].
     intros ? ? (t1 & rest1 & -> & Hrest1 & H1) (t2 & rest2 & -> & Hrest2 & H2). f_equal; [| auto].
     destruct p; [congruence |].
-    destruct H1 as (s1 & s1' & ([(_ & _ & Htime) Hnothing_public] & Hs1 & Hargs1 & Hstack1 & Hdata1) & Hcall1).
+    destruct H1 as (s1 & s1' & ((reach & [Hmeets Hnothing_public] & Hlow) & Hs1 & Hargs1 & Hstack1 & Hdata1) & Hcall1).
     destruct H2 as (s2 & s2' & (_ & Hs2 & Hargs2 & Hstack2 & Hdata2) & Hcall2).
-    destruct (Htime s1 s2 Hs1 Hs2) as (t & ? & ? & Hagain1 & Hagain2).
+    destruct (Hmeets s1 Hs1 Hlow) as [t Ht], (Ht s1 Hs1 ltac:(now repeat split)) as (? & Hagain1 & _).
+    destruct (Ht s2 Hs2) as (? & Hagain2 & _).
     { unfold same_public, Implements.data. rewrite !Hnothing_public, Hdata1, Hdata2. repeat split; congruence. }
     destruct (returns_unique _ _ _ _ _ _ _ Hcall1 Hagain1), (returns_unique _ _ _ _ _ _ _ Hcall2 Hagain2). congruence.
   Qed.
