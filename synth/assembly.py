@@ -29,13 +29,6 @@ CALLEE_SAVED = {"%rbx": 3, "%rbp": 6, "%r12": 12, "%r13": 13, "%r14": 14, "%r15"
 
 CALLER_SAVED = ("%eax", "%ecx", "%edx", "%esi", "%edi", "%r8d", "%r9d", "%r10d", "%r11d")
 
-WIPE = (
-    "/* Leave nothing in the scratch registers or the flags. */",
-    *(f"vpxor\t%ymm{n}, %ymm{n}, %ymm{n}" for n in range(16)),
-    *(f"xorl\t{register}, {register}" for register in CALLER_SAVED),
-    "vzeroupper",
-)
-
 NOTES = """\
 #if defined(__ELF__)
 \t/* GNU_PROPERTY_X86_FEATURE_1_AND: the code is fit for IBT and SHSTK. */
@@ -112,9 +105,9 @@ def with_unwind_information(code: Sequence[str]) -> Iterator[str]:
         mnemonic, _, rest = line.partition("\t")
         *inputs, target = rest.split(", ")
         source = inputs[0] if mnemonic == "movq" else None
-        written = {
-            _full_register(x) for x in (target, *(inputs[1:] if mnemonic == "mulxq" else ()))
-        }
+        products = {"mulxq": [*inputs[1:], target], "mulq": ["%rax", "%rdx"]}
+        outputs = products.get(mnemonic, [target])
+        written = {_full_register(x) for x in outputs}
         if source == caller_rsp and source is not None:
             caller_rsp = target
             yield _frame_rule(target)
@@ -159,7 +152,16 @@ def _escape(rule: Sequence[int], expression: Sequence[int]) -> str:
     return ".cfi_escape " + ", ".join(f"{x:#04x}" for x in (*rule, len(expression), *expression))
 
 
-def finish(text: str, header: Sequence[str]) -> str:
+def wipe(avx2: bool) -> Iterator[str]:
+    """vpxor on a ymm register needs AVX2. On an xmm register it clears the upper half too."""
+    vector = "%ymm" if avx2 else "%xmm"
+    yield "/* Leave nothing in the scratch registers or the flags. */"
+    yield from (f"vpxor\t{vector}{n}, {vector}{n}, {vector}{n}" for n in range(16))
+    yield from (f"xorl\t{register}, {register}" for register in CALLER_SAVED)
+    yield "vzeroupper"
+
+
+def finish(text: str, header: Sequence[str], avx2: bool = True) -> str:
     """The file to ship, from what jasminc printed and the lines of its opening comment."""
     function = parse(text)
     name = function.name
@@ -177,7 +179,7 @@ def finish(text: str, header: Sequence[str]) -> str:
         ".cfi_startproc",
         "endbr64",
         *with_unwind_information(function.code),
-        *WIPE,
+        *wipe(avx2),
         "ret",
         ".cfi_endproc",
         "#if defined(__APPLE__)",
