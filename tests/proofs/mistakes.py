@@ -13,6 +13,8 @@ X86_64 = {
         "assign lower (Bits 0 64 (Reg 128 result)) ++ assign upper (Bits 64 64 (Reg 128 result))",
         "assign upper (Bits 64 64 (Reg 128 result)) ++ assign lower (Bits 0 64 (Reg 128 result))",
     ),
+    r"mul %": ("X86/Lift.v", "full_product rdx rax rax", "full_product rax rdx rax"),
+    r"vpblendw \S+,%": ("X86/Decode.v", "4 * c + 8 * d", "8 * c + 4 * d"),
     r"jump": ("X86/Lift.v", "NotBelow => is_zero (Reg 1 CF)", "NotBelow => Reg 1 CF"),
     r"vpaddq .*%rip": ("X86/Lift.v", "(next + d)%Z", "(next + d - 1)%Z"),
     r"lea .*,8\)": ("X86/Lift.v", "shifted SHL 64 scale", "shifted SHL 64 (N.min scale 2)"),

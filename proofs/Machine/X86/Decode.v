@@ -35,7 +35,7 @@ Definition quadword (opcode : Z) (reg : number) (rm : operand) : reader x86 :=
   | 0x660F38F6 => yield (ADCX reg rm)
   | 0xF30F38F6 => yield (ADOX reg rm)
   | 0xFF => require (reg =? 1)%N in yield (DEC rm)
-  | 0xF7 => require (reg =? 2)%N in yield (NOT rm)
+  | 0xF7 => lookup [(2, NOT rm); (4, MUL rm)]%N reg
   | 0x0FAF => yield (IMUL reg rm (Register reg))
   | 0x69 => let* x := immediate 4 in yield (IMUL reg rm x)
   | 0x6B => let* x := immediate 1 in yield (IMUL reg rm x)
@@ -108,6 +108,13 @@ Definition legacy (prefix : bytes) (first : Z) : reader x86 :=
 
 (** * With a VEX prefix. [v] is VEX.vvvv, inverted, and [long] is VEX.L. *)
 
+(** The immediate of a vpblendw that splits no doubleword, as that of the vpblendd that does the same. *)
+Definition whole_doublewords : reader Z :=
+  let* words := next_byte in
+  let chosen i := lookup [(0%N, 0); (3%N, 1)] (field (2 * i) 2 words) in
+  let* a := chosen 0 in let* b := chosen 1 in let* c := chosen 2 in let* d := chosen 3 in
+  yield (a + 2 * b + 4 * c + 8 * d).
+
 Definition vex (opcode : Z) (e : extension) (v : number) (long : bool) : reader x86 :=
   let* (reg, rm) := modrm e in
   let width := if long then 256%N else 128%N in
@@ -123,6 +130,7 @@ Definition vex (opcode : Z) (e : extension) (v : number) (long : bool) : reader 
     | 0xF20F38F6 => require negb long in yield (MULX reg v rm)
     | 0xF20F3AF0 =>
         require negb long && (v =? 0)%N in let* count := count_below 64 in yield (RORX reg rm count)
+    | 0x660F6E => require negb long && (v =? 0)%N in yield (VMOVQ reg rm)
     | 0x660F3845 => binary VPSRLVQ
     | 0x660F3A00 => require long in let* order := next_byte in unary (VPERMQ order)
     | 0x660F3A22 => require negb long in let* order := next_byte in yield (VPINSRQ reg v rm order)
@@ -154,6 +162,7 @@ Definition vex (opcode : Z) (e : extension) (v : number) (long : bool) : reader 
     | 0x660F3859 => unary (VPBROADCAST 64)
     | 0x660F70 => let* order := next_byte in unary (VPSHUFD order)
     | 0x660F3A02 => let* order := next_byte in binary (VPBLENDD order)
+    | 0x660F3A0E => require negb long in let* order := whole_doublewords in binary (VPBLENDD order)
     | 0x660F3A0F => let* count := count_below 16 in binary (VPALIGNR (8 * count))
     | 0x660F3A38 => require long in let* order := next_byte in binary (VINSERTI128 order)
     | 0x660F3A46 => require long in let* order := next_byte in binary (VPERM2I128 order)

@@ -105,6 +105,10 @@ Section Instruction.
     [with_carry Add 64 (quad destination) (scalar 64 source) (Some flag); Assign flag (carry 64)] ++
     assign destination (low 64).
 
+  Definition full_product (upper lower factor : number) (source : operand) :=
+    fetch 64 source ++ [Assign result (Binary Mul 128 (quad factor) (scalar 64 source))] ++
+    assign lower (Bits 0 64 (Reg 128 result)) ++ assign upper (Bits 64 64 (Reg 128 result)).
+
   (** * Instructions *)
 
   Definition body (i : x86) : list micro :=
@@ -132,9 +136,8 @@ Section Instruction.
     | IMUL destination source factor =>
         fetch 64 source ++
         assign destination (Binary Mul 64 (scalar 64 source) (scalar 64 factor)) ++ undefine_flags
-    | MULX upper lower source =>
-        fetch 64 source ++ [Assign result (Binary Mul 128 (quad rdx) (scalar 64 source))] ++
-        assign lower (Bits 0 64 (Reg 128 result)) ++ assign upper (Bits 64 64 (Reg 128 result))
+    | MUL source => full_product rdx rax rax source ++ undefine_flags
+    | MULX upper lower source => full_product upper lower rdx source
     | Shift direction destination count =>
         assign destination (shifted direction 64 count (quad destination)) ++ undefine_flags
     | SHLD destination source count =>
@@ -154,6 +157,7 @@ Section Instruction.
     | VMOV width destination source =>
         fetch width source ++
         put vector_register width destination (Bits 0 width (value vector_register 256 source))
+    | VMOVQ destination source => fetch 64 source ++ [Assign (vector_register destination) (scalar 64 source)]
     | VPINSRQ destination first source order =>
         let lane i := if i =? choice 0 1 order then scalar 64 source else part 64 (ymm first) i in
         fetch 64 source ++ [Assign (vector_register destination) (join 64 [lane 0; lane 1])]

@@ -44,6 +44,7 @@ Inductive x86 :=
 | DEC (destination : operand)
 | NOT (destination : operand)
 | IMUL (destination : number) (source factor : operand)
+| MUL (source : operand)
 | MULX (high low : number) (source : operand)
 | Shift (direction : shift) (destination : number) (count : N)
 | SHLD (destination source : number) (count : N)
@@ -52,6 +53,7 @@ Inductive x86 :=
 | SetBit (value : Z) (destination : number) (position : N)  (* btr, bts *)
 | VZERO (kept : N)  (* vzeroall, vzeroupper *)
 | VMOV (width : N) (destination source : operand)  (* vmovq, vmovdqu *)
+| VMOVQ (destination : number) (general : operand)
 | VPINSRQ (destination first : number) (general : operand) (order : Z)
 (** An operation with one source takes it from [second]. *)
 | Vector (op : vector) (width : N) (destination first : number) (second : operand).
