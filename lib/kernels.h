@@ -41,6 +41,7 @@ extern "C" {
  * end. */
 void rung_x25519_kernel(uint8_t out[32], const uint8_t scalar[32], const uint8_t point[32]);
 void rung_x25519_avx2(uint8_t out[32], const uint8_t scalar[32], const uint8_t point[32]);
+void rung_x25519_avx(uint8_t out[32], const uint8_t scalar[32], const uint8_t point[32]);
 void rung_x25519_neon(uint8_t out[32], const uint8_t scalar[32], const uint8_t point[32]);
 void rung_x25519_portable64(uint8_t out[32], const uint8_t scalar[32], const uint8_t point[32]);
 void rung_x25519_portable32(uint8_t out[32], const uint8_t scalar[32], const uint8_t point[32]);
@@ -52,6 +53,8 @@ void rung_kummer_kernel(uint8_t out[48], const uint8_t scalar[32], const uint8_t
                         size_t clamp);
 void rung_kummer_avx2(uint8_t out[48], const uint8_t scalar[32], const uint8_t point[48],
                       size_t clamp);
+void rung_kummer_avx(uint8_t out[48], const uint8_t scalar[32], const uint8_t point[48],
+                     size_t clamp);
 void rung_kummer_neon(uint8_t out[48], const uint8_t scalar[32], const uint8_t point[48],
                       size_t clamp);
 void rung_kummer_portable64(uint8_t out[48], const uint8_t scalar[32], const uint8_t point[48],

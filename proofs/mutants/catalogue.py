@@ -45,6 +45,8 @@ def kinds(kernel: Kernel) -> tuple[Kind, ...]:
     if kernel.backend.name == "avx2":
         late = assembly.FOR_KUMMER if is_kummer else ()
         return (*assembly.FOR_EACH_KERNEL, *late, *controls.KINDS)
+    if kernel.backend.name == "avx":
+        return ()
     if kernel.backend.name == "neon":
         return (*arm.FOR_EACH_KERNEL, *(arm.FOR_KUMMER if is_kummer else ()))
     if kernel.backend.name == "portable64":

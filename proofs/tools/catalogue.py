@@ -45,15 +45,11 @@ class Backend:
         return self.target if self.name == "neon" else self.name
 
 
+X86_64 = Model("Rung.Machine.X86.Load", "sysv", "x86_64-linux-gnu", "#")
+
 BACKENDS = (
-    Backend(
-        "avx2",
-        "x86_64",
-        "extracted/x86_64",
-        ".S",
-        ("avx2", "bmi2", "adx"),
-        Model("Rung.Machine.X86.Load", "sysv", "x86_64-linux-gnu", "#"),
-    ),
+    Backend("avx2", "x86_64", "extracted/x86_64", ".S", ("avx2", "bmi2", "adx"), X86_64),
+    Backend("avx", "x86_64", "extracted/x86_64", ".S", ("avx",), X86_64),
     Backend(
         "neon",
         "aarch64",
@@ -75,6 +71,11 @@ BACKENDS = (
 )
 
 CURVES = ("x25519", "kummer")
+
+# By label: the back ends that lack a family of kernels, and whose they use. lib/edwards_dispatch.c
+# and lib/field_dispatch.c choose the same.
+SIGNATURES_FROM = {"avx": "portable64", "aarch64": "portable64", "armv7": "portable32"}
+FIELDS_FROM = {"avx": "portable64", "armv7": "portable32"}
 
 
 @dataclass(frozen=True)
@@ -117,15 +118,14 @@ SIGNATURE_PARTS = (
 SIGNATURE_KERNELS = tuple(
     Kernel(part, backend)
     for backend in BACKENDS
-    if backend.name != "neon"
+    if backend.label not in SIGNATURES_FROM
     for part in SIGNATURE_PARTS
 )
 KERNELS = (*LADDER_KERNELS, *SIGNATURE_KERNELS)
 
 
 def signature_backend(backend: Backend) -> Backend:
-    """Arm runs the portable C, as lib/edwards_dispatch.c does."""
-    name = {"aarch64": "portable64", "armv7": "portable32"}.get(backend.target, backend.name)
+    name = SIGNATURES_FROM.get(backend.label, backend.name)
     return next(each for each in BACKENDS if each.name == name)
 
 
@@ -144,15 +144,15 @@ FIELD_KINDS = tuple(KINDS)
 FIELD_KERNELS = tuple(
     FieldKernel(f"field_{kind}", backend)
     for backend in BACKENDS
-    if backend.target != "armv7"
+    if backend.label not in FIELDS_FROM
     for kind in FIELD_KINDS
 )
 
 
 def field_kernels(backend: Backend) -> list[FieldKernel]:
-    """By kind. A back end that has none uses portable32's, as lib/field_dispatch.c does."""
-    own = [kernel for kernel in FIELD_KERNELS if kernel.backend == backend]
-    return own or [kernel for kernel in FIELD_KERNELS if kernel.backend.name == "portable32"]
+    """By kind."""
+    owner = FIELDS_FROM.get(backend.label, backend.label)
+    return [kernel for kernel in FIELD_KERNELS if kernel.backend.label == owner]
 
 
 @dataclass(frozen=True)
