@@ -52,7 +52,7 @@ Section Limbs.
       let sign := coordinate_sign format (N.to_nat c) in
       let? views := first_of
         (fun copies => lanes_adding_to lanes (limb_places format) ((sign * value) mod prime l + copies * prime l))
-        [0; 1; -1; 2; 3; 4] in
+        [0; 1; -1; 2; 3; 4; 5; 6; 7; 8] in
       Some {| terms := combine (map (fun k => sign * pow2 k) (limb_places format)) views; bias := 0 |})
       (numbered after_one_round)).
 
@@ -63,17 +63,19 @@ Section Limbs.
     carriers := filter (fun v => negb (existsb (overlap v) limbs)) (carriers run) |}.
 End Limbs.
 
-(** For code that does not align its stack. *)
-Definition find_limb_hints abi f (p : option program) flags (design_for : list Z -> design) (format : limb_format) :
-  verdict hints :=
+Definition find_aligned_limb_hints (alignment_bits : N) abi f (p : option program) flags
+  (design_for : list Z -> design) (format : limb_format) : verdict hints :=
   match p with
   | None => Rejected (at_instruction 0 "the decoder refuses the code" [])
   | Some p =>
       let d := design_for flags in
-      accept frame_size := find_frame abi f p flags d 0 in
-      accept run := run_sample abi f p flags d 0 frame_size in
+      accept frame_size := find_frame abi f p flags d alignment_bits in
+      accept run := run_sample abi f p flags d alignment_bits frame_size in
       accept qs := or_reject (found_loop run) "the limbs" (locate_coordinates d format run) in
       accept inv := find_cells d (word_bits abi) (without run qs) qs in
       let ranges := flat_map (fun _ => stated_ranges d format) qs in
       Accepted {| the_loop := found_loop run; the_invariant := with_bounds inv ranges |}
   end.
+
+(** For code that does not align its stack. *)
+Definition find_limb_hints := find_aligned_limb_hints 0.
