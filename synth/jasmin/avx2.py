@@ -1,6 +1,6 @@
-"""AVX2 instructions: four 64-bit lanes, or eight 32-bit ones.
+"""Vector instructions on lanes of 64 or 32 bits: 256 bits of them for AVX2, or 128 for AVX.
 
-With four lanes, a word lies in the low half of its lane and the high half may hold anything.
+In a 64-bit lane, a word lies in the low half and the high half may hold anything.
 """
 
 from synth.interval import Interval
@@ -8,24 +8,37 @@ from synth.ir import Constant, Instruction, Op, Operand, Place, Program, Value
 from synth.jasmin.constants import Constants, spell
 from synth.jasmin.variables import UnprintableError, Variables
 
-TYPE = "u256"
-
 _TWO_SOURCE_SHUFFLES = {
     (0, 1, 4, 5): "#VINSERTI128({}, (128u){}, 1)",
     (0, 4, 2, 6): "#VPUNPCKL_4u64({}, {})",
     (1, 5, 3, 7): "#VPUNPCKH_4u64({}, {})",
 }
 
+_TWO_LANE_SHUFFLES = {
+    (0, 0): "#VPSHUFD_128({0}, 0x44)",
+    (1, 0): "#VPSHUFD_128({0}, 0x4e)",
+    (1, 1): "#VPSHUFD_128({0}, 0xee)",
+    (0, 2): "#VPUNPCKL_2u64({0}, {1})",
+    (1, 3): "#VPUNPCKH_2u64({0}, {1})",
+    (0, 3): "#VPBLEND_8u16({0}, {1}, 0xf0)",
+    (2, 1): "#VPBLEND_8u16({0}, {1}, 0x0f)",
+    (3, 0): "#VPALIGNR_128({0}, {1}, 8)",
+}
 
-def check(program: Program) -> None:
+
+def check(program: Program, vector_bits: int = 256) -> None:
     layout = program.layout
-    if layout.word_bits != 32 or layout.lanes not in (4, 8):
-        raise UnprintableError(f"AVX2 has 4 or 8 lanes of 32-bit words, not: {layout}")
+    fewest = vector_bits // 64
+    if layout.word_bits != 32 or layout.lanes not in (fewest, 2 * fewest):
+        unit = "AVX2" if vector_bits == 256 else "AVX"
+        raise UnprintableError(
+            f"{unit} has {fewest} or {2 * fewest} lanes of 32-bit words, not: {layout}"
+        )
     owed = {each.result for each in program.body if each.op is Op.OWED_LOW_BITS}
     for instruction in program.body:
         if owed.intersection(x for x in instruction.operands if isinstance(x, Value)):
             raise UnprintableError("a value is used while its mask is still owed")
-        if instruction.result.bits not in (32, 256 // layout.lanes):
+        if instruction.result.bits not in (32, vector_bits // layout.lanes):
             raise UnprintableError(f"{instruction.result.name} does not fit a lane")
 
 
@@ -44,7 +57,7 @@ def statements(instruction: Instruction, variables: Variables, constants: Consta
     # Only the last operand can be in memory.
     if op in (Op.ADD, Op.MUL, Op.OR) and not _in_register(operands[0]):
         operands.reverse()
-    size = _lane_size(instruction)
+    size = _lane_size(instruction, constants.vector_bits)
     names = [
         variables.name(x) if isinstance(x, Value) else _constant(x, op, size, constants)
         for x in operands
@@ -65,17 +78,33 @@ def statements(instruction: Instruction, variables: Variables, constants: Consta
     return [f"{target} = {names[0]} {operator} {right};"]
 
 
+def template(instruction: Instruction, constants: Constants) -> tuple[str, list[Value | str]]:
+    """An expression with a gap for each operand, and those operands. A constant is its name."""
+    op, size = instruction.op, _lane_size(instruction, constants.vector_bits)
+    operands = [
+        x if isinstance(x, Value) else _constant(x, op, size, constants)
+        for x in instruction.operands
+    ]
+    infix = _infix(instruction, size, constants)
+    if infix is None:
+        return _call(instruction, size, constants), operands
+    if op is Op.LOW_BITS:
+        return "{} & {}", [*operands, infix[1]]
+    return f"{{}} {infix[0]} {infix[1] or '{}'}", operands
+
+
 def _in_register(operand: Operand) -> bool:
     return isinstance(operand, Value) and operand.place is Place.REGISTER
 
 
-def _lane_size(instruction: Instruction) -> int:
+def _lane_size(instruction: Instruction, vector_bits: int) -> int:
     """The bits of each lane that the instruction works on."""
     op, result = instruction.op, instruction.result
     sizes = {x.bits for x in instruction.operands if isinstance(x, Value)}
     if op is Op.MUL:
-        if sizes != {32} or len(result.ranges) != 4:
-            raise UnprintableError(f"{result.name}: the multiplier takes four lanes of words")
+        if sizes != {32} or 64 * len(result.ranges) != vector_bits:
+            count = "four" if vector_bits == 256 else "two"
+            raise UnprintableError(f"{result.name}: the multiplier takes {count} lanes of words")
         return 64
     size = max(sizes | {result.bits})
     if sizes - {size}:
@@ -93,7 +122,7 @@ def _constant(constant: Constant, op: Op, size: int, constants: Constants) -> st
 
 def _infix(instruction: Instruction, size: int, constants: Constants) -> tuple[str, str] | None:
     """The operator, and its right side if that is not an operand."""
-    shape, amount = f"{256 // size}u{size}", instruction.amount
+    shape, amount = f"{constants.vector_bits // size}u{size}", instruction.amount
     match instruction.op:
         case Op.ADD:
             return f"+{shape}", ""
@@ -117,12 +146,16 @@ def _infix(instruction: Instruction, size: int, constants: Constants) -> tuple[s
 
 def _call(instruction: Instruction, size: int, constants: Constants) -> str:
     """A template with a gap for each operand."""
-    lanes = instruction.amount.lanes
+    lanes, bits = instruction.amount.lanes, constants.vector_bits
     match instruction.op:
         case Op.COPY:
             return "{}"
         case Op.MUL:
-            return f"#{_multiplier(instruction)}_256({{}}, {{}})"
+            return f"#{_multiplier(instruction)}_{bits}({{}}, {{}})"
+        case Op.PERMUTE if bits == 128 and lanes in _TWO_LANE_SHUFFLES:
+            return next(text for key, text in _TWO_LANE_SHUFFLES.items() if key == lanes)
+        case _ if bits == 128:
+            raise UnprintableError(f"AVX has no {instruction.op.name} by {lanes}")
         case Op.SHIFT_RIGHT if size * len(lanes) == 256:
             widths = constants.refer(spell(f"SHIFT{len(lanes)}", lanes), lanes)
             return f"#VPSRLV_{len(lanes)}u{size}({{}}, {widths})"

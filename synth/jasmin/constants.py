@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 
-def literal(lanes: Sequence[int]) -> str:
+def literal(lanes: Sequence[int], vector_bits: int = 256) -> str:
     """Jasmin lists the highest lane first."""
     numbers = [str(x) if x < 1 << 20 else hex(x) for x in reversed(lanes)]
     if len(lanes) == 1:
         return numbers[0]
-    return f"({len(lanes)}u{256 // len(lanes)})[{', '.join(numbers)}]"
+    return f"({len(lanes)}u{vector_bits // len(lanes)})[{', '.join(numbers)}]"
 
 
 def spell(prefix: str, lanes: Sequence[int]) -> str:
@@ -18,7 +18,8 @@ def spell(prefix: str, lanes: Sequence[int]) -> str:
 
 
 class Constants:
-    def __init__(self) -> None:
+    def __init__(self, vector_bits: int = 256) -> None:
+        self.vector_bits = vector_bits
         self._values: dict[str, tuple[int, ...]] = {}
 
     def refer(self, name: str, lanes: Sequence[int]) -> str:
@@ -27,7 +28,8 @@ class Constants:
         return name
 
     def declarations(self) -> list[str]:
+        bits = self.vector_bits
         return [
-            f"{'u64' if len(lanes) == 1 else 'u256'} {name} = {literal(lanes)};"
+            f"u{64 if len(lanes) == 1 else bits} {name} = {literal(lanes, bits)};"
             for name, lanes in sorted(self._values.items())
         ]

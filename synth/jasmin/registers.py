@@ -23,6 +23,7 @@ class Vector:
     in_memory: bool = False
     commutes: bool = False
     reads_memory: bool = True  # whether the last operand may be in memory
+    home: str = ""  # a place in memory that gets the result at once
 
 
 Stores = Sequence[tuple[str, Vector]]
@@ -39,8 +40,8 @@ class Allocated:
 
 
 def allocate(order: Sequence[Vector], stores: Stores) -> Allocated:
-    """Computes those of `order` that `stores` need, and only then stores anything."""
-    needed = {vector for _, vector in stores}
+    """Computes those of `order` that have a home or that `stores` need, and then makes `stores`."""
+    needed = {vector for _, vector in stores} | {vector for vector in order if vector.home}
     for vector in reversed(order):
         if vector in needed:
             needed.update(vector.operands)
@@ -82,6 +83,10 @@ class _State:
         self._now += 1
         self.held[vector] = self._free_register(keep=())
         self.statements.append(f"{self._name(vector)} = {vector.form.format(*names)};")
+        if vector.home:
+            self.statements.append(f"{vector.home} = {self._name(vector)};")
+            if vector not in self._uses:
+                del self.held[vector]
         # Only now, or the spill that made room could overwrite an operand.
         for operand in operands:
             if not self._uses[operand]:
@@ -95,7 +100,7 @@ class _State:
     def _name(self, vector: Vector) -> str:
         if vector in self.held:
             return f"y{self.held[vector]}"
-        return vector.form if vector.in_memory else f"s{self._spilled[vector]}"
+        return vector.form if vector.in_memory else vector.home or f"s{self._spilled[vector]}"
 
     def _use(self, vector: Vector) -> None:
         self._uses[vector].pop()
@@ -112,7 +117,7 @@ class _State:
         """How little is lost by giving up the register of `vector`."""
         uses = self._uses[vector]
         wanted = next((time for time, wants in reversed(uses) if wants), math.inf)
-        if vector.in_memory or vector in self._spilled:
+        if vector.in_memory or vector.home or vector in self._spilled:
             return 2 * (min(wanted, uses[0][0] + 1000) - self._now + 1)
         return min(wanted, uses[0][0]) - self._now
 
@@ -121,7 +126,7 @@ class _State:
             self.registers = max(self.registers, len(self.held) + 1)
             return min(set(range(REGISTERS)).difference(self.held.values()))
         victim = max((x for x in self.held if x not in keep), key=self._idleness)
-        if not victim.in_memory and victim not in self._spilled:
+        if not (victim.in_memory or victim.home or victim in self._spilled):
             slot = next(n for n in count() if n not in self._spilled.values())
             self.statements.append(f"s{slot} = {self._name(victim)};")
             self._spilled[victim] = slot

@@ -4,8 +4,6 @@ from synth.ir import Constant, Instruction, Op, Operand, Place, Program, Value
 from synth.jasmin.constants import Constants
 from synth.jasmin.variables import UnprintableError, Variables
 
-TYPE = "u64"
-
 _IMMEDIATE_BITS = 31
 _OPERATORS = {
     Op.ADD: "+",
@@ -55,6 +53,20 @@ def statements(instruction: Instruction, variables: Variables, constants: Consta
     if op is Op.LOW_BITS:
         names.append(_operand(Constant(((1 << amount) - 1,), f"LOW{amount}"), variables, constants))
     return [*lines, f"{target} {_OPERATORS[op]}= {names[1] if names[1:] else amount};"]
+
+
+def without_mulx(instruction: Instruction, variables: Variables, constants: Constants) -> list[str]:
+    """As `statements`, for CPUs with neither BMI2 nor ADX. MUL has fixed registers and sets flags."""
+    if any(value.place is Place.OVERFLOW_FLAG for value in instruction.results):
+        raise UnprintableError("a second chain of carries needs ADX")
+    if instruction.op is not Op.MUL_FULL:
+        return statements(instruction, variables, constants)
+    if variables.in_use(Place.CARRY_FLAG):
+        raise UnprintableError("a product overwrites the carry flag while it is needed")
+    first, second = (_operand(x, variables, constants) for x in instruction.operands)
+    low, high = (variables.assign(value) for value in instruction.results)
+    variables.locals.update(rax=Place.REGISTER, rdx=Place.REGISTER)
+    return [f"rax = {first};", f"rdx, rax = rax * {second};", f"{low} = rax;", f"{high} = rdx;"]
 
 
 def _operand(operand: Operand, variables: Variables, constants: Constants) -> str:
