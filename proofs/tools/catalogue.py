@@ -121,7 +121,8 @@ SIGNATURE_KERNELS = tuple(
     if backend.label not in SIGNATURES_FROM
     for part in SIGNATURE_PARTS
 )
-KERNELS = (*LADDER_KERNELS, *SIGNATURE_KERNELS)
+BATCH_KERNELS = tuple(Kernel("x25519_four", each) for each in BACKENDS if each.name == "avx2")
+KERNELS = (*LADDER_KERNELS, *SIGNATURE_KERNELS, *BATCH_KERNELS)
 
 
 def signature_backend(backend: Backend) -> Backend:

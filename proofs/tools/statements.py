@@ -6,6 +6,7 @@ from pathlib import Path
 
 from proofs.tools.catalogue import (
     BACKENDS,
+    BATCH_KERNELS,
     CURVES,
     FIELD_FUNCTIONS,
     FIELD_KERNELS,
@@ -76,6 +77,8 @@ def format_claim(kernel: FieldKernel) -> Claim:
 def kernel_claim(kernel: Kernel) -> Claim:
     if isinstance(kernel, FieldKernel):
         subject = f"({FIELD}.field_kernel {field_format(kernel)}) {program(kernel)}"
+    elif kernel in BATCH_KERNELS:
+        subject = f"Rung.Machine.BatchContracts.{kernel.curve}_kernel {program(kernel)}"
     else:
         contracts = "Contracts" if kernel.curve in CURVES else "EdwardsContracts"
         subject = f"Rung.Machine.{contracts}.{kernel.curve}_kernel {program(kernel)}"
