@@ -5,7 +5,8 @@
 #include "common.h"
 #include "rung.h"
 
-enum { SCALAR_BYTES = 32, MAX_POINT_BYTES = 48, MESSAGE_BYTES = 59, OUT_BYTES = 64 };
+enum { SCALAR_BYTES = 32, MAX_POINT_BYTES = 48, MESSAGE_BYTES = 59, BATCH_ITEMS = 16 };
+enum { BATCH_BYTES = BATCH_ITEMS * SCALAR_BYTES, OUT_BYTES = BATCH_BYTES };
 enum { MAX_ENTRIES = 96 };
 
 /* A peer reads the bytes: the seed and then the public key. Rung finds its own form behind them. */
@@ -21,6 +22,8 @@ struct input {
     uint8_t signature[64];
     struct signing_key key;
     bool is_forged;
+    uint8_t scalars[BATCH_BYTES];
+    uint8_t points[BATCH_BYTES];
 };
 
 /* An operation that is timed. */
@@ -35,6 +38,7 @@ struct job {
     int (*make_point)(uint8_t *out, const uint8_t *secret); /* NULL if the job takes none */
     /* Vector multiplications in the avx2 ladder, or 0 if the job has no multiplier bound. */
     unsigned vector_products;
+    bool is_batch; /* a call does BATCH_ITEMS operations, and the time given is that of each */
 };
 
 /* One implementation of one job. */

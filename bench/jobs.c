@@ -9,6 +9,8 @@
 enum { X25519_PRODUCTS = 255 * 207, KUMMER_PRODUCTS = 251 * 125 };
 
 typedef int multiply_function(uint8_t *out, const uint8_t *scalar, const uint8_t *point);
+typedef void batch_function(uint8_t *out, const uint8_t *scalars, const uint8_t *points,
+                            long long n);
 typedef int base_function(uint8_t *out, const uint8_t *scalar);
 typedef int keygen_function(uint8_t *public_key, struct signing_key *key, const uint8_t *seed);
 typedef int sign_function(uint8_t *signature, void *unused, const uint8_t *message,
@@ -28,6 +30,10 @@ static void call_multiply(any_function function, uint8_t *out, const struct inpu
 
 static void call_base(any_function function, uint8_t *out, const struct input *input) {
     (void)((base_function *)function)(out, input->scalar);
+}
+
+static void call_batch(any_function function, uint8_t *out, const struct input *input) {
+    ((batch_function *)function)(out, input->scalars, input->points, BATCH_ITEMS);
 }
 
 static void call_keygen(any_function function, uint8_t *out, const struct input *input) {
@@ -51,6 +57,12 @@ static bool is_valid_signature(const uint8_t *out, const struct input *input) {
 
 static bool is_right_verdict(const uint8_t *out, const struct input *input) {
     return out[0] == input->is_forged;
+}
+
+/* With the arguments of lib25519's nPbatch. */
+static void batch(uint8_t *out, const uint8_t *scalars, const uint8_t *points, long long n) {
+    int8_t status[BATCH_ITEMS];
+    (void)rung_x25519_batch(out, status, scalars, points, (size_t)n);
 }
 
 static int keygen(uint8_t *public_key, struct signing_key *key, const uint8_t *seed) {
@@ -80,6 +92,7 @@ const struct job jobs[] = {
     {"x25519", .rung = (any_function)rung_x25519, .call = call_multiply,
      .make_point = rung_x25519_base, .vector_products = X25519_PRODUCTS},
     {"x25519-base", .rung = (any_function)rung_x25519_base, .call = call_base},
+    {"x25519-batch", .rung = (any_function)batch, .call = call_batch, .is_batch = true},
     {"kummer", .rung = (any_function)rung_kummer_scalarmult, .call = call_multiply,
      .make_point = rung_kummer_public_key, .vector_products = KUMMER_PRODUCTS},
     {"kummer-dh", .rung = (any_function)rung_kummer_dh, .call = call_multiply,
@@ -110,6 +123,13 @@ struct input make_input(const struct job *job, unsigned seed) {
     fill(input.key.bytes, SCALAR_BYTES, &state);
     if (job->make_point != NULL) {
         (void)job->make_point(input.point, input.key.bytes);
+    }
+    if (job->is_batch) {
+        fill(input.scalars, sizeof input.scalars, &state);
+        fill(input.points, sizeof input.points, &state);
+        for (size_t at = 0; at < BATCH_BYTES; at += SCALAR_BYTES) {
+            (void)rung_x25519_base(input.points + at, input.points + at);
+        }
     }
     (void)rung_ed25519_expand(&input.key.expanded, input.key.bytes + SCALAR_BYTES, input.key.bytes);
     (void)rung_ed25519_sign(input.signature, input.message, MESSAGE_BYTES, &input.key.expanded);

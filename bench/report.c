@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 static double time_ns(const struct entry *entry) {
-    return fmin(entry->best[0], entry->best[1]);
+    return fmin(entry->best[0], entry->best[1]) / (entry->job->is_batch ? BATCH_ITEMS : 1);
 }
 
 static bool is_column(const struct entry *entry, const struct job *job) {

@@ -3,6 +3,7 @@
  * that depends on them. Prints a line for each call: the function, and the number of reports.
  * Only the returned status is declassified. */
 #include "../tests/c/fields.h"
+#include "batch.h"
 #include "controls.h"
 #include "cpu.h"
 #include "kernels.h"
@@ -155,6 +156,7 @@ int main(int argc, char **argv) {
     for (size_t i = 0; i < COUNT(functions); i++) {
         check_function(&functions[i]);
     }
+    check_function(&batch_function);
     for (size_t i = 0; i < COUNT(all_kernels); i++) {
         if (strcmp(all_kernels[i].backend, backend) == 0) {
             check_kernels(&all_kernels[i]);

@@ -5,6 +5,7 @@
 #define _DEFAULT_SOURCE
 
 #include "../tests/c/fields.h"
+#include "batch.h"
 #include "controls.h"
 #include "signatures.h"
 
@@ -128,6 +129,7 @@ int main(int argc, char **argv) {
     for (size_t i = 0; i < COUNT(functions); i++) {
         scan(&functions[i]);
     }
+    scan(&batch_function);
     for (size_t i = 0; i < COUNT(signature_functions); i++) {
         scan(&signature_functions[i]);
     }

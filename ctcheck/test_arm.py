@@ -45,6 +45,7 @@ def signer(secret, which_pass):
 PUBLIC_CALLS = {
     "x25519": ladder(32),
     "x25519_base": ladder(32),
+    "x25519_batch": lambda secret: [bytearray(64), bytearray(2), secret(64), secret(64), 2],
     "kummer_scalarmult": ladder(48),
     "kummer_scalarmult_base": ladder(48),
     "kummer_public_key": ladder(48),

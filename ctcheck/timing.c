@@ -4,6 +4,7 @@
 #define _POSIX_C_SOURCE 200809L
 
 #include "../tests/c/fields.h"
+#include "batch.h"
 #include "controls.h"
 #include "signatures.h"
 
@@ -73,6 +74,7 @@ int main(int argc, char **argv) {
         for (size_t i = 0; i < COUNT(functions); i++) {
             time_batch(&functions[i], batch);
         }
+        time_batch(&batch_function, batch);
         for (size_t i = 0; i < COUNT(signature_functions); i++) {
             time_batch(&signature_functions[i], batch);
         }

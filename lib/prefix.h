@@ -145,10 +145,13 @@
 #define rung_x25519_avx RUNG_PREFIXED(rung_x25519_avx)
 #define rung_x25519_avx2 RUNG_PREFIXED(rung_x25519_avx2)
 #define rung_x25519_base RUNG_PREFIXED(rung_x25519_base)
+#define rung_x25519_batch RUNG_PREFIXED(rung_x25519_batch)
+#define rung_x25519_four_kernel RUNG_PREFIXED(rung_x25519_four_kernel)
 #define rung_x25519_kernel RUNG_PREFIXED(rung_x25519_kernel)
 #define rung_x25519_neon RUNG_PREFIXED(rung_x25519_neon)
 #define rung_x25519_portable32 RUNG_PREFIXED(rung_x25519_portable32)
 #define rung_x25519_portable64 RUNG_PREFIXED(rung_x25519_portable64)
+#define rung_x25519_runs_at_once RUNG_PREFIXED(rung_x25519_runs_at_once)
 #endif
 
 #endif

@@ -16,6 +16,7 @@
 #include "kernels.h"
 #include "rung.h"
 #include "scrub.h"
+#include "x25519_dispatch.h"
 
 #include <stddef.h>
 #include <stdint.h>

@@ -3,9 +3,11 @@
  *
  * These rules hold for every function:
  *  - There is no initialization call, nothing is allocated, and any number of threads may call.
- *  - An int result is RUNG_OK or a negative RUNG_ERR_*. On error, the output is zeroed.
- *  - Buffers may have any alignment. The output of a curve function or a hash may overlap the
- *    inputs in any way. A hasher, verifier or signer is disjoint from the other arguments.
+ *  - An int result is RUNG_OK or a negative RUNG_ERR_*. On error, the output is zeroed; in a batch,
+ *    only the results that failed.
+ *  - Buffers may have any alignment. Except in a batch, the output of a curve function or a hash
+ *    may overlap the inputs in any way. A hasher, verifier or signer is disjoint from the other
+ *    arguments.
  *  - A pointer may be NULL only where its length is 0, or where it says so. Lengths are public. */
 #ifndef RUNG_H
 #define RUNG_H
@@ -99,6 +101,16 @@ RUNG_API int rung_x25519(uint8_t out[32], const uint8_t scalar[32], const uint8_
  *   scalar: our secret key, 32 random bytes
  * Returns RUNG_OK. */
 RUNG_API int rung_x25519_base(uint8_t out[32], const uint8_t scalar[32]);
+
+/* Computes n shared secrets, each as rung_x25519 does. On avx2 it is faster from n = 4 up.
+ *   out:     receives n secrets of 32 bytes; the same buffer as an input, or disjoint from it
+ *   status:  receives n results, each RUNG_OK or RUNG_ERR_POINT; disjoint from out, or NULL
+ *   scalars: n secret keys of 32 bytes
+ *   points:  n public keys of 32 bytes
+ *   n:       how many
+ * Returns RUNG_OK, or RUNG_ERR_POINT if any secret is all zero. The others are still right. */
+RUNG_API int rung_x25519_batch(uint8_t *out, int8_t *status, const uint8_t *scalars,
+                               const uint8_t *points, size_t n);
 
 /* ---- SHA-512 (FIPS 180-4) ---- */
 

@@ -19,6 +19,7 @@ BENCH_KNOWN_PEERS := \
 	x25519-base:libsodium:libsodium.$(BENCH_SO):crypto_scalarmult_curve25519_base \
 	x25519:lib25519-system:lib25519.so.1:lib25519_nP_montgomery25519 \
 	x25519-base:lib25519-system:lib25519.so.1:lib25519_nG_montgomery25519 \
+	x25519-batch:lib25519-system:lib25519.so.1:lib25519_nPbatch_montgomery25519 \
 	x25519:OpenSSL:$(BENCH_OPENSSL):openssl_x25519 \
 	x25519:AWS-LC:$(BENCH_CRATES):aws_lc_x25519 \
 	x25519-base:AWS-LC:$(BENCH_CRATES):aws_lc_x25519_base \

@@ -68,6 +68,30 @@ static bool gives_known_answers(const struct known_answer *known) {
            is_equal(out, zero);
 }
 
+/* A group of four, which may have a kernel of its own, and one more. The second is rejected. */
+static bool batches_as_known(const struct known_answer *known) {
+    enum { COUNT = 5, REJECTED = 1, SIZE = RUNG_X25519_POINT_BYTES };
+    const struct value secret = from_hex(known->secret);
+    const struct value peer = from_hex(known->peer);
+    const struct value invalid_peer = from_hex(known->invalid_peer);
+    const struct value shared = from_hex(known->shared);
+    const struct value zero = {{0}};
+    uint8_t scalars[COUNT * SIZE];
+    uint8_t points[COUNT * SIZE];
+    uint8_t out[COUNT * SIZE];
+    int8_t status[COUNT];
+    for (size_t i = 0; i < COUNT; i++) {
+        memcpy(scalars + SIZE * i, secret.bytes, SIZE);
+        memcpy(points + SIZE * i, i == REJECTED ? invalid_peer.bytes : peer.bytes, SIZE);
+    }
+    bool passed = rung_x25519_batch(out, status, scalars, points, COUNT) == RUNG_ERR_POINT;
+    for (size_t i = 0; i < COUNT; i++) {
+        passed &= status[i] == (i == REJECTED ? RUNG_ERR_POINT : RUNG_OK) &&
+                  memcmp(out + SIZE * i, i == REJECTED ? zero.bytes : shared.bytes, SIZE) == 0;
+    }
+    return passed;
+}
+
 /* RFC 8032, section 7.3, which uses SHA-512 and every kernel of Ed25519. */
 static bool signs_as_known(void) {
     const struct value seed =
@@ -98,7 +122,9 @@ static bool check_backend(const char *name) {
     bool passed = true;
     for (size_t i = 0; i < sizeof known_answers / sizeof known_answers[0]; i++) {
         const struct known_answer *known = &known_answers[i];
-        passed &= report(name, known->algorithm->name, selected && gives_known_answers(known));
+        const bool right = selected && gives_known_answers(known) &&
+                           (known->algorithm != &algorithm_x25519 || batches_as_known(known));
+        passed &= report(name, known->algorithm->name, right);
     }
     passed &= report(name, algorithm_ed25519.name, selected && signs_as_known());
     return passed;

@@ -167,6 +167,7 @@ class Public:
 BACKEND_CHOICE = Public(("lib/backend.c", "lib/cpu.c"))
 X25519 = Public(("lib/x25519.c", "lib/bytes.h", "lib/ed25519_base.h"), ("x25519",), "LibX25519")
 X25519_BASE = replace(X25519, curves=("ed25519_base", "ed25519_encode"))
+X25519_BATCH = Public(("lib/x25519_batch.c",), ("x25519", "x25519_four"), "LibX25519Batch")
 SHA512 = Public(("lib/sha512.c", "lib/sha512.h"), ("sha512",), "LibSha512")
 ED25519 = Public(
     ("lib/ed25519.c", "lib/ed25519_base.h", "lib/sha512.h"), SIGNATURE_PARTS, "LibEd25519"
@@ -203,6 +204,7 @@ PUBLIC = {
     "rung_backend_select": BACKEND_CHOICE,
     "rung_x25519": X25519,
     "rung_x25519_base": X25519_BASE,
+    "rung_x25519_batch": X25519_BATCH,
     "rung_kummer_scalarmult": KUMMER,
     "rung_kummer_scalarmult_base": KUMMER,
     "rung_kummer_public_key": KUMMER,
@@ -216,6 +218,9 @@ PUBLIC = {
 def kernels_under(function: str, backend: Backend) -> list[Kernel]:
     if function in FIELD_FUNCTIONS:
         return [*field_kernels(backend)]
+    if PUBLIC[function] is X25519_BATCH:
+        ours = (kernel for kernel in KERNELS if kernel.backend == backend)
+        return [kernel for kernel in ours if kernel.curve in X25519_BATCH.curves]
     return [
         Kernel(curve, backend if curve in CURVES else signature_backend(backend))
         for curve in PUBLIC[function].curves

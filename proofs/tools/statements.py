@@ -139,6 +139,16 @@ def signature_claim(function: str, backend: Backend) -> Claim:
     return Claim(proof, function.removeprefix("rung_"), statement)
 
 
+def batch_claim(function: str, backend: Backend) -> Claim:
+    """Above the single ladder, and the kernel for four where the back end has one."""
+    single, *four = kernels_under(function, backend)
+    grouping = f"({C}.Batch.ByFours {callee(four[0])})" if four else f"{C}.Batch.Singly"
+    source = f"Rung.Objects.{PUBLIC[function].module}.source"
+    statement = f"{C}.Batch.batch_meets ({holds(backend)}) {callee(single)} {grouping} {source}"
+    proof = Path("proofs/Public", f"X25519Batch{backend.label.capitalize()}.v")
+    return Claim(proof, function.removeprefix("rung_"), statement)
+
+
 def public_claim(function: str, backend: Backend) -> Claim | None:
     """None for a function that is outside the C subset."""
     public, name = PUBLIC[function], function.removeprefix("rung_")
@@ -147,6 +157,8 @@ def public_claim(function: str, backend: Backend) -> Claim | None:
     if function in FIELD_FUNCTIONS:
         subject = f"{C}.Fields.{function}", FIELD_SOURCE, f'"{function}"'
         return field_claim(backend, name, f"{C}.Fields.on_every_kind", *subject)
+    if function == "rung_x25519_batch":
+        return batch_claim(function, backend)
     if not set(public.curves) <= set(CURVES):
         return signature_claim(function, backend)
     contract = f"{C}.Public.{function}"

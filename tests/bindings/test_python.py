@@ -65,6 +65,38 @@ def test_vectors_of_the_curves(rung, backend):
                     getattr(rung, name)(*inputs)
 
 
+def test_a_batch_has_none_for_each_rejected_point(rung, backend):
+    cases = KNOWN_ANSWERS["x25519"]
+    scalars, points = zip(*(inputs for inputs, _, _ in cases), strict=True)
+    expected = [out if status == OK else None for _, status, out in cases]
+    assert None in expected
+    for n in (0, 1, 5, len(cases)):
+        assert rung.x25519_batch(scalars[:n], points[:n]) == expected[:n]
+
+
+def test_a_batch_takes_any_iterables_of_buffers_and_leaves_them_alone(rung):
+    secret, point = bytearray(ALICE_SECRET), memoryview(BOB_PUBLIC).cast("I")
+    assert rung.x25519_batch(scalars=[secret] * 5, points=iter([point] * 5)) == [SHARED] * 5
+    assert secret == ALICE_SECRET
+
+
+@pytest.mark.parametrize(
+    ("scalars", "points", "error", "message"),
+    [
+        ([SHARED] * 2, [SHARED], ValueError, "scalars has 2 keys, but points has 1"),
+        ([], [SHARED], ValueError, "scalars has 0 keys, but points has 1"),
+        ([SHARED[1:], bytes(33)], [SHARED] * 2, ValueError, r"scalars\[0\] must be 32 bytes"),
+        ([SHARED] * 2, [SHARED, b""], ValueError, r"points\[1\] must be 32 bytes, not 0"),
+        (SHARED, [SHARED], TypeError, "scalars must be a sequence of keys"),
+        ([SHARED], ["a" * 32], TypeError, "bytes-like"),
+    ],
+    ids=["fewer points", "more points", "a short scalar", "an empty point", "one buffer", "text"],
+)
+def test_wrong_arguments_of_a_batch(rung, scalars, points, error, message):
+    with pytest.raises(error, match=message):
+        rung.x25519_batch(scalars, points)
+
+
 def test_vectors_of_the_fields(rung, backend):
     for name, p in NAMED.items():
         field = rung.Field(name)
@@ -213,6 +245,7 @@ def test_the_gil_is_released(rung):
     calls = [
         *((rung.sha512, a), (rung.Ed25519Key, ALICE_SECRET), (key.sign, a)),
         (rung.ed25519_verify, key.sign(a), a, key.public_key),
+        (rung.x25519_batch, [ALICE_SECRET] * 5, [BOB_PUBLIC] * 5),
         *((getattr(rung, name), *cases[0][0]) for name, cases in KNOWN_ANSWERS.items()),
         *((method, a, a) for method in (field.mul, field.add, field.sub)),
         *((method, a) for method in (field.reduce, field.invert, field.load)),

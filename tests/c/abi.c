@@ -13,6 +13,8 @@ const char *rung_backend_name(size_t index);
 int rung_backend_select(const char *name);
 int rung_x25519(uint8_t out[32], const uint8_t scalar[32], const uint8_t point[32]);
 int rung_x25519_base(uint8_t out[32], const uint8_t scalar[32]);
+int rung_x25519_batch(uint8_t *out, int8_t *status, const uint8_t *scalars, const uint8_t *points,
+                      size_t n);
 int rung_kummer_scalarmult(uint8_t out[48], const uint8_t scalar[32], const uint8_t point[48]);
 int rung_kummer_scalarmult_base(uint8_t out[48], const uint8_t scalar[32]);
 int rung_kummer_public_key(uint8_t out[48], const uint8_t secret[32]);

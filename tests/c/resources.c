@@ -104,6 +104,8 @@ static void call_other(void) {
         call_control();
     } else if (is("wipe")) {
         rung_wipe(out, sizeof out);
+    } else if (is("x25519_batch")) {
+        REQUIRE(rung_x25519_batch(out, NULL, zeros, zeros, 5) == RUNG_ERR_POINT);
     } else {
         REQUIRE((is("backend") && rung_backend() != NULL) ||
                 (is("backend_name") && rung_backend_name(0) != NULL) ||
@@ -179,6 +181,7 @@ int main(int argc, char **argv) {
         make_point(&functions[i], point);
         measure(functions[i].name);
     }
+    measure("x25519_batch");
     for (size_t i = 0; i < COUNT(signature_calls); i++) {
         measure(signature_calls[i].name);
     }

@@ -7,7 +7,7 @@
 
 #include <pthread.h>
 
-enum { THREADS = 24 };
+enum { THREADS = 24, BATCH_ITEMS = 5 };
 
 struct worker {
     pthread_t thread;
@@ -15,6 +15,7 @@ struct worker {
     bool switches;
     const char *backend;
     uint8_t results[COUNT(functions)][MAX_POINT_BYTES];
+    uint8_t batch[BATCH_ITEMS * SCALAR_BYTES];
 };
 
 static pthread_barrier_t start;
@@ -23,6 +24,9 @@ static void compute(struct worker *worker) {
     uint8_t scalar[SCALAR_BYTES];
     uint8_t point[MAX_POINT_BYTES];
     fill(scalar, sizeof scalar, (uint32_t)worker->index);
+    uint8_t *batch = worker->batch;
+    fill(batch, sizeof worker->batch, (uint32_t)worker->index);
+    REQUIRE(rung_x25519_batch(batch, NULL, batch, batch, BATCH_ITEMS) == RUNG_OK);
     for (size_t step = 0; step < COUNT(functions); step++) {
         const size_t i = (worker->index + step) % COUNT(functions);
         if (worker->switches) {
@@ -58,6 +62,7 @@ int main(int argc, char **argv) {
         struct worker alone = {.index = i};
         compute(&alone);
         REQUIRE(memcmp(alone.results, workers[i].results, sizeof alone.results) == 0);
+        REQUIRE(memcmp(alone.batch, workers[i].batch, sizeof alone.batch) == 0);
         REQUIRE(switching || strcmp(workers[i].backend, rung_backend_name(0)) == 0);
     }
     return 0;

@@ -10,6 +10,7 @@ import pytest
 
 from tests.builds import BACKENDS_OF, HOST, VARIANTS, WARNINGS, Build, Recipe
 from tests.dist.manual import agreed, blocks, defined, follow, write_example
+from tests.library.batch import check_batch
 from tests.library.cases import PUBLIC_FUNCTIONS, check_known_answers
 from tests.library.fields import check_field_vectors
 from tests.library.objects import BRANCH_PROTECTION
@@ -70,6 +71,7 @@ def test_it_gives_the_known_answers_and_exports_only_the_interface(drop_in, buil
     for backend in BACKENDS_OF.get(recipe.target) or build.backends():
         check_known_answers(copy, backend)
         with contextlib.closing(RemoteLibrary(copy)) as library:
+            check_batch(library, backend)
             check_field_vectors(library, backend)
             check_signatures(library, backend)
 
@@ -158,6 +160,7 @@ def test_each_change_is_noticed_and_its_file_named(dist, tmp_path):
     folder = shutil.copytree(dist / "drop-in", tmp_path / "a copy")
     in_c = {
         "lib/x25519.c": ("clamped, 1)", "clamped, 0)"),
+        "lib/x25519_batch.c": ("128 * i", "96 * i"),
         "lib/ed25519_base.h": ("& 248", "& 252"),
         "lib/bytes.h": ("0x7fffffff", "0x7ffffffe"),
         "lib/kummer.c": ("#ifndef RUNG_NO_KUMMER", "#if 0"),

@@ -5,6 +5,7 @@ import contextlib
 import pytest
 
 from tests.builds import VARIANTS
+from tests.library.batch import check_batch
 from tests.library.cases import check_known_answers
 from tests.library.fields import check_field_vectors
 from tests.library.remote import RemoteLibrary
@@ -25,6 +26,7 @@ def test_known_answers(variant, name):
     for backend in build.backends():
         check_known_answers(build, backend)
         with contextlib.closing(RemoteLibrary(build)) as library:
+            check_batch(library, backend)
             check_field_vectors(library, backend)
             check_signatures(library, backend)
     assert "FAILED" not in output(*build.recipe.runner, build.command, "selftest")
@@ -39,6 +41,11 @@ def test_buffers(variant, name, placement, backend):
 @pytest.mark.parametrize("name", params(["clang-sanitizers", "gcc-sanitizers", "gcc-O3-lto"]))
 def test_field_buffers(variant, name, backend):
     assert variant(name).run("field_buffers", backend).stderr == b""
+
+
+@pytest.mark.parametrize("name", params(["clang-sanitizers", "gcc-sanitizers", "gcc-O3-lto"]))
+def test_batch_buffers(variant, name):
+    assert variant(name).run("batch_buffers", "default").stderr == b""
 
 
 @pytest.mark.parametrize("check", ["overlap", "guard", "splits"])

@@ -12,7 +12,10 @@ from tests.support import ROOT
 
 BITS = {"uint8_t": 8, "uint32_t": 32, "uint64_t": 64, "__uint128_t": 128}
 SCALAR, BUFFER = "scalar", "buffer"  # shapes other than the length of an array
-PRIVATE_HEADERS = ("kernels.h", "edwards_kernels.h", "field_kernels.h", "field_dispatch.h")
+PRIVATE_HEADERS = (
+    *("kernels.h", "edwards_kernels.h", "field_kernels.h"),
+    *("field_dispatch.h", "x25519_dispatch.h"),
+)
 STRUCTS = {
     "field": "rung_field",
     "hasher": "rung_sha512_state",

@@ -16,6 +16,14 @@ __attribute__((visibility("default"))) void wrong(uint8_t *out, uint8_t *scalar,
     rung_x25519_portable32(out, scalar, point);
     out[31] ^= 1;
 }
+__attribute__((visibility("default"))) void each(uint8_t *q, uint8_t *s, uint8_t *p, long long n) {
+    for (long long i = 0; i < n; i++) {
+        rung_x25519_portable32(q + 32 * i, s + 32 * i, p + 32 * i);
+    }
+}
+__attribute__((visibility("default"))) void most(uint8_t *q, uint8_t *s, uint8_t *p, long long n) {
+    each(q, s, p, n - 1);
+}
 __attribute__((visibility("default"))) int agreeable(void) {
     return 0;
 }
@@ -61,6 +69,12 @@ def test_a_peer_with_a_wrong_answer_is_not_timed(bench, peers):
     done = bench("0.01", f"x25519:mine:{peers}:wrong")
     assert (done.returncode, done.stdout) == (1, "")
     assert re.search("mine and Rung .* give different answers", done.stderr)
+
+
+@pytest.mark.parametrize(("symbol", "status"), [("each", 0), ("most", 1)])
+def test_a_peer_of_the_batch_must_give_every_answer(bench, peers, symbol, status):
+    done = bench("0.01", f"x25519-batch:mine:{peers}:{symbol}")
+    assert done.returncode == status, done.stderr
 
 
 @pytest.mark.parametrize("job", ["keygen", "sign", "verify"])

@@ -14,6 +14,7 @@ HAND_WRITTEN = [
     "lib/sha512.c",
     "lib/ed25519.c",
     "lib/x25519.c",
+    "lib/x25519_batch.c",
     "lib/kummer.c",
     "lib/wipe.c",
     "lib/field_primes.h",

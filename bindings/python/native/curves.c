@@ -51,6 +51,41 @@ static PyObject *x25519_base(PyObject *Py_UNUSED(module), PyObject *args) {
     return multiply_base(args, rung_x25519_base, "scalar", RUNG_X25519_POINT_BYTES);
 }
 
+/* Gives the secrets and the statuses, so a rejected point is no error. */
+static PyObject *multiply_each(const Py_buffer *scalars, const Py_buffer *points) {
+    size_t count = 0;
+    if (!count_items(scalars, "scalars", SCALAR_BYTES, &count) ||
+        !has_length(points, "points", scalars->len)) {
+        return NULL;
+    }
+    uint8_t *out = NULL;
+    uint8_t *each = NULL;
+    PyObject *secrets = new_bytes(scalars->len, &out);
+    PyObject *statuses = secrets != NULL ? new_bytes((Py_ssize_t)count, &each) : NULL;
+    PyObject *result = NULL;
+    if (statuses != NULL) {
+        PyThreadState *const thread = PyEval_SaveThread();
+        (void)rung_x25519_batch(out, (int8_t *)each, scalars->buf, points->buf, count);
+        PyEval_RestoreThread(thread);
+        result = PyTuple_Pack(2, secrets, statuses);
+    }
+    Py_XDECREF(secrets);
+    Py_XDECREF(statuses);
+    return result;
+}
+
+static PyObject *x25519_batch(PyObject *Py_UNUSED(module), PyObject *args) {
+    Py_buffer scalars;
+    Py_buffer points;
+    if (!PyArg_ParseTuple(args, "y*y*", &scalars, &points)) {
+        return NULL;
+    }
+    PyObject *result = multiply_each(&scalars, &points);
+    PyBuffer_Release(&scalars);
+    PyBuffer_Release(&points);
+    return result;
+}
+
 static PyObject *kummer_scalarmult(PyObject *Py_UNUSED(module), PyObject *args) {
     return multiply(args, rung_kummer_scalarmult, "scalar", "point", RUNG_KUMMER_POINT_BYTES);
 }
@@ -70,6 +105,7 @@ static PyObject *kummer_dh(PyObject *Py_UNUSED(module), PyObject *args) {
 PyMethodDef curve_methods[] = {
     {"x25519", x25519, METH_VARARGS, NULL},
     {"x25519_base", x25519_base, METH_VARARGS, NULL},
+    {"x25519_batch", x25519_batch, METH_VARARGS, NULL},
     {"kummer_scalarmult", kummer_scalarmult, METH_VARARGS, NULL},
     {"kummer_scalarmult_base", kummer_scalarmult_base, METH_VARARGS, NULL},
     {"kummer_public_key", kummer_public_key, METH_VARARGS, NULL},

@@ -15,6 +15,7 @@ from rung._curves import (
     kummer_scalarmult_base,
     x25519,
     x25519_base,
+    x25519_batch,
 )
 from rung._errors import (
     BackendError,
@@ -94,4 +95,5 @@ __all__ = [
     "wipe",
     "x25519",
     "x25519_base",
+    "x25519_batch",
 ]

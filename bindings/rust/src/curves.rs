@@ -1,5 +1,7 @@
+use std::borrow::Borrow;
+
 use crate::error::check;
-use crate::{ffi, Error, Secret};
+use crate::{ffi, wipe, Error, Secret};
 
 /// The size of an X25519 secret key.
 pub const X25519_SCALAR_BYTES: usize = 32;
@@ -26,6 +28,36 @@ pub fn x25519_base(scalar: &[u8; 32]) -> [u8; 32] {
     // SAFETY: the types give the lengths.
     unsafe { ffi::rung_x25519_base(&mut out, scalar) };
     out
+}
+
+/// What [`x25519`] gives for each secret key with its own public key, four at a time on `avx2`. A
+/// point of low order fails only its own result. The whole call fails, with [`Error::Length`], only
+/// if the slices differ in length. The scalars may be arrays, [`Secret`]s or references to arrays.
+pub fn x25519_batch<S: Borrow<[u8; 32]>>(
+    scalars: &[S],
+    points: &[[u8; 32]],
+) -> Result<Vec<Result<Secret<32>, Error>>, Error> {
+    let n = points.len();
+    if scalars.len() != n {
+        return Err(Error::Length);
+    }
+    // It has its full size from the start, since growing would leave copies of the keys behind.
+    let mut buffer = vec![0; 32 * n];
+    for (place, scalar) in buffer.chunks_exact_mut(32).zip(scalars) {
+        place.copy_from_slice(scalar.borrow());
+    }
+    let mut statuses = vec![0; n];
+    let out = buffer.as_mut_ptr();
+    // SAFETY: each array has n items, and the output may be the same buffer as an input.
+    unsafe { ffi::rung_x25519_batch(out, statuses.as_mut_ptr(), out, points.as_ptr().cast(), n) };
+    let results = buffer.chunks_exact(32).zip(statuses).map(|(bytes, status)| {
+        let mut secret = Secret::from([0; 32]);
+        secret.copy_from_slice(bytes);
+        check(status.into()).map(|()| secret)
+    });
+    let results = results.collect();
+    wipe(&mut buffer);
+    Ok(results)
 }
 
 /// The raw Kummer function, which validates and clamps nothing. For key exchange, use

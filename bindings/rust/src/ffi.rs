@@ -37,6 +37,13 @@ extern "C" {
 
     pub fn rung_x25519(out: &mut [u8; 32], scalar: &[u8; 32], point: &[u8; 32]) -> c_int;
     pub fn rung_x25519_base(out: &mut [u8; 32], scalar: &[u8; 32]) -> c_int;
+    pub fn rung_x25519_batch(
+        out: *mut u8,
+        status: *mut i8,
+        scalars: *const u8,
+        points: *const u8,
+        n: usize,
+    ) -> c_int;
 
     pub fn rung_sha512(out: &mut [u8; 64], msg: *const u8, len: usize) -> c_int;
     pub fn rung_sha512_init(hasher: &mut Hasher) -> c_int;

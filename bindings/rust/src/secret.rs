@@ -1,3 +1,4 @@
+use std::borrow::Borrow;
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
@@ -45,6 +46,12 @@ impl<const N: usize> DerefMut for Secret<N> {
 
 impl<const N: usize> AsRef<[u8]> for Secret<N> {
     fn as_ref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl<const N: usize> Borrow<[u8; N]> for Secret<N> {
+    fn borrow(&self) -> &[u8; N] {
         &self.0
     }
 }

@@ -1,4 +1,4 @@
-use rung::Error;
+use rung::{Error, Secret};
 
 use crate::support::{on_each_backend, vectors};
 
@@ -15,6 +15,31 @@ fn x25519() {
             assert_eq!(rung::x25519_base(&scalar), *rung::x25519(&scalar, &base).unwrap());
         }
     });
+}
+
+#[test]
+fn x25519_batch() {
+    let cases = vectors("edge_x25519");
+    let scalars: Vec<[u8; 32]> = cases.iter().map(|case| case.array("scalar")).collect();
+    let points: Vec<[u8; 32]> = cases.iter().map(|case| case.array("u")).collect();
+    let expected: Vec<Result<[u8; 32], Error>> = cases
+        .iter()
+        .map(|case| if case.flag("zero") { Err(Error::Point) } else { Ok(case.array("out")) })
+        .collect();
+    assert!(expected.contains(&Err(Error::Point)));
+    let secrets: Vec<_> = scalars.iter().copied().map(Secret::from).collect();
+    on_each_backend(|| {
+        for n in [0, 1, 5, cases.len()] {
+            let of_arrays = rung::x25519_batch(&scalars[..n], &points[..n]).unwrap();
+            let of_secrets = rung::x25519_batch(&secrets[..n], &points[..n]).unwrap();
+            for results in [of_arrays, of_secrets] {
+                let found: Vec<_> = results.into_iter().map(|each| each.map(|out| *out)).collect();
+                assert_eq!(found, expected[..n]);
+            }
+        }
+    });
+    assert_eq!(rung::x25519_batch(&scalars[..2], &points[..3]).unwrap_err(), Error::Length);
+    assert_eq!(rung::x25519_batch(&[&scalars[0]; 3], &points[..2]).unwrap_err(), Error::Length);
 }
 
 #[test]
