@@ -56,7 +56,7 @@ def multiply(
     for j, lag in zip(schedule.rows, schedule.first_lags, strict=True):
         with b.limb(2 * j + 1):
             g_sum[j] = b.copy(b.add(g_odd[j], g_even[j], "t"), f"g_sum{j}", place=Place.STACK)
-        _add_row(b, odds, f_odd, g_odd[j], j, lag)
+        add_row(b, odds, f_odd, g_odd[j], j, lag)
 
     saved, shares, f_sum = [], [], []
     for j in range(len(odds)):
@@ -67,7 +67,7 @@ def multiply(
 
     mixed: dict[int, Value] = {}
     for j in schedule.rows:
-        _add_row(b, mixed, f_sum, b.copy(g_sum[j], "g"), j, schedule.lag)
+        add_row(b, mixed, f_sum, b.copy(g_sum[j], "g"), j, schedule.lag)
 
     h: dict[int, Value] = {}
     f = []
@@ -90,7 +90,7 @@ def multiply(
     return [h[k] for k in range(layout.limbs)]
 
 
-def _add_row(b: Builder, sums: dict[int, Value], f: Element, g: Value, j: int, lag: int) -> None:
+def add_row(b: Builder, sums: dict[int, Value], f: Element, g: Value, j: int, lag: int) -> None:
     """Adds f * g * y^j, with each addition `lag` products behind its own."""
     n = len(f)
     with b.limb(2 * j + 1):
@@ -122,15 +122,15 @@ def _share_of_even_column(
 ) -> Value:
     """Two odd limbs weigh y, or 2y, more than two even ones."""
     _, power, _ = b.layout.landing(1, 1)
-    share = _times(b, odds[(j - 1) % len(odds)], power)
+    share = times(b, odds[(j - 1) % len(odds)], power)
     if j == 0:
-        share = _times(b, share, b.layout.fold)
+        share = times(b, share, b.layout.fold)
     if addend:
         share = b.add(share, addend[j], "t")
     return b.copy(share, f"share{j}", place=Place.STACK)
 
 
-def _times(b: Builder, x: Value, factor: int) -> Value:
+def times(b: Builder, x: Value, factor: int) -> Value:
     """By shifts and additions, as a column is too wide for the multiplier."""
     total = x if factor % 2 else None
     for bit in range(1, factor.bit_length()):

@@ -112,6 +112,34 @@ def fold_mersenne(b: Builder, f: Element) -> list[Value]:
     return list(h.values())
 
 
+# With one carry chain, which no product interrupts, for primes 2^bits - c.
+
+
+def mul_by_rows(b: Builder, f: Element, g: Element) -> list[Value]:
+    """As `mul_adx`, for a multiplier that overwrites the flags. Sums wait on the stack."""
+    n = b.layout.limbs
+    w: dict[int, Value] = {}
+    for i in range(n):
+        above = _add_plain_row(b, w, i, b.copy(g[i], "x"), f)
+        w[i + n] = b.copy(above, f"w{i + n}", place=Place.STACK)
+    x = b.copy(2 * b.layout.fold, "x")
+    top = _add_plain_row(b, w, 0, x, [w[n + k] for k in range(n)])
+    low = {k: b.copy(w[k], f"h{k}") for k in range(n)}
+    Chain(b).finish(low, 0, [_fold_top(b, low, top)])
+    return _results(b, low)
+
+
+def _add_plain_row(b: Builder, w: dict[int, Value], start: int, x: Value, f: Element) -> Value:
+    """As `add_row`. A product of two words has room for two more."""
+    above: list[Value] = []
+    for k, word in enumerate(f, start):
+        pair = dict(enumerate(_full_product(b, word, x, "lo", f"hi{start}_{k}"), k))
+        for addend in [w[k], *above] if k in w else above:
+            Chain(b).finish(pair, k, [addend])
+        w[k], above = b.copy(pair[k], f"w{k}", place=Place.STACK), [pair[k + 1]]
+    return above[0]
+
+
 # With two carry chains, for primes 2^bits - c.
 
 

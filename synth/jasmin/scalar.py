@@ -56,7 +56,7 @@ def statements(instruction: Instruction, variables: Variables, constants: Consta
 
 
 def without_mulx(instruction: Instruction, variables: Variables, constants: Constants) -> list[str]:
-    """As `statements`, for CPUs with neither BMI2 nor ADX. MUL has fixed registers and sets flags."""
+    """As `statements`, without BMI2 and ADX. MUL has fixed registers and sets flags."""
     if any(value.place is Place.OVERFLOW_FLAG for value in instruction.results):
         raise UnprintableError("a second chain of carries needs ADX")
     if instruction.op is not Op.MUL_FULL:
