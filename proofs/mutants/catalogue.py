@@ -13,6 +13,7 @@ from proofs.mutants import (
     inversion,
     scalar_decode,
     sha512,
+    x25519_avx,
 )
 from proofs.mutants.mutant import Kind, Mutant
 from proofs.mutants.subjects import above_kernel, subject
@@ -61,6 +62,7 @@ ALONG_ROUTES = (
     | ed25519_base.KINDS
     | ed25519_combine.KINDS
     | inversion.KINDS
+    | x25519_avx.KINDS
 )
 
 MUTANTS = (

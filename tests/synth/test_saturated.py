@@ -40,8 +40,9 @@ def all_words(prime):
 
 
 @PRIMES
-def test_mul_adx(prime):
-    for (f, g), h in results(prime, all_words(prime), saturated.mul_adx, "fg"):
+@pytest.mark.parametrize("multiply", [saturated.mul_adx, saturated.mul_by_rows])
+def test_mul(prime, multiply):
+    for (f, g), h in results(prime, all_words(prime), multiply, "fg"):
         assert (h - f * g) % prime == 0
         assert h < 2 * prime
 
