@@ -146,6 +146,7 @@
 #define rung_x25519_avx2 RUNG_PREFIXED(rung_x25519_avx2)
 #define rung_x25519_base RUNG_PREFIXED(rung_x25519_base)
 #define rung_x25519_batch RUNG_PREFIXED(rung_x25519_batch)
+#define rung_x25519_four_avx2 RUNG_PREFIXED(rung_x25519_four_avx2)
 #define rung_x25519_four_kernel RUNG_PREFIXED(rung_x25519_four_kernel)
 #define rung_x25519_kernel RUNG_PREFIXED(rung_x25519_kernel)
 #define rung_x25519_neon RUNG_PREFIXED(rung_x25519_neon)

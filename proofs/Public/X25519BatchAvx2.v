@@ -1,4 +1,7 @@
 (** [rung_x25519_batch], on the avx2 back end. *)
-From Rung Require Batch.Whole Public.X25519Avx2.
+From Rung Require Batch.Whole Kernels.X25519FourAvx2 Public.X25519Avx2.
+From Rung.Public Require Import BuffersFromC.
 
-Definition x25519_batch := Whole.singly _ Public.X25519Avx2.kernel.
+Definition four_kernel := buffers_from_c _ _ _ _ _ _ _ X25519FourAvx2.verified.
+
+Definition x25519_batch := Whole.by_fours _ _ Public.X25519Avx2.kernel four_kernel.

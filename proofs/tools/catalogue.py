@@ -240,6 +240,7 @@ def check_against_headers() -> None:
         ("lib/rung.h", set(PUBLIC)),
         ("lib/kernels.h", with_dispatchers(LADDER_KERNELS)),
         ("lib/edwards_kernels.h", with_dispatchers(SIGNATURE_KERNELS)),
+        ("lib/x25519_dispatch.h", with_dispatchers(BATCH_KERNELS) | {"rung_x25519_runs_at_once"}),
     ):
         found = declared(Path(header))
         if missing := ", ".join(sorted(found - listed)):

@@ -8,8 +8,13 @@ from tests.library.cases import EDWARDS_KERNELS
 from tests.portable.compiled import compile_c
 from tests.support import ROOT, make, need, output, run
 
-ABOVE_KERNELS = [ROOT / f"lib/{name}.c" for name in ("x25519", "kummer", "sha512", "ed25519")]
-DISPATCHERS = [f"rung_{name}_kernel" for name in ("x25519", "kummer", *EDWARDS_KERNELS)]
+ABOVE_KERNELS = [
+    ROOT / f"lib/{name}.c" for name in ("x25519", "x25519_batch", "kummer", "sha512", "ed25519")
+]
+DISPATCHERS = [
+    *(f"rung_{name}_kernel" for name in ("x25519", "x25519_four", "kummer", *EDWARDS_KERNELS)),
+    "rung_x25519_runs_at_once",
+]
 STACK_LIMIT = 16 * 1024
 UNCOUNTED_STACK = 1024  # the dispatcher's frame, return addresses and the red zone
 # These functions of a field kernel call nothing, so only one of them has a frame at a time.
