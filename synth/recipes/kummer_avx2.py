@@ -17,7 +17,6 @@ from synth.layout import Layout, LayoutError
 
 P = 2**127 - 1
 LIMBS = Layout(P, Fraction(127, 5), word_bits=32, signed=True, lanes=4)
-PACKED = replace(LIMBS, lanes=8)
 WORDS = saturated.layout_for(P)
 N = LIMBS.limbs
 
@@ -37,17 +36,17 @@ def _from(first: int) -> list[int]:
     return [(first + n) % N for n in range(N)]
 
 
-def _output(program: Program) -> Point:
+def output(program: Program) -> Point:
     return [value.ranges for value in program.results[0].values]
 
 
-def _either(*points: Point) -> Point:
+def either(*points: Point) -> Point:
     return [
         tuple(hull(lane) for lane in zip(*limb, strict=True)) for limb in zip(*points, strict=True)
     ]
 
 
-def _hadamard(x: Point, bias: Sequence[int] = (0,) * N) -> Point:
+def hadamard(x: Point, bias: Sequence[int] = (0,) * N) -> Point:
     """Each coordinate becomes the sum of the other three, less itself."""
     return [
         tuple(sum(limb[:c] + limb[c + 1 :], Interval.point(extra)) - limb[c] for c in range(4))
@@ -55,7 +54,11 @@ def _hadamard(x: Point, bias: Sequence[int] = (0,) * N) -> Point:
     ]
 
 
-# Four-way arithmetic.
+# Arithmetic on as many coordinates at once as the bounds have lanes.
+
+
+def _builder(bounds: Point) -> Builder:
+    return Builder(replace(LIMBS, lanes=len(bounds[0])))
 
 
 def _operand(b: Builder, bounds: Point) -> list[Value]:
@@ -68,44 +71,44 @@ def _operand(b: Builder, bounds: Point) -> list[Value]:
     return f
 
 
-def _doubles(bounds: Point) -> Program:
-    b = Builder(LIMBS)
+def doubles_program(bounds: Point) -> Program:
+    b = _builder(bounds)
     twice = [b.multiple(limb, 2) for limb in b.parameter("f", bounds)[1:]]
     return b.finish("doubles", "twice[k] = 2 * f[k + 1].", twice=twice)
 
 
-def _square(name: str, bounds: Point, first: int) -> Program:
-    b = Builder(LIMBS)
+def square_program(name: str, bounds: Point, first: int) -> Program:
+    b = _builder(bounds)
     # 3k is k / 2 mod 5, so each column starts with its square term.
     terms = [((3 * k + n) % N, (3 * k - n) % N) for k in _from(first) for n in range(3)]
     h = field.square(b, _operand(b, bounds), [(min(term), max(term)) for term in terms])
     return b.finish(name, "The columns of f^2.", h=h)
 
 
-def _product(bounds: Point) -> Program:
-    b = Builder(LIMBS)
+def product_program(bounds: Point) -> Program:
+    b = _builder(bounds)
     f, g = _operand(b, bounds), b.parameter("g", bounds, place=Place.STACK)
     h = field.mul(b, f, g, [(i, (k - i) % N) for i in range(N) for k in _from(2)])
     return b.finish("product", "The columns of f * g.", h=h)
 
 
-def _scale(name: str, columns: Point, constant: Constant, first: int) -> Program:
-    b = Builder(LIMBS)
+def scale_program(name: str, columns: Point, constant: Constant, first: int) -> Program:
+    b = _builder(columns)
     h = b.parameter("h", columns, LIMBS.wide_bits)
     y = vector.scale_aligned(b, h, constant, _from(first))
     return b.finish(name, f"The aligned columns of h * {constant.lanes}.", y=y)
 
 
-def _carry(columns: Point) -> Program:
-    b = Builder(LIMBS)
+def carry_program(columns: Point) -> Program:
+    b = _builder(columns)
     h = dict(enumerate(b.parameter("h", columns, LIMBS.wide_bits)))
     for k in [*_from(3), 3]:
         vector.carry_round(b, h, [k])
     return b.finish("carry", "Columns to limbs.", h=list(h.values()))
 
 
-def _table_product(limbs: Point) -> Program:
-    b = Builder(LIMBS)
+def table_product_program(limbs: Point) -> Program:
+    b = _builder(limbs)
     row = [bound << vector.alignment(LIMBS, k) for k, bound in enumerate(LIMBS.tight())]
     f, table = b.parameter("f", limbs), b.parameter("table", row * N, place=Place.STACK)
     summary = (
@@ -116,9 +119,10 @@ def _table_product(limbs: Point) -> Program:
 
 def _carry_packed(name: str, summary: str, sides: Sequence[Sequence[tuple[int, Point]]]) -> Program:
     """sides[v] has the limb and the point for the even lanes of vector v, then for the odd ones."""
-    b = Builder(PACKED)
+    lanes = len(sides[0][0][1][0])
+    b = Builder(replace(LIMBS, lanes=2 * lanes))
     slots = [
-        [(k, columns[k - 1][c]) for c in range(4) for k, columns in both_sides]
+        [(k, columns[k - 1][c]) for c in range(lanes) for k, columns in both_sides]
         for both_sides in sides
     ]
     summary += " `low` has the low words of their aligned columns, `high` the carries into them."
@@ -130,33 +134,44 @@ def _carry_single(y: Point) -> tuple[Program, Point]:
     summary = f"One round of carries on a point whose limbs share vectors as {SHARED}."
     program = _carry_packed("carry_single", summary, sides)
     x = {}
-    for limbs, lanes in zip(SHARED, _output(program), strict=True):
+    for limbs, lanes in zip(SHARED, output(program), strict=True):
         x.update({k: lanes[side::2] for side, k in enumerate(limbs)})
     return program, [x[k] for k in range(N)]
 
 
-def _carry_pair(d: Point, a: Point) -> tuple[Program, Point]:
+def carry_pair_program(d: Point, a: Point) -> tuple[Program, Point]:
     sides = [[(k, a), (k, d)] if k % 2 else [(k, d), (k, a)] for k in range(N)]
     program = _carry_packed("carry_pair", "One round of carries on the limbs of a pair.", sides)
-    x = _output(program)
-    return program, _either([lanes[0::2] for lanes in x], [lanes[1::2] for lanes in x])
+    x = output(program)
+    return program, either([lanes[0::2] for lanes in x], [lanes[1::2] for lanes in x])
 
 
 def _step(state: Point) -> tuple[list[Program], Point]:
     """The functions of one ladder step on points within `state`, and the bounds that it leaves."""
-    transformed = _hadamard(state)
-    square, product = _square("square_first", transformed, 2), _product(transformed)
-    by_dual = _scale("scale_by_dual", _either(_output(square), _output(product)), INVERSE_DUAL, 2)
-    carry_single, limbs = _carry_single(_output(by_dual))
+    transformed = hadamard(state)
+    square, product = square_program("square_first", transformed, 2), product_program(transformed)
+    by_dual = scale_program(
+        "scale_by_dual", either(output(square), output(product)), INVERSE_DUAL, 2
+    )
+    carry_single, limbs = _carry_single(output(by_dual))
 
-    a, d = _hadamard(limbs, TWO_P), _hadamard(limbs)
-    square_sum, square_double = _square("square_sum", a, 3), _square("square_double", d, 3)
-    carry = _carry(_output(square_sum))
-    by_table = _table_product(_output(carry))
-    by_theta = _scale("scale_by_theta", _output(square_double), INVERSE_THETA, 3)
-    carry_pair, after = _carry_pair(_output(by_theta), _output(by_table))
+    a, d = hadamard(limbs, TWO_P), hadamard(limbs)
+    square_sum, square_double = (
+        square_program("square_sum", a, 3),
+        square_program("square_double", d, 3),
+    )
+    carry = carry_program(output(square_sum))
+    by_table = table_product_program(output(carry))
+    by_theta = scale_program("scale_by_theta", output(square_double), INVERSE_THETA, 3)
+    carry_pair, after = carry_pair_program(output(by_theta), output(by_table))
 
-    first_half = [_doubles(_either(transformed, a, d)), square, product, by_dual, carry_single]
+    first_half = [
+        doubles_program(either(transformed, a, d)),
+        square,
+        product,
+        by_dual,
+        carry_single,
+    ]
     return [*first_half, square_sum, square_double, carry, by_table, by_theta, carry_pair], after
 
 
@@ -165,11 +180,11 @@ def vector_programs() -> list[Program]:
     state: Point = [(Interval(0, bound.high + 1),) * 4 for bound in LIMBS.tight()]
     for _ in range(10):
         programs, after = _step(state)
-        if _either(state, after) == state:
+        if either(state, after) == state:
             biased = [hull(x) + Interval.point(p) for x, p in zip(state, TWO_P, strict=True)]
             require_within(biased, [Interval.unsigned(29)] * N, "the ladder's result plus 2p")
             return programs
-        state = _either(state, after)
+        state = either(state, after)
     raise LayoutError("the bounds of the Kummer ladder keep growing")
 
 
