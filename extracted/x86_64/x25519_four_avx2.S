@@ -691,513 +691,541 @@ LOCAL(loop3):
 	vmovdqu	%ymm2, 4128(%rsp)
 	vmovdqu	%ymm0, 4160(%rsp)
 	vmovdqu	1220(%rsp), %ymm2
-	vpaddd	1252(%rsp), %ymm2, %ymm0
-	vpmuludq	1536(%rsp), %ymm0, %ymm11
-	vmovdqu	1284(%rsp), %ymm1
-	vpaddd	1316(%rsp), %ymm1, %ymm13
-	vpmuludq	1536(%rsp), %ymm13, %ymm5
-	vmovdqu	1348(%rsp), %ymm12
-	vpaddd	1380(%rsp), %ymm12, %ymm6
-	vpmuludq	1536(%rsp), %ymm6, %ymm14
-	vmovdqu	1412(%rsp), %ymm15
-	vpaddd	1444(%rsp), %ymm15, %ymm8
+	vmovdqu	1252(%rsp), %ymm0
+	vpaddd	%ymm0, %ymm2, %ymm11
+	vpmuludq	1536(%rsp), %ymm11, %ymm1
+	vmovdqu	1284(%rsp), %ymm13
+	vmovdqu	1316(%rsp), %ymm5
+	vpaddd	%ymm5, %ymm13, %ymm12
+	vpmuludq	1536(%rsp), %ymm12, %ymm6
+	vmovdqu	1348(%rsp), %ymm14
+	vmovdqu	1380(%rsp), %ymm15
+	vpaddd	%ymm15, %ymm14, %ymm8
 	vpmuludq	1536(%rsp), %ymm8, %ymm10
+	vmovdqu	1412(%rsp), %ymm9
+	vmovdqu	1444(%rsp), %ymm3
+	vpaddd	%ymm3, %ymm9, %ymm7
+	vpmuludq	1536(%rsp), %ymm7, %ymm4
+	vmovdqu	%ymm9, 32(%rsp)
 	vmovdqu	1476(%rsp), %ymm9
-	vpaddd	1508(%rsp), %ymm9, %ymm3
-	vpmuludq	1536(%rsp), %ymm3, %ymm7
-	vpmuludq	1600(%rsp), %ymm0, %ymm4
-	vpaddq	%ymm4, %ymm5, %ymm5
-	vpmuludq	1600(%rsp), %ymm13, %ymm4
-	vpaddq	%ymm4, %ymm14, %ymm14
-	vpmuludq	1600(%rsp), %ymm6, %ymm4
-	vpaddq	%ymm4, %ymm10, %ymm10
-	vpmuludq	1600(%rsp), %ymm8, %ymm4
-	vpaddq	%ymm4, %ymm7, %ymm7
+	vmovdqu	%ymm14, 64(%rsp)
+	vmovdqu	1508(%rsp), %ymm14
+	vmovdqu	%ymm9, 96(%rsp)
+	vpaddd	%ymm14, %ymm9, %ymm9
+	vmovdqu	%ymm13, 128(%rsp)
+	vpmuludq	1536(%rsp), %ymm9, %ymm13
+	vmovdqu	%ymm2, 160(%rsp)
+	vpmuludq	1600(%rsp), %ymm11, %ymm2
+	vpaddq	%ymm2, %ymm6, %ymm2
+	vpmuludq	1600(%rsp), %ymm12, %ymm6
+	vpaddq	%ymm6, %ymm10, %ymm6
+	vpmuludq	1600(%rsp), %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm4, %ymm10
+	vpmuludq	1600(%rsp), %ymm7, %ymm4
+	vpaddq	%ymm4, %ymm13, %ymm13
 	vmovdqu	1600(%rsp), %ymm4
-	vpmuldq	LOCAL(constants) + 512(%rip), %ymm4, %ymm9
-	vpmuludq	%ymm9, %ymm3, %ymm9
-	vpaddq	%ymm9, %ymm11, %ymm11
-	vpmuludq	1664(%rsp), %ymm0, %ymm9
-	vpaddq	%ymm9, %ymm14, %ymm14
-	vpmuludq	1664(%rsp), %ymm13, %ymm9
-	vpaddq	%ymm9, %ymm10, %ymm10
-	vpmuludq	1664(%rsp), %ymm6, %ymm9
-	vpaddq	%ymm9, %ymm7, %ymm9
-	vmovdqu	1664(%rsp), %ymm7
-	vpmuldq	LOCAL(constants) + 512(%rip), %ymm7, %ymm15
-	vpmuludq	%ymm15, %ymm8, %ymm12
-	vpaddq	%ymm12, %ymm11, %ymm11
-	vpmuludq	%ymm15, %ymm3, %ymm12
-	vpaddq	%ymm12, %ymm5, %ymm5
-	vpmuludq	1728(%rsp), %ymm0, %ymm12
-	vpaddq	%ymm12, %ymm10, %ymm12
-	vpmuludq	1728(%rsp), %ymm13, %ymm15
-	vpaddq	%ymm15, %ymm9, %ymm15
-	vmovdqu	1728(%rsp), %ymm10
-	vpmuldq	LOCAL(constants) + 512(%rip), %ymm10, %ymm9
-	vpmuludq	%ymm9, %ymm6, %ymm1
-	vpaddq	%ymm1, %ymm11, %ymm11
-	vpmuludq	%ymm9, %ymm8, %ymm1
-	vpaddq	%ymm1, %ymm5, %ymm1
-	vpmuludq	%ymm9, %ymm3, %ymm5
-	vpaddq	%ymm5, %ymm14, %ymm5
-	vpmuludq	1792(%rsp), %ymm0, %ymm0
-	vpaddq	%ymm0, %ymm15, %ymm0
-	vmovdqu	1792(%rsp), %ymm14
-	vpmuldq	LOCAL(constants) + 512(%rip), %ymm14, %ymm15
-	vpmuludq	%ymm15, %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm11, %ymm11
-	vpmuludq	%ymm15, %ymm6, %ymm13
-	vpaddq	%ymm13, %ymm1, %ymm1
-	vpmuludq	%ymm15, %ymm8, %ymm13
-	vpaddq	%ymm13, %ymm5, %ymm13
-	vpmuludq	%ymm15, %ymm3, %ymm5
-	vpaddq	%ymm5, %ymm12, %ymm5
-	vmovdqu	1824(%rsp), %ymm12
-	vpmuludq	LOCAL(constants) + 448(%rip), %ymm12, %ymm6
-	vpsubd	1536(%rsp), %ymm6, %ymm6
-	vpmuldq	1252(%rsp), %ymm6, %ymm15
-	vpaddq	%ymm15, %ymm11, %ymm15
-	vpmuldq	1316(%rsp), %ymm6, %ymm8
-	vpaddq	%ymm8, %ymm1, %ymm8
-	vpmuldq	1380(%rsp), %ymm6, %ymm9
-	vpaddq	%ymm9, %ymm13, %ymm9
-	vpmuldq	1444(%rsp), %ymm6, %ymm3
-	vpaddq	%ymm3, %ymm5, %ymm3
-	vpmuldq	1508(%rsp), %ymm6, %ymm6
-	vpaddq	%ymm6, %ymm0, %ymm6
-	vmovdqu	1568(%rsp), %ymm2
-	vpaddd	%ymm2, %ymm2, %ymm14
-	vpsubd	%ymm4, %ymm14, %ymm14
-	vpmuldq	1252(%rsp), %ymm14, %ymm10
-	vpaddq	%ymm10, %ymm8, %ymm8
-	vpmuldq	1316(%rsp), %ymm14, %ymm10
-	vpaddq	%ymm10, %ymm9, %ymm10
-	vpmuldq	1380(%rsp), %ymm14, %ymm9
-	vpaddq	%ymm9, %ymm3, %ymm9
-	vpmuldq	1444(%rsp), %ymm14, %ymm3
-	vpaddq	%ymm3, %ymm6, %ymm6
-	vpmuldq	LOCAL(constants) + 512(%rip), %ymm14, %ymm14
-	vpmuldq	1508(%rsp), %ymm14, %ymm14
-	vpaddq	%ymm14, %ymm15, %ymm14
-	vmovdqu	1632(%rsp), %ymm15
-	vpaddd	%ymm15, %ymm15, %ymm3
-	vpsubd	%ymm7, %ymm3, %ymm3
-	vpmuldq	1252(%rsp), %ymm3, %ymm7
-	vpaddq	%ymm7, %ymm10, %ymm10
-	vpmuldq	1316(%rsp), %ymm3, %ymm7
-	vpaddq	%ymm7, %ymm9, %ymm9
-	vpmuldq	1380(%rsp), %ymm3, %ymm7
-	vpaddq	%ymm7, %ymm6, %ymm6
-	vpmuldq	LOCAL(constants) + 512(%rip), %ymm3, %ymm3
-	vpmuldq	1444(%rsp), %ymm3, %ymm7
-	vpaddq	%ymm7, %ymm14, %ymm14
-	vpmuldq	1508(%rsp), %ymm3, %ymm3
-	vpaddq	%ymm3, %ymm8, %ymm8
-	vmovdqu	1696(%rsp), %ymm3
-	vpaddd	%ymm3, %ymm3, %ymm7
-	vpsubd	1728(%rsp), %ymm7, %ymm7
-	vpmuldq	1252(%rsp), %ymm7, %ymm4
-	vpaddq	%ymm4, %ymm9, %ymm9
-	vpmuldq	1316(%rsp), %ymm7, %ymm4
+	vpmuldq	LOCAL(constants) + 512(%rip), %ymm4, %ymm4
+	vpmuludq	%ymm4, %ymm9, %ymm4
+	vpaddq	%ymm4, %ymm1, %ymm1
+	vpmuludq	1664(%rsp), %ymm11, %ymm4
 	vpaddq	%ymm4, %ymm6, %ymm6
-	vpmuldq	LOCAL(constants) + 512(%rip), %ymm7, %ymm7
-	vpmuldq	1380(%rsp), %ymm7, %ymm4
-	vpaddq	%ymm4, %ymm14, %ymm14
-	vpmuldq	1444(%rsp), %ymm7, %ymm4
+	vpmuludq	1664(%rsp), %ymm12, %ymm4
+	vpaddq	%ymm4, %ymm10, %ymm10
+	vpmuludq	1664(%rsp), %ymm8, %ymm4
+	vpaddq	%ymm4, %ymm13, %ymm13
+	vmovdqu	1664(%rsp), %ymm4
+	vpmuldq	LOCAL(constants) + 512(%rip), %ymm4, %ymm4
+	vmovdqu	%ymm14, 192(%rsp)
+	vpmuludq	%ymm4, %ymm7, %ymm14
+	vpaddq	%ymm14, %ymm1, %ymm1
+	vpmuludq	%ymm4, %ymm9, %ymm14
+	vpaddq	%ymm14, %ymm2, %ymm2
+	vpmuludq	1728(%rsp), %ymm11, %ymm14
+	vpaddq	%ymm14, %ymm10, %ymm14
+	vpmuludq	1728(%rsp), %ymm12, %ymm10
+	vpaddq	%ymm10, %ymm13, %ymm13
+	vmovdqu	1728(%rsp), %ymm10
+	vpmuldq	LOCAL(constants) + 512(%rip), %ymm10, %ymm4
+	vpmuludq	%ymm4, %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm1, %ymm1
+	vpmuludq	%ymm4, %ymm7, %ymm10
+	vpaddq	%ymm10, %ymm2, %ymm2
+	vpmuludq	%ymm4, %ymm9, %ymm10
+	vpaddq	%ymm10, %ymm6, %ymm6
+	vpmuludq	1792(%rsp), %ymm11, %ymm11
+	vpaddq	%ymm11, %ymm13, %ymm11
+	vmovdqu	1792(%rsp), %ymm13
+	vpmuldq	LOCAL(constants) + 512(%rip), %ymm13, %ymm10
+	vpmuludq	%ymm10, %ymm12, %ymm12
+	vpaddq	%ymm12, %ymm1, %ymm1
+	vpmuludq	%ymm10, %ymm8, %ymm12
+	vpaddq	%ymm12, %ymm2, %ymm2
+	vpmuludq	%ymm10, %ymm7, %ymm12
+	vpaddq	%ymm12, %ymm6, %ymm12
+	vpmuludq	%ymm10, %ymm9, %ymm6
+	vpaddq	%ymm6, %ymm14, %ymm6
+	vmovdqu	1824(%rsp), %ymm14
+	vpmuludq	LOCAL(constants) + 448(%rip), %ymm14, %ymm8
+	vpsubd	1536(%rsp), %ymm8, %ymm8
+	vpmuldq	%ymm0, %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm1, %ymm10
+	vpmuldq	%ymm5, %ymm8, %ymm9
+	vpaddq	%ymm9, %ymm2, %ymm9
+	vpmuldq	%ymm15, %ymm8, %ymm7
+	vpaddq	%ymm7, %ymm12, %ymm7
+	vpmuldq	%ymm3, %ymm8, %ymm4
+	vpaddq	%ymm4, %ymm6, %ymm4
+	vpmuldq	192(%rsp), %ymm8, %ymm8
+	vpaddq	%ymm8, %ymm11, %ymm8
+	vmovdqu	1568(%rsp), %ymm13
+	vpaddd	%ymm13, %ymm13, %ymm14
+	vpsubd	1600(%rsp), %ymm14, %ymm14
+	vpmuldq	%ymm0, %ymm14, %ymm13
+	vpaddq	%ymm13, %ymm9, %ymm13
+	vpmuldq	%ymm5, %ymm14, %ymm9
+	vpaddq	%ymm9, %ymm7, %ymm9
+	vpmuldq	%ymm15, %ymm14, %ymm7
+	vpaddq	%ymm7, %ymm4, %ymm7
+	vpmuldq	%ymm3, %ymm14, %ymm4
 	vpaddq	%ymm4, %ymm8, %ymm8
-	vpmuldq	1508(%rsp), %ymm7, %ymm7
+	vpmuldq	LOCAL(constants) + 512(%rip), %ymm14, %ymm14
+	vpmuldq	192(%rsp), %ymm14, %ymm14
+	vpaddq	%ymm14, %ymm10, %ymm14
+	vmovdqu	1632(%rsp), %ymm10
+	vpaddd	%ymm10, %ymm10, %ymm4
+	vpsubd	1664(%rsp), %ymm4, %ymm4
+	vpmuldq	%ymm0, %ymm4, %ymm10
+	vpaddq	%ymm10, %ymm9, %ymm10
+	vpmuldq	%ymm5, %ymm4, %ymm9
+	vpaddq	%ymm9, %ymm7, %ymm9
+	vpmuldq	%ymm15, %ymm4, %ymm7
+	vpaddq	%ymm7, %ymm8, %ymm8
+	vpmuldq	LOCAL(constants) + 512(%rip), %ymm4, %ymm7
+	vpmuldq	%ymm3, %ymm7, %ymm4
+	vpaddq	%ymm4, %ymm14, %ymm14
+	vpmuldq	192(%rsp), %ymm7, %ymm7
+	vpaddq	%ymm7, %ymm13, %ymm13
+	vmovdqu	1696(%rsp), %ymm7
+	vpaddd	%ymm7, %ymm7, %ymm4
+	vpsubd	1728(%rsp), %ymm4, %ymm4
+	vpmuldq	%ymm0, %ymm4, %ymm7
+	vpaddq	%ymm7, %ymm9, %ymm9
+	vpmuldq	%ymm5, %ymm4, %ymm7
+	vpaddq	%ymm7, %ymm8, %ymm8
+	vpmuldq	LOCAL(constants) + 512(%rip), %ymm4, %ymm7
+	vpmuldq	%ymm15, %ymm7, %ymm4
+	vpaddq	%ymm4, %ymm14, %ymm14
+	vpmuldq	%ymm3, %ymm7, %ymm4
+	vpaddq	%ymm4, %ymm13, %ymm13
+	vpmuldq	192(%rsp), %ymm7, %ymm7
 	vpaddq	%ymm7, %ymm10, %ymm10
 	vmovdqu	1760(%rsp), %ymm7
 	vpaddd	%ymm7, %ymm7, %ymm4
 	vpsubd	1792(%rsp), %ymm4, %ymm4
-	vpmuldq	1252(%rsp), %ymm4, %ymm12
-	vpaddq	%ymm12, %ymm6, %ymm12
-	vpmuldq	LOCAL(constants) + 512(%rip), %ymm4, %ymm6
-	vpmuldq	1316(%rsp), %ymm6, %ymm4
-	vpaddq	%ymm4, %ymm14, %ymm14
-	vpmuldq	1380(%rsp), %ymm6, %ymm4
-	vpaddq	%ymm4, %ymm8, %ymm8
-	vpmuldq	1444(%rsp), %ymm6, %ymm4
-	vpaddq	%ymm4, %ymm10, %ymm10
-	vpmuldq	1508(%rsp), %ymm6, %ymm6
-	vpaddq	%ymm6, %ymm9, %ymm6
-	vpsubd	1536(%rsp), %ymm2, %ymm2
-	vpmuldq	1220(%rsp), %ymm2, %ymm9
-	vpaddq	%ymm9, %ymm11, %ymm11
-	vpmuldq	1284(%rsp), %ymm2, %ymm9
-	vpaddq	%ymm9, %ymm1, %ymm1
-	vpmuldq	1348(%rsp), %ymm2, %ymm9
-	vpaddq	%ymm9, %ymm13, %ymm13
-	vpmuldq	1412(%rsp), %ymm2, %ymm9
-	vpaddq	%ymm9, %ymm5, %ymm5
-	vpmuldq	1476(%rsp), %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm0, %ymm2
-	vpsubd	1600(%rsp), %ymm15, %ymm0
-	vpmuldq	1220(%rsp), %ymm0, %ymm15
-	vpaddq	%ymm15, %ymm1, %ymm1
-	vpmuldq	1284(%rsp), %ymm0, %ymm15
-	vpaddq	%ymm15, %ymm13, %ymm13
-	vpmuldq	1348(%rsp), %ymm0, %ymm15
-	vpaddq	%ymm15, %ymm5, %ymm5
-	vpmuldq	1412(%rsp), %ymm0, %ymm15
-	vpaddq	%ymm15, %ymm2, %ymm2
-	vpmuldq	LOCAL(constants) + 512(%rip), %ymm0, %ymm0
-	vpmuldq	1476(%rsp), %ymm0, %ymm0
-	vpaddq	%ymm0, %ymm11, %ymm0
-	vpsubd	1664(%rsp), %ymm3, %ymm11
-	vpmuldq	1220(%rsp), %ymm11, %ymm15
-	vpaddq	%ymm15, %ymm13, %ymm13
-	vpmuldq	1284(%rsp), %ymm11, %ymm15
-	vpaddq	%ymm15, %ymm5, %ymm5
-	vpmuldq	1348(%rsp), %ymm11, %ymm15
-	vpaddq	%ymm15, %ymm2, %ymm2
-	vpmuldq	LOCAL(constants) + 512(%rip), %ymm11, %ymm11
-	vpmuldq	1412(%rsp), %ymm11, %ymm15
-	vpaddq	%ymm15, %ymm0, %ymm0
-	vpmuldq	1476(%rsp), %ymm11, %ymm11
-	vpaddq	%ymm11, %ymm1, %ymm11
-	vpsubd	1728(%rsp), %ymm7, %ymm1
-	vpmuldq	1220(%rsp), %ymm1, %ymm15
-	vpaddq	%ymm15, %ymm5, %ymm5
-	vpmuldq	1284(%rsp), %ymm1, %ymm15
-	vpaddq	%ymm15, %ymm2, %ymm2
-	vpmuldq	LOCAL(constants) + 512(%rip), %ymm1, %ymm1
-	vpmuldq	1348(%rsp), %ymm1, %ymm15
-	vpaddq	%ymm15, %ymm0, %ymm0
-	vpmuldq	1412(%rsp), %ymm1, %ymm15
-	vpaddq	%ymm15, %ymm11, %ymm11
-	vpmuldq	1476(%rsp), %ymm1, %ymm1
-	vpaddq	%ymm1, %ymm13, %ymm1
-	vmovdqu	1824(%rsp), %ymm13
-	vpsubd	1792(%rsp), %ymm13, %ymm13
-	vpmuldq	1220(%rsp), %ymm13, %ymm15
-	vpaddq	%ymm15, %ymm2, %ymm2
-	vpmuldq	LOCAL(constants) + 512(%rip), %ymm13, %ymm13
-	vpmuldq	1284(%rsp), %ymm13, %ymm15
-	vpaddq	%ymm15, %ymm0, %ymm0
-	vpmuldq	1348(%rsp), %ymm13, %ymm15
-	vpaddq	%ymm15, %ymm11, %ymm11
-	vpmuldq	1412(%rsp), %ymm13, %ymm15
-	vpaddq	%ymm15, %ymm1, %ymm1
-	vpmuldq	1476(%rsp), %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm5, %ymm13
-	vmovdqu	1540(%rsp), %ymm5
-	vpaddd	1572(%rsp), %ymm5, %ymm15
-	vpmuludq	1216(%rsp), %ymm15, %ymm9
-	vmovdqu	1604(%rsp), %ymm3
-	vpaddd	1636(%rsp), %ymm3, %ymm7
-	vpmuludq	1216(%rsp), %ymm7, %ymm4
-	vmovdqu	1668(%rsp), %ymm3
-	vpaddd	1700(%rsp), %ymm3, %ymm3
-	vpmuludq	1216(%rsp), %ymm3, %ymm5
-	vmovdqu	%ymm2, 32(%rsp)
-	vmovdqu	1732(%rsp), %ymm2
-	vpaddd	1764(%rsp), %ymm2, %ymm2
-	vmovdqu	%ymm12, 64(%rsp)
-	vpmuludq	1216(%rsp), %ymm2, %ymm12
-	vmovdqu	%ymm13, 96(%rsp)
-	vmovdqu	1796(%rsp), %ymm13
-	vpaddd	1828(%rsp), %ymm13, %ymm13
-	vmovdqu	%ymm6, 128(%rsp)
-	vpmuludq	1216(%rsp), %ymm13, %ymm6
-	vmovdqu	%ymm1, 160(%rsp)
-	vpmuludq	1280(%rsp), %ymm15, %ymm1
-	vpaddq	%ymm1, %ymm4, %ymm1
-	vpmuludq	1280(%rsp), %ymm7, %ymm4
-	vpaddq	%ymm4, %ymm5, %ymm5
-	vpmuludq	1280(%rsp), %ymm3, %ymm4
-	vpaddq	%ymm4, %ymm12, %ymm12
-	vpmuludq	1280(%rsp), %ymm2, %ymm4
-	vpaddq	%ymm4, %ymm6, %ymm6
-	vmovdqu	1280(%rsp), %ymm4
-	vpmuldq	LOCAL(constants) + 512(%rip), %ymm4, %ymm4
-	vpmuludq	%ymm4, %ymm13, %ymm4
-	vpaddq	%ymm4, %ymm9, %ymm9
-	vpmuludq	1344(%rsp), %ymm15, %ymm4
-	vpaddq	%ymm4, %ymm5, %ymm5
-	vpmuludq	1344(%rsp), %ymm7, %ymm4
-	vpaddq	%ymm4, %ymm12, %ymm12
-	vpmuludq	1344(%rsp), %ymm3, %ymm4
-	vpaddq	%ymm4, %ymm6, %ymm6
-	vmovdqu	1344(%rsp), %ymm4
-	vpmuldq	LOCAL(constants) + 512(%rip), %ymm4, %ymm4
-	vmovdqu	%ymm10, 192(%rsp)
-	vpmuludq	%ymm4, %ymm2, %ymm10
-	vpaddq	%ymm10, %ymm9, %ymm10
-	vpmuludq	%ymm4, %ymm13, %ymm9
-	vpaddq	%ymm9, %ymm1, %ymm1
-	vpmuludq	1408(%rsp), %ymm15, %ymm9
-	vpaddq	%ymm9, %ymm12, %ymm12
-	vpmuludq	1408(%rsp), %ymm7, %ymm9
-	vpaddq	%ymm9, %ymm6, %ymm6
-	vmovdqu	1408(%rsp), %ymm9
-	vpmuldq	LOCAL(constants) + 512(%rip), %ymm9, %ymm4
-	vpmuludq	%ymm4, %ymm3, %ymm9
-	vpaddq	%ymm9, %ymm10, %ymm10
-	vpmuludq	%ymm4, %ymm2, %ymm9
-	vpaddq	%ymm9, %ymm1, %ymm1
-	vpmuludq	%ymm4, %ymm13, %ymm9
-	vpaddq	%ymm9, %ymm5, %ymm5
-	vpmuludq	1472(%rsp), %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm6, %ymm6
-	vmovdqu	1472(%rsp), %ymm15
-	vpmuldq	LOCAL(constants) + 512(%rip), %ymm15, %ymm9
-	vpmuludq	%ymm9, %ymm7, %ymm7
-	vpaddq	%ymm7, %ymm10, %ymm10
-	vpmuludq	%ymm9, %ymm3, %ymm3
-	vpaddq	%ymm3, %ymm1, %ymm1
-	vpmuludq	%ymm9, %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm5, %ymm2
-	vpmuludq	%ymm9, %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm12, %ymm13
-	vpaddq	LOCAL(constants) + 992(%rip), %ymm10, %ymm5
-	vpaddq	LOCAL(constants) + 1024(%rip), %ymm1, %ymm1
-	vpaddq	LOCAL(constants) + 1120(%rip), %ymm2, %ymm2
-	vpaddq	LOCAL(constants) + 1280(%rip), %ymm13, %ymm13
-	vpaddq	LOCAL(constants) + 1088(%rip), %ymm6, %ymm12
-	vpaddq	LOCAL(constants) + 736(%rip), %ymm12, %ymm6
-	vmovdqu	1504(%rsp), %ymm10
-	vpmuludq	LOCAL(constants) + 448(%rip), %ymm10, %ymm9
-	vpsubd	1216(%rsp), %ymm9, %ymm9
-	vpmuldq	1572(%rsp), %ymm9, %ymm3
-	vpaddq	%ymm3, %ymm5, %ymm3
-	vpmuldq	1636(%rsp), %ymm9, %ymm7
-	vpaddq	%ymm7, %ymm1, %ymm7
-	vpmuldq	1700(%rsp), %ymm9, %ymm4
-	vpaddq	%ymm4, %ymm2, %ymm4
-	vpmuldq	1764(%rsp), %ymm9, %ymm15
-	vpaddq	%ymm15, %ymm13, %ymm15
-	vpmuldq	1828(%rsp), %ymm9, %ymm9
-	vpaddq	%ymm9, %ymm6, %ymm6
-	vmovdqu	1248(%rsp), %ymm9
-	vpaddd	%ymm9, %ymm9, %ymm10
-	vpsubd	1280(%rsp), %ymm10, %ymm10
-	vmovdqu	%ymm11, 224(%rsp)
-	vpmuldq	1572(%rsp), %ymm10, %ymm11
-	vpaddq	%ymm11, %ymm7, %ymm11
-	vpmuldq	1636(%rsp), %ymm10, %ymm7
-	vpaddq	%ymm7, %ymm4, %ymm7
-	vpmuldq	1700(%rsp), %ymm10, %ymm4
-	vpaddq	%ymm4, %ymm15, %ymm15
-	vpmuldq	1764(%rsp), %ymm10, %ymm4
-	vpaddq	%ymm4, %ymm6, %ymm6
-	vpmuldq	LOCAL(constants) + 512(%rip), %ymm10, %ymm10
-	vpmuldq	1828(%rsp), %ymm10, %ymm10
-	vpaddq	%ymm10, %ymm3, %ymm10
-	vmovdqu	1312(%rsp), %ymm3
-	vpaddd	%ymm3, %ymm3, %ymm4
-	vpsubd	1344(%rsp), %ymm4, %ymm4
-	vmovdqu	%ymm8, 256(%rsp)
-	vpmuldq	1572(%rsp), %ymm4, %ymm8
-	vpaddq	%ymm8, %ymm7, %ymm8
-	vpmuldq	1636(%rsp), %ymm4, %ymm7
-	vpaddq	%ymm7, %ymm15, %ymm15
-	vpmuldq	1700(%rsp), %ymm4, %ymm7
-	vpaddq	%ymm7, %ymm6, %ymm6
-	vpmuldq	LOCAL(constants) + 512(%rip), %ymm4, %ymm7
-	vpmuldq	1764(%rsp), %ymm7, %ymm4
-	vpaddq	%ymm4, %ymm10, %ymm10
-	vpmuldq	1828(%rsp), %ymm7, %ymm7
-	vpaddq	%ymm7, %ymm11, %ymm11
-	vmovdqu	1376(%rsp), %ymm7
-	vpaddd	%ymm7, %ymm7, %ymm4
-	vpsubd	1408(%rsp), %ymm4, %ymm4
-	vmovdqu	%ymm0, 288(%rsp)
-	vpmuldq	1572(%rsp), %ymm4, %ymm0
-	vpaddq	%ymm0, %ymm15, %ymm0
-	vpmuldq	1636(%rsp), %ymm4, %ymm15
-	vpaddq	%ymm15, %ymm6, %ymm6
-	vpmuldq	LOCAL(constants) + 512(%rip), %ymm4, %ymm15
-	vpmuldq	1700(%rsp), %ymm15, %ymm4
-	vpaddq	%ymm4, %ymm10, %ymm10
-	vpmuldq	1764(%rsp), %ymm15, %ymm4
-	vpaddq	%ymm4, %ymm11, %ymm11
-	vpmuldq	1828(%rsp), %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm8, %ymm15
-	vmovdqu	1440(%rsp), %ymm8
-	vpaddd	%ymm8, %ymm8, %ymm4
-	vpsubd	1472(%rsp), %ymm4, %ymm4
-	vpmuldq	1572(%rsp), %ymm4, %ymm8
-	vpaddq	%ymm8, %ymm6, %ymm6
+	vpmuldq	%ymm0, %ymm4, %ymm0
+	vpaddq	%ymm0, %ymm8, %ymm0
 	vpmuldq	LOCAL(constants) + 512(%rip), %ymm4, %ymm8
-	vpmuldq	1636(%rsp), %ymm8, %ymm4
-	vpaddq	%ymm4, %ymm10, %ymm10
-	vpmuldq	1700(%rsp), %ymm8, %ymm4
-	vpaddq	%ymm4, %ymm11, %ymm11
-	vpmuldq	1764(%rsp), %ymm8, %ymm4
-	vpaddq	%ymm4, %ymm15, %ymm15
-	vpmuldq	1828(%rsp), %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm0, %ymm0
-	vpsubd	1216(%rsp), %ymm9, %ymm8
-	vpmuldq	1540(%rsp), %ymm8, %ymm9
-	vpaddq	%ymm9, %ymm5, %ymm5
-	vpmuldq	1604(%rsp), %ymm8, %ymm9
-	vpaddq	%ymm9, %ymm1, %ymm1
-	vpmuldq	1668(%rsp), %ymm8, %ymm9
-	vpaddq	%ymm9, %ymm2, %ymm2
-	vpmuldq	1732(%rsp), %ymm8, %ymm9
-	vpaddq	%ymm9, %ymm13, %ymm13
-	vpmuldq	1796(%rsp), %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm12, %ymm12
-	vpsubd	1280(%rsp), %ymm3, %ymm8
-	vpmuldq	1540(%rsp), %ymm8, %ymm9
-	vpaddq	%ymm9, %ymm1, %ymm1
-	vpmuldq	1604(%rsp), %ymm8, %ymm9
-	vpaddq	%ymm9, %ymm2, %ymm2
-	vpmuldq	1668(%rsp), %ymm8, %ymm9
-	vpaddq	%ymm9, %ymm13, %ymm13
-	vpmuldq	1732(%rsp), %ymm8, %ymm9
-	vpaddq	%ymm9, %ymm12, %ymm12
+	vpmuldq	%ymm5, %ymm8, %ymm5
+	vpaddq	%ymm5, %ymm14, %ymm5
+	vpmuldq	%ymm15, %ymm8, %ymm14
+	vpaddq	%ymm14, %ymm13, %ymm13
+	vpmuldq	%ymm3, %ymm8, %ymm14
+	vpaddq	%ymm14, %ymm10, %ymm14
+	vpmuldq	192(%rsp), %ymm8, %ymm15
+	vpaddq	%ymm15, %ymm9, %ymm15
+	vmovdqu	1568(%rsp), %ymm8
+	vpsubd	1536(%rsp), %ymm8, %ymm8
+	vpmuldq	160(%rsp), %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm1, %ymm1
+	vpmuldq	128(%rsp), %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm2, %ymm2
+	vpmuldq	64(%rsp), %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm12, %ymm12
+	vpmuldq	32(%rsp), %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm6, %ymm6
+	vpmuldq	96(%rsp), %ymm8, %ymm8
+	vpaddq	%ymm8, %ymm11, %ymm11
+	vmovdqu	1632(%rsp), %ymm8
+	vpsubd	1600(%rsp), %ymm8, %ymm8
+	vpmuldq	160(%rsp), %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm2, %ymm2
+	vpmuldq	128(%rsp), %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm12, %ymm12
+	vpmuldq	64(%rsp), %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm6, %ymm6
+	vpmuldq	32(%rsp), %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm11, %ymm11
 	vpmuldq	LOCAL(constants) + 512(%rip), %ymm8, %ymm8
-	vpmuldq	1796(%rsp), %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm5, %ymm5
-	vpsubd	1344(%rsp), %ymm7, %ymm8
-	vpmuldq	1540(%rsp), %ymm8, %ymm9
-	vpaddq	%ymm9, %ymm2, %ymm2
-	vpmuldq	1604(%rsp), %ymm8, %ymm9
-	vpaddq	%ymm9, %ymm13, %ymm13
-	vpmuldq	1668(%rsp), %ymm8, %ymm9
-	vpaddq	%ymm9, %ymm12, %ymm12
-	vpmuldq	LOCAL(constants) + 512(%rip), %ymm8, %ymm8
-	vpmuldq	1732(%rsp), %ymm8, %ymm9
-	vpaddq	%ymm9, %ymm5, %ymm5
-	vpmuldq	1796(%rsp), %ymm8, %ymm8
+	vpmuldq	96(%rsp), %ymm8, %ymm8
 	vpaddq	%ymm8, %ymm1, %ymm1
-	vmovdqu	1440(%rsp), %ymm8
-	vpsubd	1408(%rsp), %ymm8, %ymm8
-	vpmuldq	1540(%rsp), %ymm8, %ymm9
-	vpaddq	%ymm9, %ymm13, %ymm13
-	vpmuldq	1604(%rsp), %ymm8, %ymm9
-	vpaddq	%ymm9, %ymm12, %ymm12
+	vmovdqu	1696(%rsp), %ymm8
+	vpsubd	1664(%rsp), %ymm8, %ymm8
+	vpmuldq	160(%rsp), %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm12, %ymm12
+	vpmuldq	128(%rsp), %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm6, %ymm6
+	vpmuldq	64(%rsp), %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm11, %ymm11
 	vpmuldq	LOCAL(constants) + 512(%rip), %ymm8, %ymm8
-	vpmuldq	1668(%rsp), %ymm8, %ymm9
-	vpaddq	%ymm9, %ymm5, %ymm5
-	vpmuldq	1732(%rsp), %ymm8, %ymm9
-	vpaddq	%ymm9, %ymm1, %ymm1
-	vpmuldq	1796(%rsp), %ymm8, %ymm8
+	vpmuldq	32(%rsp), %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm1, %ymm1
+	vpmuldq	96(%rsp), %ymm8, %ymm8
 	vpaddq	%ymm8, %ymm2, %ymm2
+	vpsubd	1728(%rsp), %ymm7, %ymm8
+	vpmuldq	160(%rsp), %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm6, %ymm6
+	vpmuldq	128(%rsp), %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm11, %ymm11
+	vpmuldq	LOCAL(constants) + 512(%rip), %ymm8, %ymm8
+	vpmuldq	64(%rsp), %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm1, %ymm1
+	vpmuldq	32(%rsp), %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm2, %ymm2
+	vpmuldq	96(%rsp), %ymm8, %ymm8
+	vpaddq	%ymm8, %ymm12, %ymm12
+	vmovdqu	1824(%rsp), %ymm8
+	vpsubd	1792(%rsp), %ymm8, %ymm8
+	vpmuldq	160(%rsp), %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm11, %ymm11
+	vpmuldq	LOCAL(constants) + 512(%rip), %ymm8, %ymm8
+	vpmuldq	128(%rsp), %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm1, %ymm1
+	vpmuldq	64(%rsp), %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm2, %ymm2
+	vpmuldq	32(%rsp), %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm12, %ymm12
+	vpmuldq	96(%rsp), %ymm8, %ymm8
+	vpaddq	%ymm8, %ymm6, %ymm6
+	vmovdqu	1540(%rsp), %ymm8
+	vmovdqu	1572(%rsp), %ymm10
+	vpaddd	%ymm10, %ymm8, %ymm9
+	vpmuludq	1216(%rsp), %ymm9, %ymm3
+	vmovdqu	1604(%rsp), %ymm7
+	vmovdqu	1636(%rsp), %ymm4
+	vmovdqu	%ymm11, 96(%rsp)
+	vpaddd	%ymm4, %ymm7, %ymm11
+	vmovdqu	%ymm0, 32(%rsp)
+	vpmuludq	1216(%rsp), %ymm11, %ymm0
+	vmovdqu	%ymm6, 64(%rsp)
+	vmovdqu	1668(%rsp), %ymm6
+	vmovdqu	%ymm15, 128(%rsp)
+	vmovdqu	1700(%rsp), %ymm15
+	vmovdqu	%ymm12, 160(%rsp)
+	vpaddd	%ymm15, %ymm6, %ymm12
+	vmovdqu	%ymm14, 192(%rsp)
+	vpmuludq	1216(%rsp), %ymm12, %ymm14
+	vmovdqu	%ymm2, 224(%rsp)
+	vmovdqu	1732(%rsp), %ymm2
+	vmovdqu	%ymm13, 256(%rsp)
+	vmovdqu	1764(%rsp), %ymm13
+	vmovdqu	%ymm1, 288(%rsp)
+	vpaddd	%ymm13, %ymm2, %ymm1
+	vmovdqu	%ymm5, 320(%rsp)
+	vpmuludq	1216(%rsp), %ymm1, %ymm5
+	vmovdqu	%ymm2, 352(%rsp)
+	vmovdqu	1796(%rsp), %ymm2
+	vmovdqu	%ymm6, 384(%rsp)
+	vmovdqu	1828(%rsp), %ymm6
+	vmovdqu	%ymm2, 416(%rsp)
+	vpaddd	%ymm6, %ymm2, %ymm2
+	vmovdqu	%ymm7, 448(%rsp)
+	vpmuludq	1216(%rsp), %ymm2, %ymm7
+	vmovdqu	%ymm8, 480(%rsp)
+	vpmuludq	1280(%rsp), %ymm9, %ymm8
+	vpaddq	%ymm8, %ymm0, %ymm0
+	vpmuludq	1280(%rsp), %ymm11, %ymm8
+	vpaddq	%ymm8, %ymm14, %ymm14
+	vpmuludq	1280(%rsp), %ymm12, %ymm8
+	vpaddq	%ymm8, %ymm5, %ymm5
+	vpmuludq	1280(%rsp), %ymm1, %ymm8
+	vpaddq	%ymm8, %ymm7, %ymm8
+	vmovdqu	1280(%rsp), %ymm7
+	vpmuldq	LOCAL(constants) + 512(%rip), %ymm7, %ymm7
+	vpmuludq	%ymm7, %ymm2, %ymm7
+	vpaddq	%ymm7, %ymm3, %ymm3
+	vpmuludq	1344(%rsp), %ymm9, %ymm7
+	vpaddq	%ymm7, %ymm14, %ymm14
+	vpmuludq	1344(%rsp), %ymm11, %ymm7
+	vpaddq	%ymm7, %ymm5, %ymm5
+	vpmuludq	1344(%rsp), %ymm12, %ymm7
+	vpaddq	%ymm7, %ymm8, %ymm8
+	vmovdqu	1344(%rsp), %ymm7
+	vpmuldq	LOCAL(constants) + 512(%rip), %ymm7, %ymm7
+	vmovdqu	%ymm6, 512(%rsp)
+	vpmuludq	%ymm7, %ymm1, %ymm6
+	vpaddq	%ymm6, %ymm3, %ymm6
+	vpmuludq	%ymm7, %ymm2, %ymm3
+	vpaddq	%ymm3, %ymm0, %ymm0
+	vpmuludq	1408(%rsp), %ymm9, %ymm3
+	vpaddq	%ymm3, %ymm5, %ymm5
+	vpmuludq	1408(%rsp), %ymm11, %ymm3
+	vpaddq	%ymm3, %ymm8, %ymm8
+	vmovdqu	1408(%rsp), %ymm3
+	vpmuldq	LOCAL(constants) + 512(%rip), %ymm3, %ymm7
+	vpmuludq	%ymm7, %ymm12, %ymm3
+	vpaddq	%ymm3, %ymm6, %ymm6
+	vpmuludq	%ymm7, %ymm1, %ymm3
+	vpaddq	%ymm3, %ymm0, %ymm0
+	vpmuludq	%ymm7, %ymm2, %ymm3
+	vpaddq	%ymm3, %ymm14, %ymm14
+	vpmuludq	1472(%rsp), %ymm9, %ymm9
+	vpaddq	%ymm9, %ymm8, %ymm8
+	vmovdqu	1472(%rsp), %ymm9
+	vpmuldq	LOCAL(constants) + 512(%rip), %ymm9, %ymm3
+	vpmuludq	%ymm3, %ymm11, %ymm11
+	vpaddq	%ymm11, %ymm6, %ymm11
+	vpmuludq	%ymm3, %ymm12, %ymm12
+	vpaddq	%ymm12, %ymm0, %ymm0
+	vpmuludq	%ymm3, %ymm1, %ymm1
+	vpaddq	%ymm1, %ymm14, %ymm1
+	vpmuludq	%ymm3, %ymm2, %ymm2
+	vpaddq	%ymm2, %ymm5, %ymm2
+	vpaddq	LOCAL(constants) + 992(%rip), %ymm11, %ymm11
+	vpaddq	LOCAL(constants) + 1024(%rip), %ymm0, %ymm0
+	vpaddq	LOCAL(constants) + 1120(%rip), %ymm1, %ymm1
+	vpaddq	LOCAL(constants) + 1280(%rip), %ymm2, %ymm2
+	vpaddq	LOCAL(constants) + 1088(%rip), %ymm8, %ymm5
+	vpaddq	LOCAL(constants) + 736(%rip), %ymm5, %ymm12
+	vmovdqu	1504(%rsp), %ymm6
+	vpmuludq	LOCAL(constants) + 448(%rip), %ymm6, %ymm14
+	vpsubd	1216(%rsp), %ymm14, %ymm14
+	vpmuldq	%ymm10, %ymm14, %ymm8
+	vpaddq	%ymm8, %ymm11, %ymm8
+	vpmuldq	%ymm4, %ymm14, %ymm3
+	vpaddq	%ymm3, %ymm0, %ymm3
+	vpmuldq	%ymm15, %ymm14, %ymm7
+	vpaddq	%ymm7, %ymm1, %ymm7
+	vpmuldq	%ymm13, %ymm14, %ymm9
+	vpaddq	%ymm9, %ymm2, %ymm9
+	vpmuldq	512(%rsp), %ymm14, %ymm14
+	vpaddq	%ymm14, %ymm12, %ymm12
+	vmovdqu	1248(%rsp), %ymm14
+	vpaddd	%ymm14, %ymm14, %ymm6
+	vpsubd	1280(%rsp), %ymm6, %ymm6
+	vpmuldq	%ymm10, %ymm6, %ymm14
+	vpaddq	%ymm14, %ymm3, %ymm14
+	vpmuldq	%ymm4, %ymm6, %ymm3
+	vpaddq	%ymm3, %ymm7, %ymm3
+	vpmuldq	%ymm15, %ymm6, %ymm7
+	vpaddq	%ymm7, %ymm9, %ymm9
+	vpmuldq	%ymm13, %ymm6, %ymm7
+	vpaddq	%ymm7, %ymm12, %ymm12
+	vpmuldq	LOCAL(constants) + 512(%rip), %ymm6, %ymm6
+	vpmuldq	512(%rsp), %ymm6, %ymm6
+	vpaddq	%ymm6, %ymm8, %ymm6
+	vmovdqu	1312(%rsp), %ymm8
+	vpaddd	%ymm8, %ymm8, %ymm7
+	vpsubd	1344(%rsp), %ymm7, %ymm7
+	vpmuldq	%ymm10, %ymm7, %ymm8
+	vpaddq	%ymm8, %ymm3, %ymm8
+	vpmuldq	%ymm4, %ymm7, %ymm3
+	vpaddq	%ymm3, %ymm9, %ymm9
+	vpmuldq	%ymm15, %ymm7, %ymm3
+	vpaddq	%ymm3, %ymm12, %ymm12
+	vpmuldq	LOCAL(constants) + 512(%rip), %ymm7, %ymm3
+	vpmuldq	%ymm13, %ymm3, %ymm7
+	vpaddq	%ymm7, %ymm6, %ymm6
+	vpmuldq	512(%rsp), %ymm3, %ymm3
+	vpaddq	%ymm3, %ymm14, %ymm14
+	vmovdqu	1376(%rsp), %ymm3
+	vpaddd	%ymm3, %ymm3, %ymm7
+	vpsubd	1408(%rsp), %ymm7, %ymm7
+	vpmuldq	%ymm10, %ymm7, %ymm3
+	vpaddq	%ymm3, %ymm9, %ymm9
+	vpmuldq	%ymm4, %ymm7, %ymm3
+	vpaddq	%ymm3, %ymm12, %ymm12
+	vpmuldq	LOCAL(constants) + 512(%rip), %ymm7, %ymm3
+	vpmuldq	%ymm15, %ymm3, %ymm7
+	vpaddq	%ymm7, %ymm6, %ymm6
+	vpmuldq	%ymm13, %ymm3, %ymm7
+	vpaddq	%ymm7, %ymm14, %ymm14
+	vpmuldq	512(%rsp), %ymm3, %ymm3
+	vpaddq	%ymm3, %ymm8, %ymm8
+	vmovdqu	1440(%rsp), %ymm3
+	vpaddd	%ymm3, %ymm3, %ymm7
+	vpsubd	1472(%rsp), %ymm7, %ymm7
+	vpmuldq	%ymm10, %ymm7, %ymm10
+	vpaddq	%ymm10, %ymm12, %ymm12
+	vpmuldq	LOCAL(constants) + 512(%rip), %ymm7, %ymm10
+	vpmuldq	%ymm4, %ymm10, %ymm7
+	vpaddq	%ymm7, %ymm6, %ymm6
+	vpmuldq	%ymm15, %ymm10, %ymm15
+	vpaddq	%ymm15, %ymm14, %ymm14
+	vpmuldq	%ymm13, %ymm10, %ymm13
+	vpaddq	%ymm13, %ymm8, %ymm13
+	vpmuldq	512(%rsp), %ymm10, %ymm15
+	vpaddq	%ymm15, %ymm9, %ymm15
+	vmovdqu	1248(%rsp), %ymm8
+	vpsubd	1216(%rsp), %ymm8, %ymm8
+	vpmuldq	480(%rsp), %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm11, %ymm11
+	vpmuldq	448(%rsp), %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm0, %ymm0
+	vpmuldq	384(%rsp), %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm1, %ymm1
+	vpmuldq	352(%rsp), %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm2, %ymm2
+	vpmuldq	416(%rsp), %ymm8, %ymm8
+	vpaddq	%ymm8, %ymm5, %ymm5
+	vmovdqu	1312(%rsp), %ymm8
+	vpsubd	1280(%rsp), %ymm8, %ymm8
+	vpmuldq	480(%rsp), %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm0, %ymm0
+	vpmuldq	448(%rsp), %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm1, %ymm1
+	vpmuldq	384(%rsp), %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm2, %ymm2
+	vpmuldq	352(%rsp), %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm5, %ymm5
+	vpmuldq	LOCAL(constants) + 512(%rip), %ymm8, %ymm8
+	vpmuldq	416(%rsp), %ymm8, %ymm8
+	vpaddq	%ymm8, %ymm11, %ymm11
+	vmovdqu	1376(%rsp), %ymm8
+	vpsubd	1344(%rsp), %ymm8, %ymm8
+	vpmuldq	480(%rsp), %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm1, %ymm1
+	vpmuldq	448(%rsp), %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm2, %ymm2
+	vpmuldq	384(%rsp), %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm5, %ymm5
+	vpmuldq	LOCAL(constants) + 512(%rip), %ymm8, %ymm8
+	vpmuldq	352(%rsp), %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm11, %ymm11
+	vpmuldq	416(%rsp), %ymm8, %ymm8
+	vpaddq	%ymm8, %ymm0, %ymm0
+	vpsubd	1408(%rsp), %ymm3, %ymm8
+	vpmuldq	480(%rsp), %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm2, %ymm2
+	vpmuldq	448(%rsp), %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm5, %ymm5
+	vpmuldq	LOCAL(constants) + 512(%rip), %ymm8, %ymm8
+	vpmuldq	384(%rsp), %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm11, %ymm11
+	vpmuldq	352(%rsp), %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm0, %ymm0
+	vpmuldq	416(%rsp), %ymm8, %ymm8
+	vpaddq	%ymm8, %ymm1, %ymm1
 	vmovdqu	1504(%rsp), %ymm8
 	vpsubd	1472(%rsp), %ymm8, %ymm8
-	vpmuldq	1540(%rsp), %ymm8, %ymm9
-	vpaddq	%ymm9, %ymm12, %ymm12
+	vpmuldq	480(%rsp), %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm5, %ymm5
 	vpmuldq	LOCAL(constants) + 512(%rip), %ymm8, %ymm8
-	vpmuldq	1604(%rsp), %ymm8, %ymm9
-	vpaddq	%ymm9, %ymm5, %ymm5
-	vpmuldq	1668(%rsp), %ymm8, %ymm9
-	vpaddq	%ymm9, %ymm1, %ymm1
-	vpmuldq	1732(%rsp), %ymm8, %ymm9
-	vpaddq	%ymm9, %ymm2, %ymm2
-	vpmuldq	1796(%rsp), %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm13, %ymm13
-	vpaddq	%ymm14, %ymm10, %ymm8
-	vpaddq	288(%rsp), %ymm5, %ymm9
-	vpsrlq	$26, %ymm8, %ymm3
-	vpaddq	%ymm9, %ymm3, %ymm9
+	vpmuldq	448(%rsp), %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm11, %ymm11
+	vpmuldq	384(%rsp), %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm0, %ymm0
+	vpmuldq	352(%rsp), %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm1, %ymm1
+	vpmuldq	416(%rsp), %ymm8, %ymm8
+	vpaddq	%ymm8, %ymm2, %ymm2
+	vpaddq	320(%rsp), %ymm6, %ymm8
+	vpaddq	288(%rsp), %ymm11, %ymm10
+	vpsrlq	$26, %ymm8, %ymm9
+	vpaddq	%ymm10, %ymm9, %ymm10
 	vpand	LOCAL(constants) + 672(%rip), %ymm8, %ymm8
-	vpaddq	256(%rsp), %ymm11, %ymm3
-	vpsrlq	$25, %ymm9, %ymm7
+	vpaddq	256(%rsp), %ymm14, %ymm9
+	vpsrlq	$25, %ymm10, %ymm3
+	vpaddq	%ymm9, %ymm3, %ymm9
+	vpand	LOCAL(constants) + 704(%rip), %ymm10, %ymm10
+	vpaddq	224(%rsp), %ymm0, %ymm3
+	vpsrlq	$26, %ymm9, %ymm7
 	vpaddq	%ymm3, %ymm7, %ymm3
-	vpand	LOCAL(constants) + 704(%rip), %ymm9, %ymm9
-	vpaddq	224(%rsp), %ymm1, %ymm7
-	vpsrlq	$26, %ymm3, %ymm4
-	vpaddq	%ymm7, %ymm4, %ymm7
-	vpsubq	%ymm14, %ymm10, %ymm14
-	vpsubq	288(%rsp), %ymm5, %ymm5
-	vpsrlq	$26, %ymm14, %ymm10
-	vpaddq	%ymm5, %ymm10, %ymm5
+	vpsubq	320(%rsp), %ymm6, %ymm6
+	vpsubq	288(%rsp), %ymm11, %ymm11
+	vpsrlq	$26, %ymm6, %ymm7
+	vpaddq	%ymm11, %ymm7, %ymm11
+	vpand	LOCAL(constants) + 672(%rip), %ymm6, %ymm6
+	vpsubq	256(%rsp), %ymm14, %ymm14
+	vpsrlq	$25, %ymm11, %ymm7
+	vpaddq	%ymm14, %ymm7, %ymm14
+	vpand	LOCAL(constants) + 704(%rip), %ymm11, %ymm11
+	vpsubq	224(%rsp), %ymm0, %ymm0
+	vpsrlq	$26, %ymm14, %ymm7
+	vpaddq	%ymm0, %ymm7, %ymm0
+	vpand	LOCAL(constants) + 672(%rip), %ymm9, %ymm9
+	vmovdqu	%ymm9, 4512(%rsp)
 	vpand	LOCAL(constants) + 672(%rip), %ymm14, %ymm14
-	vpsubq	256(%rsp), %ymm11, %ymm11
-	vpsrlq	$25, %ymm5, %ymm10
-	vpaddq	%ymm11, %ymm10, %ymm11
-	vpand	LOCAL(constants) + 704(%rip), %ymm5, %ymm5
-	vpsubq	224(%rsp), %ymm1, %ymm1
-	vpsrlq	$26, %ymm11, %ymm10
-	vpaddq	%ymm1, %ymm10, %ymm1
-	vpand	LOCAL(constants) + 672(%rip), %ymm3, %ymm10
-	vmovdqu	%ymm10, 4512(%rsp)
-	vpand	LOCAL(constants) + 672(%rip), %ymm11, %ymm11
-	vmovdqu	%ymm11, 4832(%rsp)
-	vpaddq	192(%rsp), %ymm15, %ymm11
-	vpsrlq	$25, %ymm7, %ymm10
-	vpaddq	%ymm11, %ymm10, %ymm11
-	vpsubq	192(%rsp), %ymm15, %ymm15
-	vpsrlq	$25, %ymm1, %ymm10
-	vpaddq	%ymm15, %ymm10, %ymm15
-	vpand	LOCAL(constants) + 704(%rip), %ymm7, %ymm10
-	vmovdqu	%ymm10, 4544(%rsp)
-	vpand	LOCAL(constants) + 704(%rip), %ymm1, %ymm1
-	vmovdqu	%ymm1, 4864(%rsp)
-	vpaddq	160(%rsp), %ymm2, %ymm1
-	vpsrlq	$26, %ymm11, %ymm10
-	vpaddq	%ymm1, %ymm10, %ymm1
-	vpsubq	160(%rsp), %ymm2, %ymm2
-	vpsrlq	$26, %ymm15, %ymm10
-	vpaddq	%ymm2, %ymm10, %ymm2
-	vpand	LOCAL(constants) + 672(%rip), %ymm11, %ymm11
-	vmovdqu	%ymm11, 4576(%rsp)
-	vpand	LOCAL(constants) + 672(%rip), %ymm15, %ymm11
-	vmovdqu	%ymm11, 4896(%rsp)
-	vpaddq	128(%rsp), %ymm0, %ymm11
+	vmovdqu	%ymm14, 4832(%rsp)
+	vpaddq	192(%rsp), %ymm13, %ymm14
+	vpsrlq	$25, %ymm3, %ymm9
+	vpaddq	%ymm14, %ymm9, %ymm14
+	vpsubq	192(%rsp), %ymm13, %ymm13
+	vpsrlq	$25, %ymm0, %ymm9
+	vpaddq	%ymm13, %ymm9, %ymm13
+	vpand	LOCAL(constants) + 704(%rip), %ymm3, %ymm9
+	vmovdqu	%ymm9, 4544(%rsp)
+	vpand	LOCAL(constants) + 704(%rip), %ymm0, %ymm0
+	vmovdqu	%ymm0, 4864(%rsp)
+	vpaddq	160(%rsp), %ymm1, %ymm0
+	vpsrlq	$26, %ymm14, %ymm9
+	vpaddq	%ymm0, %ymm9, %ymm0
+	vpsubq	160(%rsp), %ymm1, %ymm1
+	vpsrlq	$26, %ymm13, %ymm9
+	vpaddq	%ymm1, %ymm9, %ymm1
+	vpand	LOCAL(constants) + 672(%rip), %ymm14, %ymm14
+	vmovdqu	%ymm14, 4576(%rsp)
+	vpand	LOCAL(constants) + 672(%rip), %ymm13, %ymm13
+	vmovdqu	%ymm13, 4896(%rsp)
+	vpaddq	128(%rsp), %ymm15, %ymm13
+	vpsrlq	$25, %ymm0, %ymm14
+	vpaddq	%ymm13, %ymm14, %ymm13
+	vpsubq	128(%rsp), %ymm15, %ymm14
 	vpsrlq	$25, %ymm1, %ymm15
-	vpaddq	%ymm11, %ymm15, %ymm11
-	vpsubq	128(%rsp), %ymm0, %ymm0
-	vpsrlq	$25, %ymm2, %ymm15
-	vpaddq	%ymm0, %ymm15, %ymm0
-	vpand	LOCAL(constants) + 704(%rip), %ymm1, %ymm1
-	vmovdqu	%ymm1, 4608(%rsp)
-	vpand	LOCAL(constants) + 704(%rip), %ymm2, %ymm2
-	vmovdqu	%ymm2, 4928(%rsp)
-	vpaddq	96(%rsp), %ymm13, %ymm2
-	vpsrlq	$26, %ymm11, %ymm1
+	vpaddq	%ymm14, %ymm15, %ymm14
+	vpand	LOCAL(constants) + 704(%rip), %ymm0, %ymm0
+	vmovdqu	%ymm0, 4608(%rsp)
+	vpand	LOCAL(constants) + 704(%rip), %ymm1, %ymm0
+	vmovdqu	%ymm0, 4928(%rsp)
+	vpaddq	64(%rsp), %ymm2, %ymm0
+	vpsrlq	$26, %ymm13, %ymm1
+	vpaddq	%ymm0, %ymm1, %ymm0
+	vpsubq	64(%rsp), %ymm2, %ymm2
+	vpsrlq	$26, %ymm14, %ymm1
 	vpaddq	%ymm2, %ymm1, %ymm2
-	vpsubq	96(%rsp), %ymm13, %ymm1
-	vpsrlq	$26, %ymm0, %ymm13
+	vpand	LOCAL(constants) + 672(%rip), %ymm13, %ymm1
+	vmovdqu	%ymm1, 4640(%rsp)
+	vpand	LOCAL(constants) + 672(%rip), %ymm14, %ymm1
+	vmovdqu	%ymm1, 4960(%rsp)
+	vpaddq	32(%rsp), %ymm12, %ymm1
+	vpsrlq	$25, %ymm0, %ymm13
 	vpaddq	%ymm1, %ymm13, %ymm1
-	vpand	LOCAL(constants) + 672(%rip), %ymm11, %ymm11
-	vmovdqu	%ymm11, 4640(%rsp)
-	vpand	LOCAL(constants) + 672(%rip), %ymm0, %ymm0
-	vmovdqu	%ymm0, 4960(%rsp)
-	vpaddq	64(%rsp), %ymm6, %ymm0
-	vpsrlq	$25, %ymm2, %ymm11
-	vpaddq	%ymm0, %ymm11, %ymm0
-	vpsubq	64(%rsp), %ymm6, %ymm11
-	vpsrlq	$25, %ymm1, %ymm13
-	vpaddq	%ymm11, %ymm13, %ymm11
+	vpsubq	32(%rsp), %ymm12, %ymm13
+	vpsrlq	$25, %ymm2, %ymm12
+	vpaddq	%ymm13, %ymm12, %ymm13
+	vpand	LOCAL(constants) + 704(%rip), %ymm0, %ymm0
+	vmovdqu	%ymm0, 4672(%rsp)
 	vpand	LOCAL(constants) + 704(%rip), %ymm2, %ymm2
-	vmovdqu	%ymm2, 4672(%rsp)
-	vpand	LOCAL(constants) + 704(%rip), %ymm1, %ymm2
 	vmovdqu	%ymm2, 4992(%rsp)
-	vpaddq	32(%rsp), %ymm12, %ymm2
-	vpsrlq	$26, %ymm0, %ymm1
-	vpaddq	%ymm2, %ymm1, %ymm2
-	vpsubq	32(%rsp), %ymm12, %ymm1
-	vpsrlq	$26, %ymm11, %ymm13
-	vpaddq	%ymm1, %ymm13, %ymm1
-	vpand	LOCAL(constants) + 672(%rip), %ymm0, %ymm0
-	vmovdqu	%ymm0, 4704(%rsp)
-	vpand	LOCAL(constants) + 672(%rip), %ymm11, %ymm0
-	vmovdqu	%ymm0, 5024(%rsp)
-	vpsrlq	$25, %ymm2, %ymm0
-	vpmuludq	LOCAL(constants) + 512(%rip), %ymm0, %ymm0
-	vpsrlq	$25, %ymm1, %ymm11
-	vpmuludq	LOCAL(constants) + 512(%rip), %ymm11, %ymm11
+	vpaddq	96(%rsp), %ymm5, %ymm2
+	vpsrlq	$26, %ymm1, %ymm0
+	vpaddq	%ymm2, %ymm0, %ymm2
+	vpsubq	96(%rsp), %ymm5, %ymm0
+	vpsrlq	$26, %ymm13, %ymm5
+	vpaddq	%ymm0, %ymm5, %ymm0
+	vpand	LOCAL(constants) + 672(%rip), %ymm1, %ymm1
+	vmovdqu	%ymm1, 4704(%rsp)
+	vpand	LOCAL(constants) + 672(%rip), %ymm13, %ymm1
+	vmovdqu	%ymm1, 5024(%rsp)
+	vpsrlq	$25, %ymm2, %ymm1
+	vpmuludq	LOCAL(constants) + 512(%rip), %ymm1, %ymm1
+	vpsrlq	$25, %ymm0, %ymm13
+	vpmuludq	LOCAL(constants) + 512(%rip), %ymm13, %ymm13
 	vpand	LOCAL(constants) + 704(%rip), %ymm2, %ymm2
 	vmovdqu	%ymm2, 4736(%rsp)
-	vpand	LOCAL(constants) + 704(%rip), %ymm1, %ymm2
+	vpand	LOCAL(constants) + 704(%rip), %ymm0, %ymm2
 	vmovdqu	%ymm2, 5056(%rsp)
-	vpaddq	%ymm8, %ymm0, %ymm2
+	vpaddq	%ymm8, %ymm1, %ymm2
 	vpsrlq	$26, %ymm2, %ymm0
-	vpaddq	%ymm9, %ymm0, %ymm0
-	vpaddq	%ymm14, %ymm11, %ymm11
-	vpsrlq	$26, %ymm11, %ymm1
-	vpaddq	%ymm5, %ymm1, %ymm1
+	vpaddq	%ymm10, %ymm0, %ymm0
+	vpaddq	%ymm6, %ymm13, %ymm1
+	vpsrlq	$26, %ymm1, %ymm13
+	vpaddq	%ymm11, %ymm13, %ymm11
 	vpand	LOCAL(constants) + 672(%rip), %ymm2, %ymm2
 	vmovdqu	%ymm2, 4448(%rsp)
-	vpand	LOCAL(constants) + 672(%rip), %ymm11, %ymm2
+	vpand	LOCAL(constants) + 672(%rip), %ymm1, %ymm2
 	vmovdqu	%ymm2, 4768(%rsp)
 	vmovdqu	%ymm0, 4480(%rsp)
-	vmovdqu	%ymm1, 4800(%rsp)
+	vmovdqu	%ymm11, 4800(%rsp)
 	/* @second: state=1216(%rsp) matrix=1984(%rsp) step=%rax order=(%rsp) first=3808(%rsp) */
 	vmovdqu	4128(%rsp), %ymm2
 	vpmuludq	%ymm2, %ymm2, %ymm0
@@ -1334,13 +1362,13 @@ LOCAL(loop3):
 	vmovdqu	3936(%rsp), %ymm8
 	vpaddd	LOCAL(constants) + 864(%rip), %ymm8, %ymm8
 	vpsubd	4256(%rsp), %ymm8, %ymm8
-	vmovdqu	%ymm11, 32(%rsp)
+	vmovdqu	%ymm11, 96(%rsp)
 	vpmuludq	%ymm8, %ymm3, %ymm11
-	vmovdqu	%ymm12, 64(%rsp)
+	vmovdqu	%ymm12, 32(%rsp)
 	vmovdqu	4000(%rsp), %ymm12
 	vpaddd	LOCAL(constants) + 864(%rip), %ymm12, %ymm12
 	vpsubd	4320(%rsp), %ymm12, %ymm12
-	vmovdqu	%ymm14, 96(%rsp)
+	vmovdqu	%ymm14, 64(%rsp)
 	vpmuludq	%ymm12, %ymm3, %ymm14
 	vmovdqu	%ymm10, 128(%rsp)
 	vmovdqu	4064(%rsp), %ymm10
@@ -1393,15 +1421,15 @@ LOCAL(loop3):
 	vmovdqu	3968(%rsp), %ymm12
 	vpaddd	LOCAL(constants) + 1184(%rip), %ymm12, %ymm12
 	vpsubd	4288(%rsp), %ymm12, %ymm12
-	vmovdqu	%ymm13, 352(%rsp)
+	vmovdqu	%ymm13, 416(%rsp)
 	vpaddd	%ymm12, %ymm12, %ymm13
-	vmovdqu	%ymm15, 384(%rsp)
+	vmovdqu	%ymm15, 352(%rsp)
 	vpmuludq	%ymm13, %ymm7, %ymm15
 	vpaddq	%ymm15, %ymm14, %ymm14
 	vmovdqu	4032(%rsp), %ymm15
 	vpaddd	LOCAL(constants) + 1184(%rip), %ymm15, %ymm15
 	vpsubd	4352(%rsp), %ymm15, %ymm15
-	vmovdqu	%ymm1, 416(%rsp)
+	vmovdqu	%ymm1, 384(%rsp)
 	vpaddd	%ymm15, %ymm15, %ymm1
 	vmovdqu	%ymm2, 448(%rsp)
 	vpmuludq	%ymm1, %ymm7, %ymm2
@@ -1476,8 +1504,8 @@ LOCAL(loop3):
 	vpmuludq	LOCAL(constants) + 576(%rip), %ymm12, %ymm3
 	vpaddq	%ymm15, %ymm3, %ymm15
 	vpaddq	%ymm12, %ymm15, %ymm3
-	vpsubq	416(%rsp), %ymm3, %ymm3
-	vmovdqu	%ymm15, 416(%rsp)
+	vpsubq	384(%rsp), %ymm3, %ymm3
+	vmovdqu	%ymm15, 384(%rsp)
 	vpsrlq	$25, %ymm0, %ymm15
 	vpaddq	%ymm3, %ymm15, %ymm15
 	vpand	LOCAL(constants) + 704(%rip), %ymm0, %ymm0
@@ -1496,7 +1524,7 @@ LOCAL(loop3):
 	vpmuludq	LOCAL(constants) + 576(%rip), %ymm0, %ymm9
 	vpaddq	%ymm12, %ymm9, %ymm12
 	vpaddq	%ymm0, %ymm12, %ymm9
-	vpsubq	384(%rsp), %ymm9, %ymm9
+	vpsubq	352(%rsp), %ymm9, %ymm9
 	vpsrlq	$26, %ymm15, %ymm3
 	vpaddq	%ymm9, %ymm3, %ymm9
 	vmovdqu	%ymm15, 3552(%rsp)
@@ -1505,7 +1533,7 @@ LOCAL(loop3):
 	vpmuludq	LOCAL(constants) + 576(%rip), %ymm11, %ymm15
 	vpaddq	%ymm0, %ymm15, %ymm0
 	vpaddq	%ymm11, %ymm0, %ymm15
-	vpsubq	352(%rsp), %ymm15, %ymm15
+	vpsubq	416(%rsp), %ymm15, %ymm15
 	vpsrlq	$25, %ymm9, %ymm3
 	vpaddq	%ymm15, %ymm3, %ymm15
 	vmovdqu	%ymm9, 3584(%rsp)
@@ -1550,7 +1578,7 @@ LOCAL(loop3):
 	vpmuludq	LOCAL(constants) + 576(%rip), %ymm1, %ymm13
 	vpaddq	%ymm6, %ymm13, %ymm13
 	vpaddq	%ymm1, %ymm13, %ymm6
-	vpsubq	96(%rsp), %ymm6, %ymm6
+	vpsubq	64(%rsp), %ymm6, %ymm6
 	vpsrlq	$26, %ymm15, %ymm10
 	vpaddq	%ymm6, %ymm10, %ymm6
 	vmovdqu	%ymm15, 3680(%rsp)
@@ -1559,7 +1587,7 @@ LOCAL(loop3):
 	vpmuludq	LOCAL(constants) + 576(%rip), %ymm2, %ymm15
 	vpaddq	%ymm1, %ymm15, %ymm1
 	vpaddq	%ymm2, %ymm1, %ymm15
-	vpsubq	64(%rsp), %ymm15, %ymm15
+	vpsubq	32(%rsp), %ymm15, %ymm15
 	vpsrlq	$25, %ymm6, %ymm10
 	vpaddq	%ymm15, %ymm10, %ymm15
 	vmovdqu	%ymm6, 3712(%rsp)
@@ -1568,7 +1596,7 @@ LOCAL(loop3):
 	vpmuludq	LOCAL(constants) + 576(%rip), %ymm5, %ymm6
 	vpaddq	%ymm2, %ymm6, %ymm2
 	vpaddq	%ymm5, %ymm2, %ymm5
-	vpsubq	32(%rsp), %ymm5, %ymm5
+	vpsubq	96(%rsp), %ymm5, %ymm5
 	vpsrlq	$26, %ymm15, %ymm6
 	vpaddq	%ymm5, %ymm6, %ymm5
 	vmovdqu	%ymm15, 3744(%rsp)
@@ -1609,7 +1637,7 @@ LOCAL(loop3):
 	vmovdqu	4000(%rsp), %ymm4
 	vmovdqu	%ymm2, 480(%rsp)
 	vpmuludq	LOCAL(constants) + 512(%rip), %ymm4, %ymm2
-	vmovdqu	%ymm15, 32(%rsp)
+	vmovdqu	%ymm15, 96(%rsp)
 	vpmuludq	%ymm2, %ymm3, %ymm15
 	vpaddq	%ymm15, %ymm6, %ymm6
 	vpmuludq	%ymm7, %ymm3, %ymm15
@@ -1631,11 +1659,11 @@ LOCAL(loop3):
 	vpaddq	%ymm4, %ymm15, %ymm15
 	vmovdqu	3968(%rsp), %ymm4
 	vpaddd	%ymm4, %ymm4, %ymm10
-	vmovdqu	%ymm1, 64(%rsp)
+	vmovdqu	%ymm1, 32(%rsp)
 	vpmuludq	%ymm10, %ymm9, %ymm1
 	vpaddq	%ymm1, %ymm8, %ymm1
 	vmovdqu	4032(%rsp), %ymm8
-	vmovdqu	%ymm13, 96(%rsp)
+	vmovdqu	%ymm13, 64(%rsp)
 	vpaddd	%ymm8, %ymm8, %ymm13
 	vmovdqu	%ymm14, 256(%rsp)
 	vpmuludq	%ymm13, %ymm9, %ymm14
@@ -1682,7 +1710,7 @@ LOCAL(loop3):
 	vpsrlq	$26, %ymm11, %ymm7
 	vpaddq	%ymm5, %ymm7, %ymm5
 	vpand	LOCAL(constants) + 672(%rip), %ymm11, %ymm11
-	vpaddq	416(%rsp), %ymm2, %ymm2
+	vpaddq	384(%rsp), %ymm2, %ymm2
 	vpsrlq	$25, %ymm5, %ymm7
 	vpaddq	%ymm2, %ymm7, %ymm2
 	vpand	LOCAL(constants) + 704(%rip), %ymm5, %ymm5
@@ -1729,16 +1757,16 @@ LOCAL(loop3):
 	vpaddq	%ymm1, %ymm0, %ymm0
 	vpmuludq	4064(%rsp), %ymm14, %ymm1
 	vpaddq	%ymm1, %ymm0, %ymm0
-	vpaddq	96(%rsp), %ymm0, %ymm0
+	vpaddq	64(%rsp), %ymm0, %ymm0
 	vpsrlq	$26, %ymm2, %ymm1
 	vpaddq	%ymm0, %ymm1, %ymm0
 	vmovdqu	%ymm2, 3360(%rsp)
 	vmovdqu	512(%rsp), %ymm2
-	vpaddq	64(%rsp), %ymm2, %ymm2
+	vpaddq	32(%rsp), %ymm2, %ymm2
 	vpsrlq	$25, %ymm0, %ymm1
 	vpaddq	%ymm2, %ymm1, %ymm2
 	vmovdqu	%ymm0, 3392(%rsp)
-	vmovdqu	32(%rsp), %ymm0
+	vmovdqu	96(%rsp), %ymm0
 	vpmuludq	4096(%rsp), %ymm0, %ymm0
 	vpmuludq	3872(%rsp), %ymm13, %ymm1
 	vpaddq	%ymm1, %ymm0, %ymm0
@@ -2060,9 +2088,9 @@ LOCAL(loop3):
 	vpmuludq	2240(%rsp), %ymm15, %ymm15
 	vmovdqu	%ymm11, 480(%rsp)
 	vmovdqu	2912(%rsp), %ymm11
-	vmovdqu	%ymm5, 32(%rsp)
+	vmovdqu	%ymm5, 96(%rsp)
 	vpaddd	2944(%rsp), %ymm11, %ymm5
-	vmovdqu	%ymm6, 64(%rsp)
+	vmovdqu	%ymm6, 32(%rsp)
 	vpmuludq	2112(%rsp), %ymm5, %ymm6
 	vpaddq	%ymm6, %ymm3, %ymm6
 	vpmuludq	2144(%rsp), %ymm5, %ymm3
@@ -2088,7 +2116,7 @@ LOCAL(loop3):
 	vpaddq	%ymm7, %ymm6, %ymm6
 	vmovdqu	3040(%rsp), %ymm7
 	vpaddd	3072(%rsp), %ymm7, %ymm4
-	vmovdqu	%ymm12, 96(%rsp)
+	vmovdqu	%ymm12, 64(%rsp)
 	vpmuludq	2112(%rsp), %ymm4, %ymm12
 	vpaddq	%ymm12, %ymm3, %ymm12
 	vpmuludq	2144(%rsp), %ymm4, %ymm3
@@ -2124,7 +2152,7 @@ LOCAL(loop3):
 	vmovdqu	%ymm10, 320(%rsp)
 	vpmuldq	2432(%rsp), %ymm4, %ymm10
 	vpaddq	%ymm10, %ymm6, %ymm10
-	vmovdqu	%ymm1, 416(%rsp)
+	vmovdqu	%ymm1, 384(%rsp)
 	vpmuldq	2464(%rsp), %ymm4, %ymm1
 	vpaddq	%ymm1, %ymm0, %ymm1
 	vmovdqu	%ymm8, 448(%rsp)
@@ -2233,7 +2261,7 @@ LOCAL(loop3):
 	vpsrlq	$26, %ymm14, %ymm9
 	vpaddq	%ymm15, %ymm9, %ymm15
 	vpand	LOCAL(constants) + 672(%rip), %ymm14, %ymm14
-	vpaddq	416(%rsp), %ymm2, %ymm9
+	vpaddq	384(%rsp), %ymm2, %ymm9
 	vpsrlq	$25, %ymm15, %ymm3
 	vpaddq	%ymm9, %ymm3, %ymm9
 	vpand	LOCAL(constants) + 704(%rip), %ymm15, %ymm15
@@ -2251,7 +2279,7 @@ LOCAL(loop3):
 	vpand	LOCAL(constants) + 1504(%rip), %ymm3, %ymm3
 	vpshufb	(%rsp), %ymm3, %ymm3
 	vmovdqu	%ymm3, 1312(%rsp)
-	vpaddq	96(%rsp), %ymm0, %ymm3
+	vpaddq	64(%rsp), %ymm0, %ymm3
 	vpsrlq	$26, %ymm9, %ymm7
 	vpaddq	%ymm3, %ymm7, %ymm3
 	vpblendd	$170, 3292(%rsp), %ymm9, %ymm9
@@ -2265,14 +2293,14 @@ LOCAL(loop3):
 	vpand	LOCAL(constants) + 1504(%rip), %ymm3, %ymm3
 	vpshufb	(%rsp), %ymm3, %ymm3
 	vmovdqu	%ymm3, 1376(%rsp)
-	vpaddq	64(%rsp), %ymm5, %ymm3
+	vpaddq	32(%rsp), %ymm5, %ymm3
 	vpsrlq	$26, %ymm9, %ymm7
 	vpaddq	%ymm3, %ymm7, %ymm3
 	vpblendd	$170, 3356(%rsp), %ymm9, %ymm9
 	vpand	LOCAL(constants) + 1472(%rip), %ymm9, %ymm9
 	vpshufb	(%rsp), %ymm9, %ymm9
 	vmovdqu	%ymm9, 1408(%rsp)
-	vpaddq	32(%rsp), %ymm10, %ymm9
+	vpaddq	96(%rsp), %ymm10, %ymm9
 	vpsrlq	$25, %ymm3, %ymm7
 	vpaddq	%ymm9, %ymm7, %ymm9
 	vpblendd	$170, 3388(%rsp), %ymm3, %ymm3
@@ -2307,7 +2335,7 @@ LOCAL(loop3):
 	vpsrlq	$26, %ymm13, %ymm14
 	vpaddq	%ymm11, %ymm14, %ymm11
 	vpand	LOCAL(constants) + 672(%rip), %ymm13, %ymm13
-	vpsubq	416(%rsp), %ymm2, %ymm2
+	vpsubq	384(%rsp), %ymm2, %ymm2
 	vpsrlq	$25, %ymm11, %ymm14
 	vpaddq	%ymm2, %ymm14, %ymm2
 	vpand	LOCAL(constants) + 704(%rip), %ymm11, %ymm11
@@ -2325,7 +2353,7 @@ LOCAL(loop3):
 	vpand	LOCAL(constants) + 1504(%rip), %ymm1, %ymm1
 	vpshufb	(%rsp), %ymm1, %ymm1
 	vmovdqu	%ymm1, 1632(%rsp)
-	vpsubq	96(%rsp), %ymm0, %ymm0
+	vpsubq	64(%rsp), %ymm0, %ymm0
 	vpsrlq	$26, %ymm2, %ymm1
 	vpaddq	%ymm0, %ymm1, %ymm0
 	vpblendd	$170, 3612(%rsp), %ymm2, %ymm2
@@ -2339,14 +2367,14 @@ LOCAL(loop3):
 	vpand	LOCAL(constants) + 1504(%rip), %ymm0, %ymm0
 	vpshufb	(%rsp), %ymm0, %ymm0
 	vmovdqu	%ymm0, 1696(%rsp)
-	vpsubq	64(%rsp), %ymm5, %ymm0
+	vpsubq	32(%rsp), %ymm5, %ymm0
 	vpsrlq	$26, %ymm2, %ymm1
 	vpaddq	%ymm0, %ymm1, %ymm0
 	vpblendd	$170, 3676(%rsp), %ymm2, %ymm2
 	vpand	LOCAL(constants) + 1472(%rip), %ymm2, %ymm2
 	vpshufb	(%rsp), %ymm2, %ymm2
 	vmovdqu	%ymm2, 1728(%rsp)
-	vpsubq	32(%rsp), %ymm10, %ymm2
+	vpsubq	96(%rsp), %ymm10, %ymm2
 	vpsrlq	$25, %ymm0, %ymm1
 	vpaddq	%ymm2, %ymm1, %ymm2
 	vpblendd	$170, 3708(%rsp), %ymm0, %ymm0

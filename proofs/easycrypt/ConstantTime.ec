@@ -2,7 +2,7 @@
    is the first result in jasmin2ec's CT model: every branch condition, loop bound and index. *)
 
 require Kummer_avx_ct.
-require Kummer_avx2_ct X25519_avx2_ct.
+require Kummer_avx2_ct X25519_avx2_ct X25519_four_avx2_ct.
 require X25519_avx_ct.
 
 equiv rung_kummer_avx2_constant_time :
@@ -22,5 +22,10 @@ proof. by proc => /=; inline *; sim. qed.
 
 equiv rung_x25519_avx_constant_time :
   X25519_avx_ct.M.rung_x25519_avx ~ X25519_avx_ct.M.rung_x25519_avx :
+  true ==> res{1}.`1 = res{2}.`1.
+proof. by proc => /=; inline *; sim. qed.
+
+equiv rung_x25519_four_avx2_constant_time :
+  X25519_four_avx2_ct.M.rung_x25519_four_avx2 ~ X25519_four_avx2_ct.M.rung_x25519_four_avx2 :
   true ==> res{1}.`1 = res{2}.`1.
 proof. by proc => /=; inline *; sim. qed.

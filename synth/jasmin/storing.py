@@ -10,6 +10,11 @@ STORE = " = {}"
 
 
 class StoringListing(Listing):
+    def load(self, vector: Vector) -> Vector:
+        """A copy, which is read from a register or a slot of its own."""
+        self.code.append(Vector("{}", (vector,)))
+        return self.code[-1]
+
     def store(self, place: str, vector: Vector) -> None:
         """Nothing that is read later may lie at `place`."""
         self.code.append(Vector(place + STORE, (vector,), reads_memory=False))

@@ -29,6 +29,11 @@ def _element(c: StoringListing, array: str, n: int, shift: int = 0) -> Element:
     return {k: c.memory(f"{array}[{N * n + k}]") for k in range(N)}
 
 
+def _copied(c: StoringListing, f: Element) -> Element:
+    """Every other shifted vector straddles two cache lines, so each is read only once."""
+    return OnDemand(lambda k: c.load(f[k]))
+
+
 def _store_carried(c: StoringListing, array: str, elements: dict[int, Element]) -> None:
     """The chains run side by side."""
     for limbs in zip(*(columns.carry(c, h) for h in elements.values()), strict=True):
@@ -92,7 +97,7 @@ def first_points(c: StoringListing) -> str:
 
 def first_products(c: StoringListing) -> str:
     a, b = (_element(c, "state", n) for n in (0, 1))
-    other_a, other_b = (_element(c, "state", n, 4) for n in (0, 1))
+    other_a, other_b = (_copied(c, _element(c, "state", n, 4)) for n in (0, 1))
     _store_carried(c, "first", {0: columns.square(c, a)})
     _store_carried(c, "first", {1: columns.square(c, b)})
     cb = columns.multiply(c, columns.matrix_of(c, b), other_a)
