@@ -7,7 +7,7 @@
 
 enum { SCALAR_BYTES = 32, MAX_POINT_BYTES = 48, MESSAGE_BYTES = 59, BATCH_ITEMS = 16 };
 enum { BATCH_BYTES = BATCH_ITEMS * SCALAR_BYTES, OUT_BYTES = BATCH_BYTES };
-enum { MAX_ENTRIES = 96 };
+enum { MAX_ENTRIES = 128 };
 
 /* A peer reads the bytes: the seed and then the public key. Rung finds its own form behind them. */
 struct signing_key {

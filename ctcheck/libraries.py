@@ -24,6 +24,8 @@ FEWER_BACKENDS = {
     **{name: BACKENDS_OF[name] for name in ("aarch64", "armv7")},
     **{name: ["portable32"] for name in ("plain-c", "compcert")},
 }
+# avx adds two ladders in assembly, which no compiler changes, to the C of portable64.
+WITH_AVX = ("default", "gcc-O2", "clang-19-O2")
 
 # A new function in rung.h fails the checks until they call it, or until it is listed here.
 TAKE_NO_SECRET = {
@@ -37,7 +39,8 @@ TAKE_A_SECRET = {name.removeprefix("rung_") for name in PUBLIC_FUNCTIONS} - TAKE
 def on_every_backend(*names):
     """Runs a test for each of these builds, on each back end that it is meant to have."""
     pairs = [(name, each) for name in names for each in FEWER_BACKENDS.get(name, BACKENDS)]
-    return pytest.mark.parametrize(("name", "backend"), pairs)
+    kept = [(name, each) for name, each in pairs if each != "avx" or name in WITH_AVX]
+    return pytest.mark.parametrize(("name", "backend"), kept)
 
 
 def counts(report):

@@ -35,6 +35,8 @@ static const struct {
 } kernels[] = {
     {"x25519_avx2", (kernel *)rung_x25519_avx2},
     {"kummer_avx2", (kernel *)rung_kummer_avx2},
+    {"x25519_avx", (kernel *)rung_x25519_avx},
+    {"kummer_avx", (kernel *)rung_kummer_avx},
     {"x25519_kernel", (kernel *)rung_x25519_kernel},
     {"kummer_kernel", (kernel *)rung_kummer_kernel},
     {"sha512_kernel", (kernel *)rung_sha512_kernel},

@@ -20,6 +20,7 @@ struct kernels {
 static const struct kernels all_kernels[] = {
 #ifdef RUNG_HAVE_AVX2
     {"avx2", rung_x25519_avx2, rung_kummer_avx2},
+    {"avx", rung_x25519_avx, rung_kummer_avx},
 #endif
 #ifdef RUNG_HAVE_NEON
     {"neon", rung_x25519_neon, rung_kummer_neon},
@@ -39,6 +40,10 @@ static const struct function controls[] = {
 /* Replaces lib/cpu.c. Valgrind runs ADX but hides it from CPUID, so the public functions would
  * never reach the avx2 kernels. The caller names only back ends that the real CPU runs. */
 bool rung_cpu_runs_avx2(void) {
+    return true;
+}
+
+bool rung_cpu_runs_avx(void) {
     return true;
 }
 #endif

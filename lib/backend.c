@@ -37,6 +37,7 @@ struct backend {
 static const struct backend backends[] = {
 #ifdef RUNG_HAVE_AVX2
     {"avx2", X25519_KERNEL(rung_x25519_avx2), KUMMER_KERNEL(rung_kummer_avx2), BACKEND_AVX2},
+    {"avx", X25519_KERNEL(rung_x25519_avx), KUMMER_KERNEL(rung_kummer_avx), BACKEND_AVX},
 #endif
 #ifdef RUNG_HAVE_NEON
     {"neon", X25519_KERNEL(rung_x25519_neon), KUMMER_KERNEL(rung_kummer_neon), BACKEND_NEON},
@@ -58,7 +59,7 @@ static const struct backend *volatile selected;
 static const struct backend *detect(void) {
 #ifdef RUNG_HAVE_AVX2
     if (!rung_cpu_runs_avx2()) {
-        return &backends[1];
+        return &backends[rung_cpu_runs_avx() ? 1 : 2];
     }
 #endif
 #ifdef RUNG_HAVE_NEON

@@ -3,7 +3,14 @@
 #define RUNG_BACKEND_H
 
 /* Those that are written in C come first. */
-enum backend_id { BACKEND_PORTABLE32, BACKEND_PORTABLE64, BACKEND_AVX2, BACKEND_NEON, BACKEND_IDS };
+enum backend_id {
+    BACKEND_PORTABLE32,
+    BACKEND_PORTABLE64,
+    BACKEND_AVX2,
+    BACKEND_NEON,
+    BACKEND_AVX,
+    BACKEND_IDS
+};
 
 enum backend_id rung_backend_id(void);
 

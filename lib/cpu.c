@@ -24,7 +24,7 @@ static uint32_t read_xcr0(void) {
     return low;
 }
 
-bool rung_cpu_runs_avx2(void) {
+bool rung_cpu_runs_avx(void) {
     unsigned eax = 0;
     unsigned ebx = 0;
     unsigned ecx = 0;
@@ -32,10 +32,15 @@ bool rung_cpu_runs_avx2(void) {
     if (!__get_cpuid(1, &eax, &ebx, &ecx, &edx) || !has_all(ecx, bit_OSXSAVE | bit_AVX)) {
         return false;
     }
-    if (!has_all(read_xcr0(), XCR0_XMM | XCR0_YMM)) {
-        return false;
-    }
-    return __get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx) &&
+    return has_all(read_xcr0(), XCR0_XMM | XCR0_YMM);
+}
+
+bool rung_cpu_runs_avx2(void) {
+    unsigned eax = 0;
+    unsigned ebx = 0;
+    unsigned ecx = 0;
+    unsigned edx = 0;
+    return rung_cpu_runs_avx() && __get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx) &&
            has_all(ebx, bit_AVX2 | bit_BMI2 | bit_ADX);
 }
 

@@ -8,6 +8,7 @@
 
 /* Whether the kernels of that back end can run. */
 #ifdef RUNG_HAVE_AVX2
+bool rung_cpu_runs_avx(void);
 bool rung_cpu_runs_avx2(void);
 #endif
 #ifdef RUNG_HAVE_NEON

@@ -18,15 +18,15 @@
 #define IF_AVX2(function) NULL
 #endif
 
-/* The table is in the order of enum backend_id. neon has none of these kernels, and uses the next
- * best. The pointer is volatile for the reason that backend.c gives. */
+/* The table is in the order of enum backend_id. neon and avx have none of these kernels, and use
+ * the next best. The pointer is volatile for the reason that backend.c gives. */
 #define RUN_KERNEL(kernel, scrub, ...)                                                             \
     do {                                                                                           \
         static kernel##_function *const table[] = {rung_##kernel##_portable32,                     \
                                                    IF_PORTABLE64(rung_##kernel##_portable64),      \
                                                    IF_AVX2(rung_##kernel##_avx2)};                 \
         const enum backend_id chosen = rung_backend_id();                                          \
-        const enum backend_id backend = chosen == BACKEND_NEON ? BEST_PORTABLE : chosen;           \
+        const enum backend_id backend = chosen <= BACKEND_AVX2 ? chosen : BEST_PORTABLE;           \
         kernel##_function *volatile const run = table[backend];                                    \
         const bool dit = dit_begin();                                                              \
         run(__VA_ARGS__);                                                                          \

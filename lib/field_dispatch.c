@@ -37,12 +37,16 @@ static const struct kernel kernels[BACKEND_IDS][KINDS] = {
 #else
     {{NULL, 0}},
 #endif
+    {{NULL, 0}},
 };
 
-/* Only neon on ARMv7 lacks these kernels, and portable32 is the next best there. */
+/* avx, and neon on ARMv7, lack these kernels. */
 size_t rung_field_backend(size_t kind) {
     const enum backend_id backend = rung_backend_id();
-    return kernels[backend][kind].run != NULL ? backend : BACKEND_PORTABLE32;
+    if (kernels[backend][kind].run != NULL) {
+        return backend;
+    }
+    return kernels[BACKEND_PORTABLE64][kind].run != NULL ? BACKEND_PORTABLE64 : BACKEND_PORTABLE32;
 }
 
 size_t rung_field_montgomery_bits(size_t backend, size_t kind) {

@@ -6,7 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Which back ends this target has, besides portable32. The Makefile reads these too. */
+/* Which back ends this target has, besides portable32; avx comes with avx2. The Makefile reads
+ * these too. */
 #if defined(__x86_64__) && defined(__LP64__) && (defined(__ELF__) || defined(__APPLE__)) &&        \
     defined(__GNUC__) && !defined(RUNG_NO_ASM)
 #define RUNG_HAVE_AVX2 1

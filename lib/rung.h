@@ -72,8 +72,8 @@ RUNG_API int rung_random(uint8_t *out, size_t len);
 RUNG_API void rung_wipe(void *buffer, size_t len);
 
 /* ---- Back ends ----
- * "avx2", "neon", "portable64" and "portable32" give the same results. The first of them that the
- * build, the CPU and the operating system all support is the default. */
+ * "avx2", "avx", "neon", "portable64" and "portable32" give the same results. The first of them
+ * that the build, the CPU and the operating system all support is the default. */
 
 /* Returns the name of the back end in use. */
 RUNG_API const char *rung_backend(void);

@@ -8,7 +8,7 @@ from tests.support import ROOT, output, run
 from tools.emulator import LINK_FLAGS, Emulator
 
 BACKENDS_OF = {
-    "x86_64": ["avx2", "portable64", "portable32"],
+    "x86_64": ["avx2", "avx", "portable64", "portable32"],
     "aarch64": ["neon", "portable64", "portable32"],
     "armv7": ["neon", "portable32"],
 }

@@ -52,7 +52,9 @@ def pytest_collection_modifyitems(config, items):
     """Leaves out the tests that have no meaning for the build under test."""
 
     def applies(item):
-        if any((CROSS_TARGET or HOST) in mark.args for mark in item.iter_markers("not_on")):
+        backend = item.callspec.params.get("backend") if hasattr(item, "callspec") else None
+        excluded = [name for mark in item.iter_markers("not_on") for name in mark.args]
+        if (CROSS_TARGET or HOST) in excluded or backend in excluded:
             return False
         uses = set(item.fixturenames)
         about_the_build = "build" in uses and "variant" not in uses

@@ -43,7 +43,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        backend: [avx2, aarch64, armv7, portable64, portable32]
+        backend: [avx2, avx, aarch64, armv7, portable64, portable32]
     env:
       BACKEND: ${{ matrix.backend }}
     steps:

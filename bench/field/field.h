@@ -5,7 +5,7 @@
 #include "../common.h"
 #include "rung.h"
 
-enum { STREAMS = 64, MAX_BYTES = 66, MAX_WORDS = 9, MAX_ENTRIES = 128 };
+enum { STREAMS = 64, MAX_BYTES = 66, MAX_WORDS = 9, MAX_ENTRIES = 144 };
 
 /* A product modulo one number. */
 struct job {

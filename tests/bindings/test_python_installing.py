@@ -83,7 +83,7 @@ def test_rung_synth_proves(installed, build):
 @x86_64_only
 def test_the_extension_holds_the_proved_kernels(installed, rung):
     assert "rung_x25519_avx2" in installed.output("rung-verify", "--all", rung._native.__file__)
-    assert set(rung.backend_names()) >= set(BACKENDS[1:])
+    assert set(rung.backend_names()) >= set(BACKENDS) - {"avx2", "avx", "neon"}
 
 
 def test_the_extension_exports_only_its_entry(rung):

@@ -26,6 +26,7 @@ static void end_line(void) {
     }
 
 PRINTING_KERNELS(avx2)
+PRINTING_KERNELS(avx)
 PRINTING_KERNELS(neon)
 PRINTING_KERNELS(portable64)
 PRINTING_KERNELS(portable32)

@@ -1,5 +1,5 @@
 /* Runs the library's CPU detection with a CPUID that claims every feature, so that only XGETBV
- * can say no. Prints the answer. */
+ * can say no. Prints the answers for avx2 and avx. */
 #include <stdio.h>
 
 #ifdef __x86_64__
@@ -19,6 +19,7 @@ static int claim_all(unsigned *eax, unsigned *ebx, unsigned *ecx, unsigned *edx)
 
 int main(void) {
     puts(rung_cpu_runs_avx2() ? "yes" : "no");
+    puts(rung_cpu_runs_avx() ? "yes" : "no");
     return 0;
 }
 

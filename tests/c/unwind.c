@@ -1,5 +1,5 @@
 /* Usage: unwind KERNEL
- * Steps through an avx2 kernel, and unwinds the stack at each instruction as a profiler would.
+ * Steps through an x86-64 kernel, and unwinds the stack at each instruction as a profiler would.
  * Prints how many instructions it tried, and at how many the caller was not found. */
 #define _GNU_SOURCE
 
@@ -65,16 +65,17 @@ static void on_step(int signal, siginfo_t *info, void *context) {
 /* A kernel ignores the registers of the arguments that it does not have. */
 typedef void any_kernel(void *, const void *, uintptr_t, uintptr_t, const void *);
 
-#define KERNEL(name, flag) {#name, (void (*)(void))rung_##name##_avx2, flag}
+#define KERNEL(name, flag) {#name, (void (*)(void))rung_##name, flag}
 
 static const struct {
     const char *name;
     void (*function)(void);
     size_t flag; /* which argument is a flag, counting from 1 */
 } kernels[] = {
-    KERNEL(x25519, 0),          KERNEL(kummer, 4),         KERNEL(sha512, 0),
-    KERNEL(ed25519_scalar, 0),  KERNEL(ed25519_decode, 0), KERNEL(ed25519_base, 0),
-    KERNEL(ed25519_combine, 0), KERNEL(ed25519_encode, 3),
+    KERNEL(x25519_avx2, 0),          KERNEL(kummer_avx2, 4),         KERNEL(sha512_avx2, 0),
+    KERNEL(ed25519_scalar_avx2, 0),  KERNEL(ed25519_decode_avx2, 0), KERNEL(ed25519_base_avx2, 0),
+    KERNEL(ed25519_combine_avx2, 0), KERNEL(ed25519_encode_avx2, 3), KERNEL(x25519_avx, 0),
+    KERNEL(kummer_avx, 4),
 };
 
 int main(int argc, char **argv) {

@@ -67,9 +67,7 @@ def freestanding(*compiler):
 def test_it_runs_without_a_c_library(drop_in, compiler):
     command = [*freestanding(compiler), "-fno-stack-protector", "-DRUNG_NO_OS", "-DRUNG_NO_INT128"]
     run(*command, "-c", "rung.c", "rung_asm.S", cwd=drop_in)
-    needed = re.findall(
-        r"U (?!_GLOBAL_OFFSET|rung_\w+_avx2)(\w+)", output("nm", drop_in / "rung.o")
-    )
+    needed = re.findall(r"U (?!_GLOBAL_OFFSET|rung_\w+_avx)(\w+)", output("nm", drop_in / "rung.o"))
     assert set(needed) <= {"memset", "memcpy"}
     sources = [ROOT / "tests/c/freestanding.c", ROOT / "tests/c/bare.c", "rung.o", "rung_asm.o"]
     run(*command, "-I.", "-nostdlib", "-static", "-Wl,-e,start", *sources, cwd=drop_in)

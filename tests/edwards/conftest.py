@@ -51,7 +51,7 @@ class Kernel:
         return result
 
 
-@pytest.fixture(scope="session", params=[name for name in BACKENDS if name != "neon"])
+@pytest.fixture(scope="session", params=[name for name in BACKENDS if name not in ("avx", "neon")])
 def kernel(request, tmp_path_factory):
     """Gives the Kernel of a name such as "sha512" or "ed25519_base"."""
     backend = request.param

@@ -6,6 +6,8 @@ import pytest
 
 from tests.library.fields import Field
 
+pytestmark = pytest.mark.not_on("avx")  # it runs the kernels of portable64
+
 P256_ORDER = 0xFFFFFFFF00000000FFFFFFFFFFFFFFFFBCE6FAADA7179E84F3B9CAC2FC632551
 P384_ORDER = 2**384 - 0x389CB27E0BC8D220A7E5F24DB74F58851313E695333AD68D
 

@@ -15,8 +15,9 @@ def reached(build, backend):
 
 
 def expected(build, backend):
-    """neon has no kernels of Ed25519, and uses the next best."""
-    nearest = build.backends()[1] if backend == "neon" else backend
+    """avx and neon have no kernels of Ed25519, and use the next best."""
+    usable = build.backends()
+    nearest = usable[usable.index(backend) + 1] if backend in ("avx", "neon") else backend
     return [
         [f"x25519:{backend}"],
         [f"ed25519_base:{nearest}", f"ed25519_encode:{nearest}"],
@@ -50,8 +51,9 @@ def test_a_bad_name_changes_nothing(library, name):
 
 @x86_64_only
 def test_detection_agrees_with_the_operating_system(variant):
-    supported = {"avx2", "bmi2", "adx"} <= set(Path("/proc/cpuinfo").read_text().split())
-    assert variant("clang").backends() == (BACKENDS if supported else BACKENDS[1:])
+    features = set(Path("/proc/cpuinfo").read_text().split())
+    needs = {"avx2": {"avx2", "bmi2", "adx"}, "avx": {"avx"}}
+    assert variant("clang").backends() == [b for b in BACKENDS if needs.get(b, set()) <= features]
 
 
 def emulated(cpu):
@@ -62,29 +64,33 @@ def emulated(cpu):
 @pytest.mark.host
 @x86_64_only
 @pytest.mark.parametrize(
-    "cpu",
+    ("cpu", "lost"),
     [
-        "qemu64",  # nothing after SSE3
-        "SandyBridge",  # AVX alone
-        "Haswell",  # AVX2 and BMI2, but no ADX
-        "max,-avx2",
-        "max,-bmi2",
-        "max,-adx",
-        "max,-avx",
-        "max,-xsave",  # CPUID offers AVX2, but XGETBV would fault
-        "max,level=6",  # the leaf that lists AVX2 does not exist
+        ("qemu64", "avx2 avx"),  # nothing after SSE3
+        ("Westmere", "avx2 avx"),  # the last before AVX
+        ("SandyBridge", "avx2"),  # AVX alone
+        ("Haswell", "avx2"),  # AVX2 and BMI2, but no ADX
+        ("max,-avx2", "avx2"),
+        ("max,-bmi2", "avx2"),
+        ("max,-adx", "avx2"),
+        ("max,-avx", "avx2 avx"),
+        ("max,-xsave", "avx2 avx"),  # CPUID offers AVX2, but XGETBV would fault
+        ("max,level=6", "avx2"),  # the leaf that lists AVX2 does not exist
     ],
 )
-def test_fallback_on_a_cpu_that_lacks_a_feature(build, cpu):
-    runner = emulated(cpu)
-    assert build.backends(runner) == [name for name in build.backends() if name != "avx2"]
+def test_fallback_on_a_cpu_that_lacks_a_feature(build, cpu, lost):
+    runner, lost = emulated(cpu), lost.split()
+    best = build.backends(emulated("max"))
+    assert build.backends(runner) == [name for name in best if name not in lost]
     assert "FAILED" not in output(*runner, build.command, "selftest")
-    refused = run(*runner, build.command, "--backend", "avx2", "info", check=False)
-    assert refused.returncode == 2
+    for name in lost:
+        assert run(*runner, build.command, "--backend", name, "info", check=False).returncode == 2
 
 
 @x86_64_only
-@pytest.mark.parametrize(("cpu", "default"), [("qemu64", "portable64"), ("Broadwell", "avx2")])
+@pytest.mark.parametrize(
+    ("cpu", "default"), [("qemu64", "portable64"), ("SandyBridge", "avx"), ("Broadwell", "avx2")]
+)
 def test_vectors_on_the_oldest_cpu_of_a_back_end(variant, cpu, default):
     build, runner = variant("clang"), emulated(cpu)
     assert build.backends(runner)[0] == default
@@ -95,4 +101,4 @@ def test_vectors_on_the_oldest_cpu_of_a_back_end(variant, cpu, default):
 @x86_64_only
 @pytest.mark.parametrize(("cpu", "answer"), [("max", "yes"), ("Westmere,+xsave", "no")])
 def test_the_operating_system_must_save_the_vector_registers(build, cpu, answer):
-    assert output(*emulated(cpu), build.program("lying_cpuid")).strip() == answer
+    assert output(*emulated(cpu), build.program("lying_cpuid")).split() == [answer] * 2

@@ -8,6 +8,8 @@ import pytest
 from tests.library.cases import ERR_FIELD, OK
 from tests.library.fields import FIELD_BYTES, NAMED, Field, check_field_vectors, dirty, size_t
 
+pytestmark = pytest.mark.not_on("avx")  # it runs the kernels of portable64
+
 OPERATIONS = {"mul": operator.mul, "add": operator.add, "sub": operator.sub}
 
 # The ends of each size class, and moduli far smaller than their bytes.

@@ -8,6 +8,8 @@ import pytest
 
 from tests.library.fields import NAMED, Field
 
+pytestmark = pytest.mark.not_on("avx")  # it runs the kernels of portable64
+
 
 @pytest.fixture(scope="module")
 def gmp():

@@ -20,7 +20,8 @@ from tests.library.objects import (
 )
 from tests.support import make, need, output, run, x86_64_only
 
-KERNELS = ["x25519", "kummer", *EDWARDS_KERNELS]
+KERNELS = [f"{name}_avx2" for name in ("x25519", "kummer", *EDWARDS_KERNELS)]
+KERNELS += ["x25519_avx", "kummer_avx"]
 ENDBR64 = bytes.fromhex("f30f1efa")
 
 # All that the library may take from outside. None of it allocates.
@@ -40,7 +41,7 @@ def dynamic(file, name):
 
 
 def kernel_object(build, kernel):
-    path = build.folder / f"obj/extracted/x86_64/{kernel}_avx2.o"
+    path = build.folder / f"obj/extracted/x86_64/{kernel}.o"
     if not path.exists():
         pytest.skip("this build has no x86-64 assembly")
     return path
@@ -153,7 +154,7 @@ def test_both_libraries_hold_the_kernel_object_that_the_build_leaves(build, kern
     assert run("ar", "p", build.static, path.name).stdout == path.read_bytes()
 
     file, shared = elf(path), elf(build.shared)
-    (symbol,) = shared.get_section_by_name(".symtab").get_symbol_by_name(f"rung_{kernel}_avx2")
+    (symbol,) = shared.get_section_by_name(".symtab").get_symbol_by_name(f"rung_{kernel}")
     text = shared.get_section(symbol["st_shndx"])
     linked = bytearray(text.data()[symbol["st_value"] - text["sh_addr"] :][: symbol["st_size"]])
     for relocation in file.get_section_by_name(".rela.text").iter_relocations():
@@ -183,6 +184,6 @@ def test_targets_that_cannot_use_the_assembly_get_only_c(tmp_path, target):
         "CFLAGS=-ffreestanding -Werror",
     ]
     plan = make("--dry-run", *settings).stdout.decode()
-    assert "x25519_portable32.c" in plan and "avx2" not in plan
+    assert "x25519_portable32.c" in plan and "_avx" not in plan
     sources = re.findall(r" ((?:extracted/c/\w+|lib/(?:\w+25519|kummer|sha512|cpu)))\.c\b", plan)
     make(*settings, *(f"{tmp_path}/obj/{source}.o" for source in sources))

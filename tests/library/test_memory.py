@@ -13,11 +13,13 @@ def test_buffers(build, backend, placement):
     assert build.run("buffers", backend, placement).stderr == b""
 
 
+@pytest.mark.not_on("avx")
 @pytest.mark.parametrize("check", ["overlap", "guard"])
 def test_signature_buffers(build, backend, check):
     assert build.run("signature_buffers", backend, check).stderr == b""
 
 
+@pytest.mark.not_on("avx")
 def test_field_buffers(build, backend):
     assert build.run("field_buffers", backend).stderr == b""
 

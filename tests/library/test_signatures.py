@@ -27,6 +27,8 @@ from tests.library.signatures import (
 )
 from tests.support import published
 
+pytestmark = pytest.mark.not_on("avx")  # it runs the kernels of portable64
+
 
 def test_rfc_8032(signatures):
     for case in RFC_8032:

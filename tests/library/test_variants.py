@@ -38,6 +38,7 @@ def test_buffers(variant, name, placement, backend):
     assert variant(name).run("buffers", backend, placement).stderr == b""
 
 
+@pytest.mark.not_on("avx")
 @pytest.mark.parametrize("name", params(["clang-sanitizers", "gcc-sanitizers", "gcc-O3-lto"]))
 def test_field_buffers(variant, name, backend):
     assert variant(name).run("field_buffers", backend).stderr == b""

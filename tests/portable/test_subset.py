@@ -36,7 +36,7 @@ def test_shipped_files_conform_and_define_every_proved_function():
     headers = public + (ROOT / "lib/kernels.h").read_text()
     declared = set(re.findall(r"\b(rung_(?:x25519|kummer)\w*)\(", headers))
     declared |= set(re.findall(r"\b(rung_(?:field_|vec_|sha512|ed25519)\w*)\(", public))
-    in_c = {name for name in declared if not name.endswith(("_kernel", "_avx2", "_neon"))}
+    in_c = {name for name in declared if not name.endswith(("_kernel", "_avx2", "_avx", "_neon"))}
     assert {name for name in check(shipped()) if name.startswith("rung_")} == {"rung_wipe", *in_c}
 
 

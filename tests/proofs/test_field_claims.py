@@ -85,7 +85,7 @@ def test_a_format_of_another_field_earns_none(project, sizes, blamed):
 @pytest.mark.parametrize("backend", BACKENDS, ids=lambda backend: backend.label)
 def test_a_function_is_claimed_above_the_dispatchers_kernels_in_their_order(backend):
     table = (ROOT / "extracted/field_table.h").read_text()
-    name = "portable32" if backend.target == "armv7" else backend.name
+    name = {"avx": "portable64", "armv7": "portable32"}.get(backend.label, backend.name)
     dispatched = re.findall(rf"X\((rung_field_\w+_{name}),", table)
     statement = public_claim("rung_vec_mul", backend).statement
     functions = {kernel.name: kernel.function for kernel in FIELD_KERNELS}

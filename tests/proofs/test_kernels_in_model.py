@@ -10,9 +10,7 @@ from tests.proofs.encodings import objdump
 from tests.proofs.machines import MACHINES
 from tests.support import ROOT, vectors
 
-MODELLED = {
-    (k.backend.target, k.curve): k for k in KERNELS if k.curve in CURVES and k.backend.model
-}
+MODELLED = {(k.backend.label, k.curve): k for k in KERNELS if k.curve in CURVES and k.backend.model}
 
 
 def vector(name, *fields):
@@ -31,23 +29,21 @@ def test_the_flag_matters_to_the_clamped_vector():
     assert kummer.clamp(secret) != secret
 
 
-# A run takes seconds, so on Arm the quick tests have only the shortest.
+# A run takes seconds, so but for avx2 the quick tests have only the shortest.
 RUNS = [
-    pytest.param(
-        t, name, marks=[] if t == "x86_64" or name == "kummer-clamped" else pytest.mark.slow
-    )
-    for t in MACHINES
+    pytest.param(b, name, marks=[] if b == "avx2" or name == "kummer-clamped" else pytest.mark.slow)
+    for b in dict.fromkeys(label for label, _ in MODELLED)
     for name in CALLS
 ]
 
 
-@pytest.mark.parametrize(("target", "name"), RUNS)
+@pytest.mark.parametrize(("label", "name"), RUNS)
 def test_known_vector_without_relying_on_stack_that_a_signal_could_change(
-    model, build, tmp_path, target, name
+    model, build, tmp_path, label, name
 ):
     curve, flag, scalar, point, expected = CALLS[name]
-    kernel = MODELLED[target, curve]
-    path = kernel.object_file(build.folder)
+    kernel = MODELLED[label, curve]
+    target, path = kernel.backend.target, kernel.object_file(build.folder)
     if not path.exists():
         path = MACHINES[target].assemble(tmp_path, ROOT / kernel.artifact)
     found = read_object(path, kernel.function, target)
@@ -84,8 +80,9 @@ def test_reads_below_the_red_zone_are_noticed(model, assemble, code, exposed):
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang-19"])
 @pytest.mark.parametrize("curve", CURVES)
-def test_instructions_are_numbered_as_objdump_lists_them(model, assemble, curve, compiler):
-    kernel = MODELLED["x86_64", curve]
+@pytest.mark.parametrize("label", ["avx2", "avx"])
+def test_instructions_are_numbered_as_objdump_lists_them(model, assemble, label, curve, compiler):
+    kernel = MODELLED[label, curve]
     path = assemble(ROOT / kernel.artifact, compiler)
     found = read_object(path, kernel.function)
     assert model.count(found.text, found.relocations) == len(objdump("-d", path))

@@ -42,6 +42,12 @@ def test_the_frame_is_described_wherever_it_is():
     ]
 
 
+def test_without_avx2_the_wipe_names_no_ymm_register():
+    narrow = assembly.finish(SAMPLE, [], avx2=False)
+    assert narrow.count("vpxor\t%xmm") == 16
+    assert narrow == assembly.finish(SAMPLE, []).replace("%ymm", "%xmm")
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
@@ -51,6 +57,7 @@ def test_the_frame_is_described_wherever_it_is():
         ("\t.byte", "\t.quad", "unexpected line after"),
         ("\tjne ", "\txorl\t%r12d, %r12d\n\tjne ", "state is lost"),
         ("\tjne ", "\tmulxq\t%rax, %rbp, %rcx\n\tjne ", "state is lost"),
+        ("\tleaq", "\tmulq\t%rcx\n\tleaq", "state is lost"),
         ("\tjne ", "\tmovq\t%rcx, 136(%rsp)\n\tjne ", "state is lost"),
         ("\tmovq\t128(%rsp), %rbx\n", "", "not restored"),
     ],
