@@ -11,6 +11,7 @@ from proofs.mutants import (
     ed25519_combine,
     fields,
     inversion,
+    kummer_avx,
     scalar_decode,
     sha512,
     x25519_avx,
@@ -63,6 +64,7 @@ ALONG_ROUTES = (
     | ed25519_combine.KINDS
     | inversion.KINDS
     | x25519_avx.KINDS
+    | kummer_avx.KINDS
 )
 
 MUTANTS = (

@@ -8,6 +8,7 @@ from functools import cache
 import pytest
 
 from synth import vector
+from synth.recipes import kummer_avx
 from synth.recipes import kummer_avx2 as kummer
 from synth.recipes import x25519_avx2 as x25519
 from tests.synth.samples import lanes, runs
@@ -63,20 +64,31 @@ def test_x25519_scale_differences():
         assert congruent(x25519, got[2]["h"] + got[3]["h"], join(columns))
 
 
-@pytest.mark.parametrize("name", ["square_first", "square_sum", "square_double", "product"])
-def test_kummer_products(name):
-    for arguments, results in lanes(programs(kummer)[name]):
+@pytest.mark.parametrize(
+    ("recipe", "name"),
+    [(kummer, name) for name in ("square_first", "square_sum", "square_double", "product")]
+    + [(kummer_avx, name) for name in ("square_first", "square_second", "product")],
+)
+def test_kummer_products(recipe, name):
+    for arguments, results in lanes(programs(recipe)[name]):
         f, g = arguments["f"], arguments.get("g", arguments["f"])
         assert congruent(kummer, results["h"], kummer.LIMBS.join(f) * kummer.LIMBS.join(g))
 
 
 @pytest.mark.parametrize(
-    ("name", "constant"),
-    [("scale_by_dual", kummer.INVERSE_DUAL), ("scale_by_theta", kummer.INVERSE_THETA)],
+    ("recipe", "name", "factors"),
+    [
+        (kummer, "scale_by_dual", kummer.INVERSE_DUAL.lanes),
+        (kummer, "scale_by_theta", kummer.INVERSE_THETA.lanes),
+        (kummer_avx, "scale_xy_by_dual", kummer.INVERSE_DUAL.lanes[:2]),
+        (kummer_avx, "scale_zt_by_dual", kummer.INVERSE_DUAL.lanes[2:]),
+        (kummer_avx, "scale_xy_by_theta", kummer.INVERSE_THETA.lanes[:2]),
+        (kummer_avx, "scale_zt_by_theta", kummer.INVERSE_THETA.lanes[2:]),
+    ],
 )
-def test_kummer_scaling(name, constant):
-    for run in runs(programs(kummer)[name]):
-        for factor, (arguments, results) in zip(constant.lanes, run, strict=True):
+def test_kummer_scaling(recipe, name, factors):
+    for run in runs(programs(recipe)[name]):
+        for factor, (arguments, results) in zip(factors, run, strict=True):
             shifts = [vector.alignment(kummer.LIMBS, k) for k in range(5)]
             columns = [divmod(y, 1 << shift) for y, shift in zip(results["y"], shifts, strict=True)]
             assert not any(below for _, below in columns)
@@ -84,6 +96,7 @@ def test_kummer_scaling(name, constant):
             assert congruent(kummer, [column for column, _ in columns], expected)
 
 
-def test_kummer_carry():
-    for arguments, results in lanes(programs(kummer)["carry"]):
+@pytest.mark.parametrize("recipe", [kummer, kummer_avx])
+def test_kummer_carry(recipe):
+    for arguments, results in lanes(programs(recipe)["carry"]):
         assert congruent(kummer, results["h"], kummer.LIMBS.join(arguments["h"]))
