@@ -8,6 +8,7 @@ from spec import edwards, kummer
 # The bytes of the output, and of each input.
 SHAPES = {
     "x25519": (32, (32, 32)),
+    "x25519_four": (128, (128, 128)),
     "kummer": (48, (32, 48)),
     "field": (32, (32, 32)),
     "sha512": (64, (64, 128)),
@@ -47,10 +48,13 @@ def random_cases(curve: str, count: int) -> list[Case]:
 
 
 def everyday_cases(curve: str) -> list[Case]:
-    """Random ones, one whose last input is zero, and for Kummer a point on the surface."""
+    """Random ones, one whose last input is zero, for Kummer a point on the surface, and for four
+    X25519 a zero among other points."""
     cases = random_cases(curve, FEW)
     *others, last = cases[0].inputs
     special = [bytes(len(last)), *([kummer.BASE] if curve == "kummer" else [])]
+    if curve == "x25519_four":
+        special.append(bytes(32) + last[32:])
     return cases + [Case((*others, each)) for each in special]
 
 

@@ -15,6 +15,7 @@ from proofs.mutants import (
     scalar_decode,
     sha512,
     x25519_avx,
+    x25519_four,
 )
 from proofs.mutants.mutant import Kind, Mutant
 from proofs.mutants.subjects import above_kernel, subject
@@ -65,6 +66,7 @@ ALONG_ROUTES = (
     | inversion.KINDS
     | x25519_avx.KINDS
     | kummer_avx.KINDS
+    | x25519_four.KINDS
 )
 
 MUTANTS = (

@@ -53,7 +53,7 @@ def test_without_theorems_every_function_has_a_row_and_no_claim(tree):
     public = {(r["function"], r["backend"], r["target"]) for r in rows if r["kind"] == "public"}
     assert public == {(name, b.name, b.target) for name in PUBLIC_FUNCTIONS for b in BACKENDS}
     kernels = {(row["function"], row["target"]) for row in rows if row["kind"] == "kernel"}
-    assert len(kernels) == 2 * len(BACKENDS) + 6 * 3 + len(FIELD_KERNELS)
+    assert len(kernels) == 2 * len(BACKENDS) + 6 * 3 + 1 + len(FIELD_KERNELS)
     for row in rows:
         assert [row[key] for key in ("correct", "memory", "constant_time", "wiped")] == [None] * 4
         assert all((ROOT / path).exists() for path in row["artifacts"])
