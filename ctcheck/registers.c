@@ -6,6 +6,7 @@
 #include "edwards_kernels.h"
 #include "field_dispatch.h"
 #include "kernels.h"
+#include "x25519_dispatch.h"
 
 enum { STACK_BYTES = 32 * 1024, SECRETS = 32, OPERATIONS = 7, BUFFER_BYTES = 4 * 136 };
 
@@ -34,6 +35,7 @@ static const struct {
     kernel *function;
 } kernels[] = {
     {"x25519_avx2", (kernel *)rung_x25519_avx2},
+    {"x25519_four_avx2", (kernel *)rung_x25519_four_avx2},
     {"kummer_avx2", (kernel *)rung_kummer_avx2},
     {"x25519_avx", (kernel *)rung_x25519_avx},
     {"kummer_avx", (kernel *)rung_kummer_avx},

@@ -22,7 +22,9 @@ def residue(command, build):
     return parts_that_differ
 
 
-@pytest.mark.parametrize("kernel", ["x25519_avx2", "kummer_avx2", "x25519_avx", "kummer_avx"])
+@pytest.mark.parametrize(
+    "kernel", ["x25519_avx2", "x25519_four_avx2", "kummer_avx2", "x25519_avx", "kummer_avx"]
+)
 def test_a_ladder_in_assembly_leaves_nothing(residue, kernel):
     assert residue("default", "avx2", kernel) == set()
 

@@ -4,6 +4,7 @@
 #include "edwards_stubs.h"
 #include "harness.h"
 #include "kernels.h"
+#include "x25519_dispatch.h"
 
 static void print_kernel(const char *kernel, const char *backend) {
     printf("%s:%s ", kernel, backend);
@@ -31,6 +32,12 @@ PRINTING_KERNELS(neon)
 PRINTING_KERNELS(portable64)
 PRINTING_KERNELS(portable32)
 
+void rung_x25519_four_avx2(uint8_t out[128], const uint8_t scalars[128],
+                           const uint8_t points[128]) {
+    memset(out, scalars[0] | points[0], 128);
+    print_kernel("x25519_four", "avx2");
+}
+
 EDWARDS_STUBS(print_kernel, avx2)
 EDWARDS_STUBS(print_kernel, portable64)
 EDWARDS_STUBS(print_kernel, portable32)
@@ -44,6 +51,10 @@ int main(int argc, char **argv) {
         call(&functions[i], out, in, in);
         end_line();
     }
+    enum { BATCH_ITEMS = 11 };
+    uint8_t batch[BATCH_ITEMS * SCALAR_BYTES] = {0};
+    rung_x25519_batch(batch, NULL, batch, batch, BATCH_ITEMS);
+    end_line();
     call_edwards_kernels(end_line);
     return 0;
 }

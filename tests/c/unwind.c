@@ -9,6 +9,7 @@
 
 #include "edwards_kernels.h"
 #include "kernels.h"
+#include "x25519_dispatch.h"
 
 #include <signal.h>
 #include <ucontext.h>
@@ -75,7 +76,7 @@ static const struct {
     KERNEL(x25519_avx2, 0),          KERNEL(kummer_avx2, 4),         KERNEL(sha512_avx2, 0),
     KERNEL(ed25519_scalar_avx2, 0),  KERNEL(ed25519_decode_avx2, 0), KERNEL(ed25519_base_avx2, 0),
     KERNEL(ed25519_combine_avx2, 0), KERNEL(ed25519_encode_avx2, 3), KERNEL(x25519_avx, 0),
-    KERNEL(kummer_avx, 4),
+    KERNEL(kummer_avx, 4),           KERNEL(x25519_four_avx2, 0),
 };
 
 int main(int argc, char **argv) {
@@ -92,7 +93,7 @@ int main(int argc, char **argv) {
 
     /* As a point of Ed25519, this is the neutral one. */
     const uint8_t in[128] = {[32] = 1, [64] = 1};
-    uint8_t out[96];
+    uint8_t out[128];
     const size_t flag = kernels[index].flag;
     raise(SIGUSR1);
     kernel(out, in, flag == 3 ? 1 : (uintptr_t)in, flag == 4 ? 1 : (uintptr_t)in, in);

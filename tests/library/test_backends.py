@@ -18,10 +18,12 @@ def expected(build, backend):
     """avx and neon have no kernels of Ed25519, and use the next best."""
     usable = build.backends()
     nearest = usable[usable.index(backend) + 1] if backend in ("avx", "neon") else backend
+    groups = 2 if backend == "avx2" else 0  # in a batch of 11
     return [
         [f"x25519:{backend}"],
         [f"ed25519_base:{nearest}", f"ed25519_encode:{nearest}"],
         *[[f"kummer:{backend}"]] * 4,
+        ["x25519_four:avx2"] * groups + [f"x25519:{backend}"] * (11 - 4 * groups),
         *([f"{kernel}:{nearest}"] for kernel in EDWARDS_KERNELS),
     ]
 

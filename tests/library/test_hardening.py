@@ -20,7 +20,7 @@ from tests.library.objects import (
 )
 from tests.support import make, need, output, run, x86_64_only
 
-KERNELS = [f"{name}_avx2" for name in ("x25519", "kummer", *EDWARDS_KERNELS)]
+KERNELS = [f"{name}_avx2" for name in ("x25519", "x25519_four", "kummer", *EDWARDS_KERNELS)]
 KERNELS += ["x25519_avx", "kummer_avx"]
 ENDBR64 = bytes.fromhex("f30f1efa")
 

@@ -30,7 +30,8 @@ def project(monkeypatch):
 
 def test_a_selection_has_the_kernels_and_the_functions_above_them():
     ladder = {"Kernels/X25519Avx2", "Public/X25519Avx2"}
-    assert files("x25519", "avx2") == {*ladder, "Public/X25519BaseAvx2", "Public/X25519BatchAvx2"}
+    batch = {"Kernels/X25519FourAvx2", "Public/X25519BatchAvx2"}
+    assert files("x25519", "avx2") == {*ladder, *batch, "Public/X25519BaseAvx2"}
     assert files("ed25519", "armv7") == {"Public/SignaturesPortable32"}
     assert files("p256,p127", "aarch64") == {"Kernels/FieldP256Aarch64", "Kernels/FieldP127Aarch64"}
     assert files("kummer", "neon") == files("kummer", "aarch64 armv7")
