@@ -13,7 +13,7 @@ Definition compute (op : operator) (x y : source) : M source :=
 Definition read_piece (how : reading) (p : piece) : M source :=
   match origin p, how with
   | Literal z, (Unsigned | Wrapping) => ret (Literal (extract (offset p) (length_of p) z))
-  | Literal z, Signed => ret (Literal (signed (length_of p) (shift_right z (offset p))))
+  | Literal z, Signed => ret (Literal (sign_extend (length_of p) (shift_right z (offset p))))
   | x, _ => emit (Slice how (offset p) (length_of p) x)
   end.
 
@@ -26,7 +26,7 @@ Fixpoint number (how : reading) (n : N) (w : word) : M source :=
       else
         let! low := read_piece Unsigned p in
         let! high := number how (n - length_of p) rest in
-        let! shifted := compute Mul (Literal (pow2 (length_of p))) high in
+        let! shifted := compute Mul (Literal (Integers.pow2 (length_of p))) high in
         compute Add low shifted
   end.
 
@@ -42,7 +42,8 @@ Definition modular (op : operator) (n : N) (v w : word) : M word :=
 Definition offset_pointer (op : operator) (sign : Z) (n : N) (v w : word) : M word :=
   match as_pointer v, as_constant w with
   | Some (k, o, m), Some c =>
-      let moved := Pointer k (o + sign * (if 2 * c <? pow2 m then c else c - pow2 m)) in
+      let size := Integers.pow2 m in
+      let moved := Pointer k (o + sign * (if 2 * c <? size then c else c - size)) in
       if (n <=? m)%N then ret (whole n moved)
       else let! sum := modular op n v w in ret (prefix m (whole m moved) (drop m sum))
   | _, _ => modular op n v w
@@ -78,7 +79,7 @@ Definition unwrapped (op : operator) (n : N) (v w : word) : M word :=
 Definition with_mask (op : operator) (n : N) (v w : word) : option (M word) :=
   let? c := as_constant w in
   if c =? 0 then Some (ret match op with And => [] | _ => v end)
-  else if c =? pow2 n - 1 then
+  else if c =? Integers.ones n then
     Some match op with And => ret v | Or => ret w | _ => unwrapped Sub n w v end
   else None.
 
@@ -169,7 +170,7 @@ Section Soundness.
   Proof.
     unfold read_piece. destruct (origin p), how;
       (apply yields_ret || (conclude yields_emit as x Hx; rewrite Hx));
-      cbn [reads_as operation_value read_as source_value]; rewrite ?extract_eq, ?shift_right_eq;
+      cbn [reads_as operation_value read_as source_value]; rewrite ?sign_extend_eq, ?extract_eq, ?shift_right_eq;
       reflexivity || bitwise.
   Qed.
 
@@ -184,7 +185,7 @@ Section Soundness.
         assert (Hlow : bits 0 n (join (length_of p) x ⟦w⟧) = bits 0 n x) by bitwise.
         destruct how; cbn [reads_as]; unfold signed; rewrite Hlow; exact Hz.
       + step read_piece_sound as low Hlow. step IH as high Hhigh. step compute_sound as shifted Hshifted.
-        conclude compute_sound as z Hz. rewrite Hz, Hshifted, Hlow. cbn [operate source_value].
+        conclude compute_sound as z Hz. rewrite Hz, Hshifted, Hlow, quick_pow2_eq. cbn [operate source_value].
         fold x. destruct how; cbn [reads_as] in *.
         * fold (join (length_of p) x (worth high)). rewrite Hhigh. bitwise.
         * now rewrite signed_join, Hhigh.
@@ -214,7 +215,7 @@ Section Soundness.
     intros Hsign. assert (Hop : is_modular op) by (unfold is_modular; intuition congruence).
     unfold offset_pointer. destruct (as_pointer v) as [[[k o] m] |] eqn:Hv; [| now apply modular_sound].
     destruct (as_constant w) as [c |] eqn:Hw; [| now apply modular_sound].
-    set (moved := Pointer k _).
+    rewrite quick_pow2_eq. set (moved := Pointer k _).
     assert (Hmoved : bits 0 m (worth moved) = bits 0 m (operate op ⟦v⟧ ⟦w⟧)).
     { erewrite (as_pointer_sound _ _ v), (as_constant_sound _ _ w) by eassumption.
       apply congruent_bits. destruct (bits_congruent m (base W k + o)) as [q Hq]. cbn [moved source_value].
@@ -237,7 +238,7 @@ Section Soundness.
     with_mask op n v w = Some m -> computes m op n v w.
   Proof.
     intros Hop Hfits. unfold with_mask, computes. destruct (as_constant w) as [c |] eqn:Hw; [| easy].
-    apply (as_constant_sound (env W) (base W)) in Hw. rewrite ones_bits.
+    apply (as_constant_sound (env W) (base W)) in Hw. rewrite quick_ones_eq, ones_bits.
     destruct (Z.eqb_spec c 0) as [-> | _]; [| destruct (Z.eqb_spec c (bits 0 n (-1))) as [-> |]; [| easy]];
       intros [= <-]; destruct Hop as [-> | [-> | ->]]; cbn [operate]; try apply yields_ret;
       rewrite ?Hw, ?Z.land_0_r, ?Z.lor_0_r, ?Z.lxor_0_r; try easy.
@@ -298,6 +299,6 @@ Section Soundness.
     - destruct (as_constant w) as [c |] eqn:Hw; [| apply unwrapped_sound].
       apply (as_constant_sound (env W) (base W)) in Hw. pose proof (denote_nonnegative (env W) (base W) w).
       apply yields_ret. cbn [operate]. rewrite denote_slice. replace ⟦w⟧ with (Z.of_N (Z.to_N c)) by lia.
-      fold (shift_right ⟦v⟧ (Z.to_N c)). rewrite shift_right_eq. bitwise.
+      rewrite Z.shiftr_div_pow2 by lia. fold (pow2 (Z.to_N c)). bitwise.
   Qed.
 End Soundness.

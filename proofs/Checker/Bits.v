@@ -2,6 +2,7 @@
     bit, and their relation to bytes in memory. *)
 From Coq Require Export Lia FMapPositive.
 From Rung.Machine Require Export Micro.
+From Rung.Checker Require Integers.
 
 (* Lets [lia] divide by constants. *)
 From Coq Require Import ZifyN.
@@ -110,18 +111,30 @@ Qed.
 
 (** * Versions that compute without dividing *)
 
-Definition shift_right (x : Z) (n : N) : Z := Z.shiftr x (Z.of_N n).
-Definition shift_left (x : Z) (n : N) : Z := Z.shiftl x (Z.of_N n).
-Definition extract (o w : N) (x : Z) : Z := Z.land (shift_right x o) (Z.ones (Z.of_N w)).
+Definition shift_right (x : Z) (n : N) : Z := Integers.shiftr x n.
+Definition shift_left (x : Z) (n : N) : Z := Integers.shiftl x n.
+Definition extract (o w : N) (x : Z) : Z := Integers.low_bits (shift_right x o) w.
+
+Definition sign_extend (w : N) (x : Z) : Z :=
+  let u := extract 0 w x in let m := Integers.pow2 w in if 2 * u <? m then u else u - m.
+
+Lemma quick_pow2_eq n : Integers.pow2 n = pow2 n.
+Proof. apply Integers.pow2_eq. Qed.
+
+Lemma quick_ones_eq n : Integers.ones n = pow2 n - 1.
+Proof. apply Integers.ones_eq. Qed.
 
 Lemma shift_right_eq x n : shift_right x n = x / pow2 n.
-Proof. apply Z.shiftr_div_pow2. lia. Qed.
+Proof. unfold shift_right. rewrite Integers.shiftr_eq. apply Z.shiftr_div_pow2. lia. Qed.
 
 Lemma shift_left_eq x n : shift_left x n = x * pow2 n.
-Proof. apply Z.shiftl_mul_pow2. lia. Qed.
+Proof. unfold shift_left. rewrite Integers.shiftl_eq. apply Z.shiftl_mul_pow2. lia. Qed.
 
 Lemma extract_eq o w x : extract o w x = bits o w x.
-Proof. unfold extract. rewrite Z.land_ones, shift_right_eq by lia. reflexivity. Qed.
+Proof. unfold extract. now rewrite Integers.low_bits_eq, shift_right_eq. Qed.
+
+Lemma sign_extend_eq w x : sign_extend w x = signed w x.
+Proof. unfold sign_extend. now rewrite extract_eq, quick_pow2_eq. Qed.
 
 (** * Memory as one integer *)
 

@@ -8,10 +8,12 @@ Definition hull (i j : interval) : interval := (Z.min (fst i) (fst j), Z.max (sn
 Definition included (i j : interval) : bool := (fst j <=? fst i) && (snd i <=? snd j).
 
 Definition interval_scale (c : Z) (i : interval) : interval :=
-  if c <? 0 then (c * snd i, c * fst i) else (c * fst i, c * snd i).
+  let low := Integers.mul c (fst i) in
+  let high := Integers.mul c (snd i) in
+  if c <? 0 then (high, low) else (low, high).
 
 Definition interval_mul (i j : interval) : interval :=
-  if (0 <=? fst i) && (0 <=? fst j) then (fst i * fst j, snd i * snd j)
+  if (0 <=? fst i) && (0 <=? fst j) then (Integers.mul (fst i) (fst j), Integers.mul (snd i) (snd j))
   else hull (interval_scale (fst i) j) (interval_scale (snd i) j).
 
 Definition unsigned_range (n : N) : interval := (0, pow2 n - 1).
@@ -55,11 +57,11 @@ Lemma within_included i j x : included i j = true -> within i x -> within j x.
 Proof. unfold included. rewrite andb_true_iff, !Z.leb_le. intervals. lia. Qed.
 
 Lemma within_scale c i x : within i x -> within (interval_scale c i) (c * x).
-Proof. unfold interval_scale. destruct (Z.ltb_spec c 0); intervals; nia. Qed.
+Proof. unfold interval_scale. rewrite !Integers.mul_eq. destruct (Z.ltb_spec c 0); intervals; nia. Qed.
 
 Lemma within_mul i j x y : within i x -> within j y -> within (interval_mul i j) (x * y).
 Proof.
-  intros Hx Hy. unfold interval_mul. destruct (_ && _) eqn:Hsigns.
+  intros Hx Hy. unfold interval_mul. rewrite !Integers.mul_eq. destruct (_ && _) eqn:Hsigns.
   - rewrite andb_true_iff, !Z.leb_le in Hsigns. intervals. split; apply Z.mul_le_mono_nonneg; lia.
   - pose proof (within_scale (fst i) j y Hy) as Hlow. pose proof (within_scale (snd i) j y Hy) as Hhigh.
     assert (Hbetween : fst i * y <= x * y <= snd i * y \/ snd i * y <= x * y <= fst i * y).

@@ -60,7 +60,7 @@ Fixpoint fold_store {A} (f : store -> A -> M store) (l : list A) (st : store) : 
 (** The low bits of a location hold anything. *)
 Definition open_location (st : store) (entry : location * N) : M store :=
   let (l, n) := entry in
-  let! w := input (unsigned_view l 0 n) (unsigned_range n) in ret (put st l {| known_bits := Some n; held := w |}).
+  let! w := input (unsigned_view l 0 n) (0, Integers.ones n) in ret (put st l {| known_bits := Some n; held := w |}).
 
 (** A view holds what it did in [earlier]. *)
 Definition keep_view (earlier st : store) (v : view) : M store := let! w := fetch_view earlier v in
@@ -147,7 +147,8 @@ Section Soundness.
   Lemma open_location_sound st entry : defined L (base W) s (fst entry) -> represents st s ->
     keeps_representing (open_location st entry).
   Proof.
-    destruct entry as [l n]. intros Hdefined Hst. step input_sound as w Hw; [apply within_unsigned |].
+    destruct entry as [l n]. intros Hdefined Hst.
+    step input_sound as w Hw; [rewrite quick_ones_eq; apply within_unsigned |].
     apply yields_ret, (represents_put _ _ _ st s); try easy.
     unfold defined, Observe.raw_bits in *. cbn [fst place unsigned_view first_bit bit_count] in *.
     destruct content as [x |]; [| easy]. exists x. split; [reflexivity |].

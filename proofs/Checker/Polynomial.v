@@ -60,11 +60,11 @@ Fixpoint poly_add (p : polynomial) : polynomial -> polynomial :=
 Definition map_coefficients (f : Z -> Z) (p : polynomial) : polynomial :=
   fold_right (fun '(m, c) => add_term m (f c)) [] p.
 
-Definition poly_scale (c : Z) : polynomial -> polynomial := map_coefficients (Z.mul c).
+Definition poly_scale (c : Z) : polynomial -> polynomial := map_coefficients (Integers.mul c).
 Definition poly_sub (p q : polynomial) : polynomial := poly_add p (map_coefficients Z.opp q).
 
 Definition term_mul (m : monomial) (c : Z) : polynomial -> polynomial :=
-  map (fun '(n, d) => (monomial_mul m n, c * d)).
+  map (fun '(n, d) => (monomial_mul m n, Integers.mul c d)).
 
 Definition poly_mul (p q : polynomial) : polynomial :=
   fold_right (fun '(m, c) => poly_add (term_mul m c q)) [] p.
@@ -183,7 +183,7 @@ Section Value.
   Qed.
 
   Lemma poly_scale_value c p : poly_value (poly_scale c p) = c * poly_value p.
-  Proof. now apply map_coefficients_linear. Qed.
+  Proof. apply map_coefficients_linear, Integers.mul_eq. Qed.
 
   Lemma poly_sub_value p q : poly_value (poly_sub p q) = poly_value p - poly_value q.
   Proof. unfold poly_sub. rewrite poly_add_value, (map_coefficients_linear _ (-1)); lia. Qed.
@@ -191,7 +191,7 @@ Section Value.
   Lemma term_mul_value m c p : poly_value (term_mul m c p) = c * monomial_value m * poly_value p.
   Proof.
     unfold term_mul. induction p as [| [n d] p IH]; cbn [map poly_value];
-      rewrite ?IH, ?monomial_mul_value; ring.
+      rewrite ?IH, ?monomial_mul_value, ?Integers.mul_eq; ring.
   Qed.
 
   Lemma poly_mul_value p q : poly_value (poly_mul p q) = poly_value p * poly_value q.

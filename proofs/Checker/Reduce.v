@@ -6,7 +6,7 @@ Fixpoint fold_down (modulus : Z) (n : N) (excess : Z) (fuel : nat) (z : Z) : Z :
   match shift_right z n, fuel with
   | 0, _ => z
   | _, O => z mod modulus
-  | high, S fuel => fold_down modulus n excess fuel (extract 0 n z + excess * high)
+  | high, S fuel => fold_down modulus n excess fuel (extract 0 n z + Integers.mul excess high)
   end.
 
 (** The representative nearest to zero. *)
@@ -27,7 +27,7 @@ Proof.
   - destruct shift_right; reflexivity || now apply residue_congruent.
   - assert (Hfold : congruent modulus (extract 0 n z + (pow2 n - modulus) * shift_right z n) z).
     { exists (- shift_right z n). rewrite extract_eq, shift_right_eq, bits_floors, N.add_0_l, div_pow2_0. ring. }
-    destruct shift_right; reflexivity || now rewrite IH.
+    destruct shift_right; reflexivity || now rewrite Integers.mul_eq, IH.
 Qed.
 
 Lemma shrink_sound modulus z : congruent modulus (shrink modulus z) z.

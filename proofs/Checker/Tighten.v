@@ -40,10 +40,10 @@ Definition eliminate (known : PositiveMap.t atom_fact) (e : estimate) : option e
   let? (a, c, p, k) := newest_quotient known (body e) in
   let j := N.min k (trailing_zeros c) in
   let factor := shift_right c j in
-  let m := pow2 (k - j) in
+  let m := Integers.pow2 (k - j) in
   Some {| scale := scale e + (k - j);
           body := poly_add (poly_scale m (poly_sub (body e) (poly_scale c (variable a)))) (poly_scale factor p);
-          slack := interval_sub (interval_scale m (slack e)) (interval_scale factor (unsigned_range k)) |}.
+          slack := interval_sub (interval_scale m (slack e)) (interval_scale factor (0, Integers.ones k)) |}.
 
 Definition sharpen (known : PositiveMap.t atom_fact) (e : estimate) (i : interval) : interval :=
   match poly_range known (body e) with
@@ -91,6 +91,7 @@ Section Soundness.
   Proof.
     unfold eliminate, estimates. intros He.
     destruct newest_quotient as [[[[a c] p] k] |] eqn:Ha; [| easy]. apply newest_quotient_sound in Ha.
+    rewrite quick_pow2_eq, quick_ones_eq. fold (unsigned_range k).
     set (j := N.min k _). pose proof (trailing_zeros_divide c j ltac:(lia)) as Hc.
     set (factor := shift_right c j) in *. intros Hnew. injection Hnew as <-. cbn [scale body slack].
     match goal with |- within _ ?gap =>
@@ -98,7 +99,7 @@ Section Soundness.
                         factor * bits 0 k (poly_value env p)) end.
     - auto using within_sub, within_scale, within_unsigned.
     - rewrite poly_add_value, !poly_scale_value, poly_sub_value, add_term_value.
-      cbn [monomial_value poly_value].
+      cbn [monomial_value poly_value]. rewrite Integers.mul_eq.
       rewrite bits_floors, N.add_0_l, <- Ha, pow2_add, (pow2_split j k) by lia.
       change (pow2 0) with 1. rewrite Z.div_1_r. clearbody factor j. subst c. ring.
   Qed.

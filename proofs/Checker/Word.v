@@ -47,8 +47,55 @@ Fixpoint drop (n : N) (w : word) : word :=
       else {| origin := origin p; offset := offset p + n; length_of := length_of p - n |} :: rest
   end.
 
-Definition slice (o n : N) (w : word) : word := prefix n (drop o w) [].
-Definition splice (o n : N) (new w : word) : word := prefix o w (prefix n new (drop (o + n) w)).
+Definition whole_lanes (n : N) : option positive := match n with Npos k~0~0~0~0~0 => Some k | _ => None end.
+
+(** Drops [32 * lanes + n] bits. A frame has thousands of pieces, and most are whole lanes of 32 bits,
+    which are quicker to count apart. *)
+Fixpoint drop_lanes (lanes : positive) (n : N) (w : word) : word :=
+  match w with
+  | [] => []
+  | p :: rest =>
+      match whole_lanes (length_of p) with
+      | Some k =>
+          match Pos.sub_mask lanes k with
+          | Pos.IsPos lanes => drop_lanes lanes n rest
+          | _ => drop (32 * Npos lanes + n) w
+          end
+      | None =>
+          if (length_of p <=? n)%N then drop_lanes lanes (n - length_of p) rest
+          else if (length_of p <=? 512)%N && (16 <? lanes)%positive
+          then drop_lanes (lanes - 16) (n + 512 - length_of p) rest
+          else drop (32 * Npos lanes + n) w
+      end
+  end.
+
+Definition drop_many (n : N) (w : word) : word :=
+  if (n <? 1024)%N then drop n w else
+  match N.shiftr n 5 with Npos lanes => drop_lanes lanes (N.land n (N.ones 5)) w | N0 => drop n w end.
+
+Lemma whole_lanes_eq n k : whole_lanes n = Some k -> n = (32 * Npos k)%N.
+Proof. destruct n as [| n]; [easy |]. do 5 (destruct n as [n | n |]; try discriminate). now intros [= ->]. Qed.
+
+Lemma drop_lanes_eq w : forall lanes n, drop_lanes lanes n w = drop (32 * Npos lanes + n) w.
+Proof.
+  induction w as [| p w IH]; intros lanes n; [reflexivity |]. cbn [drop_lanes].
+  assert (Hpass : forall k m, (32 * Npos lanes + n = length_of p + (32 * Npos k + m))%N ->
+    drop_lanes k m w = drop (32 * Npos lanes + n) (p :: w)).
+  { intros k m ->. rewrite IH. cbn [drop]. rewrite (proj2 (N.leb_le _ _)) by lia. f_equal. lia. }
+  destruct whole_lanes as [k |] eqn:Hk.
+  - apply whole_lanes_eq in Hk. destruct (Pos.sub_mask_spec lanes k); [reflexivity | apply Hpass; lia | reflexivity].
+  - destruct (N.leb_spec (length_of p) n); [apply Hpass; lia |].
+    destruct (N.leb_spec (length_of p) 512), (Pos.ltb_spec 16 lanes); [apply Hpass; lia | reflexivity ..].
+Qed.
+
+Lemma drop_many_eq n w : drop_many n w = drop n w.
+Proof.
+  unfold drop_many. destruct N.ltb; [reflexivity |]. destruct (N.shiftr n 5) eqn:Hlanes; [reflexivity |].
+  rewrite drop_lanes_eq, <- Hlanes, N.shiftr_div_pow2, N.land_ones. f_equal. symmetry. apply (N.div_mod' n 32).
+Qed.
+
+Definition slice (o n : N) (w : word) : word := prefix n (drop_many o w) [].
+Definition splice (o n : N) (new w : word) : word := prefix o w (prefix n new (drop_many (o + n) w)).
 
 Definition width_of (w : word) : N := fold_right (fun p n => length_of p + n)%N 0%N w.
 
@@ -129,10 +176,10 @@ Section Denote.
   Qed.
 
   Lemma denote_slice o n w : denote (slice o n w) = bits o n (denote w).
-  Proof. unfold slice. rewrite denote_prefix, denote_drop. cbn [denote]. bitwise. Qed.
+  Proof. unfold slice. rewrite drop_many_eq, denote_prefix, denote_drop. cbn [denote]. bitwise. Qed.
 
   Lemma denote_splice o n new w : denote (splice o n new w) = replace_bits o n (denote new) (denote w).
-  Proof. unfold splice. now rewrite !denote_prefix, denote_drop. Qed.
+  Proof. unfold splice. now rewrite drop_many_eq, !denote_prefix, denote_drop. Qed.
 
   Lemma denote_fits w : forall n, (width_of w <= n)%N -> bits 0 n (denote w) = denote w.
   Proof.

@@ -31,7 +31,7 @@ Definition demands (newest_first : list (atom * operation)) (roots : list atom) 
 (** Bits that nothing reads are lost, so the value had better fit below them. *)
 Definition target_of (d : demand) : option interval :=
   match d with
-  | (n, Unsigned) => Some (unsigned_range n)
+  | (n, Unsigned) => Some (0, Integers.ones n)
   | (n, Signed) => Some (signed_range n)
   | (_, Wrapping) => None
   end.
@@ -45,8 +45,8 @@ Section Names.
   (** Two reads of the same bits have the same key. *)
   Definition key_of (a : atom) : positive :=
     match PositiveMap.find a program with
-    | Some (Slice _ offset width (Node x)) => x * 65536 + N.succ_pos (256 * offset + width)
-    | _ => a * 65536
+    | Some (Slice _ offset width (Node x)) => 65536 * x + N.succ_pos (256 * offset + width)
+    | _ => 65536 * a
     end.
 
   (** Looks through a sign extension. *)
@@ -71,7 +71,7 @@ Section Names.
     | S depth, Some (Arithmetic Mul (Node x) (Literal _) | Arithmetic Mul (Literal _) (Node x)) =>
         factors is_operand depth x
     | S depth, Some (Arithmetic Add (Node x) (Node y)) =>
-        if Pos.eqb (key_of x) (key_of y) || is_operand x && is_operand y
+        if if Pos.eqb (key_of x) (key_of y) then true else if is_operand x then is_operand y else false
         then factors is_operand depth x ++ factors is_operand depth y else [a]
     | _, _ => [a]
     end.

@@ -13,15 +13,19 @@ Inductive token :=
 
 Local Open Scope string_scope.
 
-Definition between (low high c : ascii) : bool := Ascii.leb low c && Ascii.leb c high.
+Definition between (low high : ascii) : ascii -> bool :=
+  let (low, high) := (N_of_ascii low, N_of_ascii high) in
+  fun c => let code := N_of_ascii c in (low <=? code)%N && (code <=? high)%N.
+
 Definition is_digit := between "0" "9".
 Definition is_lower := between "a" "z".
 Definition is_upper := between "A" "Z".
+Definition is_printable := between " " "~".
 Definition is_newline := Ascii.eqb "010".
 Definition in_word (c : ascii) : bool := is_lower c || is_digit c || is_upper c || Ascii.eqb c "_".
 
 Definition is_plain (c : ascii) : bool :=
-  is_newline c || between " " "~" c && negb (Ascii.eqb c "\" || Ascii.eqb c "?").
+  is_newline c || is_printable c && negb (Ascii.eqb c "\" || Ascii.eqb c "?").
 
 Definition every (test : ascii -> bool) (s : string) : bool := forallb test (list_ascii_of_string s).
 
