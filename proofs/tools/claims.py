@@ -34,7 +34,11 @@ def by_file(claims: list[Claim]) -> dict[Path, list[Claim]]:
 
 
 def check_file(claim: Claim) -> Path:
-    """The kernels of a family share one, since most of its time goes to their checker."""
+    """The kernels of a family share one, and so do the back ends of a public function, since most
+    of its time goes to what their proofs have in common."""
+    if claim.proof.parent.name == "Public":
+        stems = (claim.proof.stem.removesuffix(backend.label.capitalize()) for backend in BACKENDS)
+        return Path("claims", f"Public{min(stems, key=len)}.v")
     families = {"Fields.v": FIELD_KERNELS, "Signatures.v": SIGNATURE_KERNELS}
     shared = (name for name, family in families.items() if claim.proof in (k.proof for k in family))
     return Path("claims", claim.proof.parent.name + next(shared, claim.proof.name))

@@ -1,5 +1,6 @@
 """The files of _CoqProject, and the folder in which copies of them are compiled."""
 
+import os
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +11,13 @@ DEFAULT_FOLDER = "build/coq/"
 # The folders whose files may import Rung.Objects.
 KERNELS, FIELDS, PUBLIC = Path("proofs/Kernels"), Path("proofs/Fields"), Path("proofs/Public")
 ABOUT_CODE = KERNELS, FIELDS, PUBLIC, Path("proofs/Signatures")
+
+# Most runs of Coq are short, and spend much of their time in getting fresh memory. A smaller minor
+# heap, fewer collections and huge pages save that. The user's own settings come first.
+MEMORY_SETTINGS = {
+    "OCAMLRUNPARAM": "s=8M,o=400,a=2,i=32M",
+    "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
+}
 
 
 class ProofError(Exception):
@@ -51,6 +59,7 @@ class Project:
         return subprocess.run(
             [tool, *paths, *arguments],
             cwd=self.folder,
+            env=MEMORY_SETTINGS | dict(os.environ),
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
