@@ -127,7 +127,9 @@ Definition mul (x y : Z) : Z :=
   end.
 
 Lemma mul_by_pairs_eq y : forall x, (mul_by_pairs x y (y + y~0) = x * y)%positive.
-Proof. fix IH 1. intros [[x | x |] | x |]; cbn [mul_by_pairs]; [rewrite (IH x) .. | | rewrite (IH x) |]; clear IH; lia. Qed.
+Proof.
+  fix IH 1. intros [[x | x |] | x |]; cbn [mul_by_pairs]; [rewrite (IH x) .. | | rewrite (IH x) |]; clear IH; lia.
+Qed.
 
 Lemma mul_odd_eq x y : (mul_odd x y = x * y)%positive.
 Proof. induction y as [y _ | y IH |]; cbn [mul_odd]; [apply mul_by_pairs_eq | lia ..]. Qed.
