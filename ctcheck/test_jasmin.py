@@ -55,8 +55,8 @@ LEAKS = {
     "instruction": (
         "--doit",
         "kummer/step.jinc",
-        "#VPSHUFD_256(q,",
-        "#VSHUFPS_256(q, q,",
+        "#VPSHUFB_256(x, even)",
+        "#VSHUFPS_256(x, even, 0)",
         "public",
     ),
 }

@@ -15,6 +15,7 @@ from pathlib import Path
 
 from synth import compiler, manifest
 from synth.manifest import Entry
+from synth.scheduler import printer, schedule
 from tools import results
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -51,14 +52,20 @@ def _imported_files(module: str) -> list[str]:
 
 
 def compile_kernels(generated: Outputs, old: Mapping[str, Entry]) -> Outputs:
-    """A kernel is kept if this version of the compiler made it from the same sources."""
+    """With the scheduled functions that they need. A kernel is kept if this version of the
+    compiler made it from the same sources."""
     tools = [compiler.version(ROOT)]
     with tempfile.TemporaryDirectory(prefix="rung-regen-") as folder:
         scratch = Path(folder)
         shutil.copytree(ROOT / "jasmin", scratch / "jasmin")
         _write(scratch, {path: text for path, (text, _) in generated.items()})
-        _write(scratch, {path: (ROOT / path).read_text("utf-8") for path in compiler.DRIVER})
-        outputs = {}
+        driver = (*compiler.DRIVER, *printer.DRIVER)
+        _write(scratch, {path: (ROOT / path).read_text("utf-8") for path in driver})
+        outputs = {
+            printer.output_of(path): printer.scheduled_file(scratch, path)
+            for path in schedule.paths(scratch)
+        }
+        _write(scratch, {path: text for path, (text, _) in outputs.items()})
         for path, source in compiler.kernels(scratch).items():
             text = (ROOT / path).read_text("utf-8") if (ROOT / path).is_file() else ""
             state = manifest.digest(text.encode()), compiler.source_digests(scratch, source), tools
@@ -103,6 +110,7 @@ def check() -> list[str]:
     entries = manifest.load(ROOT)
     present = (path for path in (ROOT / "extracted").rglob("*") if path.is_file())
     expected = {path.relative_to(ROOT).as_posix() for path in present} | {*compiler.kernels(ROOT)}
+    expected |= set(map(printer.output_of, schedule.paths(ROOT)))
     unlisted = sorted(expected - entries.keys() - {manifest.PATH})
     found = manifest.problems(ROOT, entries)
     return found + [f"{path} is not in the manifest" for path in unlisted]

@@ -37,90 +37,87 @@ SYMBOL(rung_field_p127_avx2):
 	cmpq	$0, %r8
 	jne 	LOCAL(loop13)
 LOCAL(loop14):
-	vpshufd	$245, 32(%rdx), %ymm7
-	vpmuludq	(%rsi), %ymm7, %ymm4
 	vpshufd	$245, (%rsi), %ymm0
-	vpmuludq	32(%rdx), %ymm0, %ymm8
-	vpaddq	%ymm8, %ymm4, %ymm4
-	vpshufd	$245, (%rdx), %ymm8
-	vpmuludq	32(%rsi), %ymm8, %ymm1
-	vpaddq	%ymm1, %ymm4, %ymm4
-	vpshufd	$245, 32(%rsi), %ymm1
-	vpmuludq	(%rdx), %ymm1, %ymm3
-	vmovdqu	64(%rdx), %ymm5
-	vpmuludq	LOCAL(constants) + 480(%rip), %ymm5, %ymm2
-	vpmuludq	64(%rsi), %ymm2, %ymm6
-	vpaddq	%ymm3, %ymm4, %ymm4
-	vpaddq	%ymm6, %ymm4, %ymm4
-	vpand	LOCAL(constants) + 96(%rip), %ymm4, %ymm3
-	vpsrlq	$26, %ymm4, %ymm4
-	vpmuludq	(%rsi), %ymm5, %ymm5
-	vpmuludq	%ymm7, %ymm0, %ymm7
-	vpaddq	%ymm7, %ymm5, %ymm7
-	vmovdqu	32(%rsi), %ymm5
-	vpmuludq	32(%rdx), %ymm5, %ymm6
-	vpaddq	%ymm6, %ymm7, %ymm7
-	vpmuludq	%ymm8, %ymm1, %ymm8
-	vmovdqu	64(%rsi), %ymm6
-	vpmuludq	(%rdx), %ymm6, %ymm13
-	vpaddq	%ymm13, %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm7, %ymm7
-	vmovdqu	(%rsi), %ymm8
-	vpmuludq	(%rdx), %ymm8, %ymm13
-	vpmuludq	%ymm2, %ymm0, %ymm9
-	vpaddq	%ymm9, %ymm13, %ymm13
-	vmovdqu	32(%rdx), %ymm9
-	vpsrlq	$32, %ymm9, %ymm10
-	vpsllq	$3, %ymm10, %ymm10
-	vpmuludq	%ymm10, %ymm5, %ymm11
-	vpaddq	%ymm11, %ymm13, %ymm13
-	vpmuludq	LOCAL(constants) + 480(%rip), %ymm9, %ymm11
-	vpmuludq	%ymm11, %ymm1, %ymm14
-	vmovdqu	(%rdx), %ymm15
-	vpsrlq	$32, %ymm15, %ymm12
-	vpsllq	$3, %ymm12, %ymm15
-	vpmuludq	%ymm15, %ymm6, %ymm15
-	vpaddq	%ymm15, %ymm14, %ymm14
-	vpaddq	%ymm14, %ymm13, %ymm13
-	vpmuludq	%ymm12, %ymm8, %ymm14
-	vpmuludq	(%rdx), %ymm0, %ymm15
-	vpaddq	%ymm15, %ymm14, %ymm14
-	vpmuludq	%ymm2, %ymm5, %ymm15
-	vpaddq	%ymm15, %ymm14, %ymm14
-	vpmuludq	%ymm10, %ymm1, %ymm15
-	vpmuludq	%ymm11, %ymm6, %ymm11
-	vpaddq	%ymm11, %ymm15, %ymm11
-	vpaddq	%ymm11, %ymm14, %ymm11
-	vpaddq	%ymm4, %ymm7, %ymm7
-	vpand	LOCAL(constants) + 128(%rip), %ymm7, %ymm4
-	vpsrlq	$23, %ymm7, %ymm7
-	vpmuludq	%ymm9, %ymm8, %ymm8
-	vpmuludq	%ymm12, %ymm0, %ymm0
-	vpaddq	%ymm0, %ymm8, %ymm0
-	vpmuludq	(%rdx), %ymm5, %ymm8
-	vpaddq	%ymm8, %ymm0, %ymm0
-	vpmuludq	%ymm2, %ymm1, %ymm8
-	vpmuludq	%ymm10, %ymm6, %ymm1
-	vpaddq	%ymm1, %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm0, %ymm0
-	vpaddq	%ymm7, %ymm13, %ymm7
-	vpsrlq	$26, %ymm7, %ymm8
-	vpaddq	%ymm8, %ymm11, %ymm8
-	vpsrlq	$26, %ymm8, %ymm1
-	vpsllq	$32, %ymm8, %ymm8
-	vpblendd	$85, %ymm7, %ymm8, %ymm7
-	vpand	LOCAL(constants) + 544(%rip), %ymm7, %ymm7
-	vpaddq	%ymm1, %ymm0, %ymm0
-	vpsrlq	$26, %ymm0, %ymm8
-	vpaddq	%ymm8, %ymm3, %ymm8
-	vpsrlq	$26, %ymm8, %ymm1
-	vpsllq	$32, %ymm8, %ymm8
-	vpblendd	$85, %ymm0, %ymm8, %ymm0
+	vmovdqu	32(%rdx), %ymm1
+	vpmuludq	%ymm1, %ymm0, %ymm9
+	vpshufd	$245, %ymm1, %ymm4
+	vmovdqu	(%rdx), %ymm13
+	vpshufd	$245, %ymm13, %ymm12
+	vpmuludq	32(%rsi), %ymm12, %ymm2
+	vpaddq	%ymm9, %ymm2, %ymm9
+	vpshufd	$245, 32(%rsi), %ymm2
+	vpmuludq	%ymm13, %ymm2, %ymm10
+	vmovdqu	64(%rdx), %ymm3
+	vpmuludq	(%rsi), %ymm3, %ymm5
+	vpmuludq	LOCAL(constants) + 480(%rip), %ymm3, %ymm3
+	vpmuludq	(%rsi), %ymm4, %ymm6
+	vpaddq	%ymm6, %ymm9, %ymm9
+	vpmuludq	64(%rsi), %ymm3, %ymm6
+	vpmuludq	%ymm0, %ymm3, %ymm7
+	vpsrlq	$32, %ymm1, %ymm8
+	vpmuludq	%ymm4, %ymm0, %ymm4
+	vpaddq	%ymm6, %ymm10, %ymm10
+	vpmuludq	32(%rsi), %ymm1, %ymm6
+	vpaddq	%ymm5, %ymm4, %ymm4
+	vpaddq	%ymm4, %ymm6, %ymm4
+	vpsrlq	$32, %ymm13, %ymm5
+	vpsllq	$3, %ymm5, %ymm6
+	vpmuludq	64(%rsi), %ymm13, %ymm14
+	vpmuludq	(%rsi), %ymm13, %ymm11
+	vpmuludq	%ymm12, %ymm2, %ymm12
+	vpaddq	%ymm7, %ymm11, %ymm7
+	vpsllq	$3, %ymm8, %ymm8
+	vpaddq	%ymm9, %ymm10, %ymm9
+	vpmuludq	LOCAL(constants) + 480(%rip), %ymm1, %ymm10
+	vpmuludq	%ymm2, %ymm10, %ymm11
+	vpaddq	%ymm12, %ymm14, %ymm12
+	vpmuludq	32(%rsi), %ymm13, %ymm13
+	vpmuludq	64(%rsi), %ymm6, %ymm6
+	vpmuludq	32(%rsi), %ymm3, %ymm14
+	vpaddq	%ymm4, %ymm12, %ymm4
+	vpmuludq	%ymm2, %ymm3, %ymm12
+	vpmuludq	64(%rsi), %ymm8, %ymm3
+	vpaddq	%ymm3, %ymm13, %ymm13
+	vpmuludq	(%rsi), %ymm5, %ymm3
+	vpmuludq	32(%rsi), %ymm8, %ymm15
+	vpmuludq	%ymm2, %ymm8, %ymm2
+	vpmuludq	64(%rsi), %ymm10, %ymm10
+	vpaddq	%ymm12, %ymm13, %ymm13
+	vpaddq	%ymm2, %ymm3, %ymm12
+	vpaddq	%ymm10, %ymm12, %ymm12
+	vpmuludq	(%rdx), %ymm0, %ymm2
+	vpaddq	%ymm14, %ymm2, %ymm2
+	vpsrlq	$26, %ymm9, %ymm10
+	vpaddq	%ymm6, %ymm7, %ymm3
+	vpaddq	%ymm11, %ymm3, %ymm3
+	vpaddq	%ymm15, %ymm3, %ymm3
+	vpaddq	%ymm4, %ymm10, %ymm4
+	vpsrlq	$23, %ymm4, %ymm10
+	vpaddq	%ymm3, %ymm10, %ymm10
+	vpaddq	%ymm12, %ymm2, %ymm12
+	vpmuludq	%ymm5, %ymm0, %ymm0
+	vpmuludq	(%rsi), %ymm1, %ymm1
+	vpaddq	%ymm1, %ymm13, %ymm1
+	vpsrlq	$26, %ymm10, %ymm13
+	vpand	LOCAL(constants) + 96(%rip), %ymm9, %ymm9
+	vpand	LOCAL(constants) + 128(%rip), %ymm4, %ymm4
+	vpaddq	%ymm12, %ymm13, %ymm13
+	vpsrlq	$26, %ymm13, %ymm12
+	vpsllq	$32, %ymm13, %ymm13
+	vpblendd	$85, %ymm10, %ymm13, %ymm13
+	vpand	LOCAL(constants) + 544(%rip), %ymm13, %ymm13
+	vmovdqu	%ymm13, (%rdi)
+	vpaddq	%ymm0, %ymm1, %ymm0
+	vpaddq	%ymm0, %ymm12, %ymm0
+	vpsrlq	$26, %ymm0, %ymm1
+	vpaddq	%ymm1, %ymm9, %ymm1
+	vpsllq	$32, %ymm1, %ymm9
+	vpblendd	$85, %ymm0, %ymm9, %ymm0
 	vpand	LOCAL(constants) + 544(%rip), %ymm0, %ymm0
-	vpaddq	%ymm1, %ymm4, %ymm4
-	vmovdqu	%ymm7, (%rdi)
 	vmovdqu	%ymm0, 32(%rdi)
-	vmovdqu	%ymm4, 64(%rdi)
+	vpsrlq	$26, %ymm1, %ymm0
+	vpaddq	%ymm0, %ymm4, %ymm0
+	vmovdqu	%ymm0, 64(%rdi)
 	addq	$96, %rdi
 	addq	$96, %rsi
 	addq	$96, %rdx
@@ -130,66 +127,66 @@ LOCAL(loop13):
 	cmpq	$1, %r8
 	jne 	LOCAL(loop11)
 LOCAL(loop12):
-	vmovdqu	(%rsi), %ymm7
-	vpaddd	%ymm7, %ymm7, %ymm4
-	vpshufd	$245, 32(%rsi), %ymm0
-	vpmuludq	%ymm0, %ymm4, %ymm8
-	vpsrlq	$32, %ymm7, %ymm1
-	vmovdqu	64(%rsi), %ymm3
-	vpmuludq	LOCAL(constants) + 480(%rip), %ymm3, %ymm5
-	vpmuludq	%ymm5, %ymm3, %ymm12
-	vpmuludq	%ymm3, %ymm4, %ymm3
-	vmovdqu	32(%rsi), %ymm6
-	vpmuludq	%ymm6, %ymm6, %ymm13
-	vpmuludq	%ymm7, %ymm7, %ymm7
-	vpaddd	%ymm6, %ymm6, %ymm9
-	vpsrlq	$32, %ymm6, %ymm10
-	vpsllq	$3, %ymm10, %ymm11
-	vpmuludq	%ymm11, %ymm9, %ymm2
-	vpmuludq	%ymm1, %ymm4, %ymm15
-	vpmuludq	%ymm5, %ymm9, %ymm9
-	vpaddq	%ymm9, %ymm15, %ymm9
-	vpmuludq	%ymm11, %ymm10, %ymm11
-	vpaddq	%ymm11, %ymm9, %ymm9
-	vpaddq	%ymm1, %ymm1, %ymm11
-	vpmuludq	%ymm6, %ymm11, %ymm15
-	vpaddq	%ymm15, %ymm8, %ymm8
-	vpaddq	%ymm12, %ymm8, %ymm12
-	vpand	LOCAL(constants) + 96(%rip), %ymm12, %ymm8
-	vpsrlq	$26, %ymm12, %ymm12
-	vpmuludq	%ymm0, %ymm11, %ymm0
-	vpaddq	%ymm0, %ymm3, %ymm0
-	vpaddq	%ymm13, %ymm0, %ymm0
-	vpmuludq	%ymm5, %ymm11, %ymm3
-	vpaddq	%ymm3, %ymm7, %ymm7
-	vpaddq	%ymm2, %ymm7, %ymm7
-	vpmuludq	%ymm6, %ymm4, %ymm4
-	vpmuludq	%ymm1, %ymm1, %ymm1
-	vpaddq	%ymm1, %ymm4, %ymm4
+	vmovdqu	32(%rsi), %ymm0
+	vpaddd	%ymm0, %ymm0, %ymm1
+	vmovdqu	(%rsi), %ymm9
+	vpsrlq	$32, %ymm9, %ymm4
+	vpaddd	%ymm9, %ymm9, %ymm13
+	vpaddq	%ymm4, %ymm4, %ymm12
+	vpshufd	$245, %ymm0, %ymm2
+	vmovdqu	LOCAL(constants) + 480(%rip), %ymm10
+	vpmuludq	64(%rsi), %ymm10, %ymm10
+	vpmuludq	64(%rsi), %ymm10, %ymm3
+	vpmuludq	%ymm12, %ymm0, %ymm5
+	vpaddq	%ymm3, %ymm5, %ymm3
+	vpmuludq	%ymm9, %ymm9, %ymm9
+	vpmuludq	%ymm0, %ymm0, %ymm5
+	vpsrlq	$32, %ymm0, %ymm6
+	vpsllq	$3, %ymm6, %ymm7
+	vpmuludq	%ymm2, %ymm12, %ymm8
+	vpmuludq	64(%rsi), %ymm13, %ymm14
+	vpmuludq	%ymm12, %ymm10, %ymm12
+	vpaddq	%ymm5, %ymm14, %ymm5
+	vpmuludq	%ymm13, %ymm2, %ymm2
+	vpaddq	%ymm2, %ymm3, %ymm2
+	vpsrlq	$26, %ymm2, %ymm3
+	vpaddq	%ymm5, %ymm8, %ymm5
+	vpmuludq	%ymm7, %ymm1, %ymm8
+	vpaddq	%ymm5, %ymm3, %ymm3
+	vpaddq	%ymm12, %ymm9, %ymm9
+	vpaddq	%ymm8, %ymm9, %ymm9
+	vpaddq	%ymm6, %ymm6, %ymm12
+	vpmuludq	%ymm10, %ymm12, %ymm12
+	vpmuludq	%ymm7, %ymm6, %ymm5
+	vpmuludq	%ymm13, %ymm0, %ymm0
+	vpand	LOCAL(constants) + 128(%rip), %ymm3, %ymm6
+	vpsrlq	$23, %ymm3, %ymm3
+	vpmuludq	%ymm4, %ymm13, %ymm13
+	vpmuludq	%ymm10, %ymm1, %ymm1
+	vpmuludq	%ymm4, %ymm4, %ymm4
+	vpaddq	%ymm3, %ymm9, %ymm9
+	vpaddq	%ymm1, %ymm13, %ymm1
+	vpand	LOCAL(constants) + 96(%rip), %ymm2, %ymm13
+	vpaddq	%ymm5, %ymm1, %ymm1
+	vpsrlq	$26, %ymm9, %ymm2
 	vpaddq	%ymm12, %ymm0, %ymm0
-	vpand	LOCAL(constants) + 128(%rip), %ymm0, %ymm12
-	vpsrlq	$23, %ymm0, %ymm0
-	vpaddq	%ymm0, %ymm7, %ymm7
-	vpsrlq	$26, %ymm7, %ymm0
-	vpaddq	%ymm0, %ymm9, %ymm0
-	vpsrlq	$26, %ymm0, %ymm1
-	vpsllq	$32, %ymm0, %ymm0
-	vpblendd	$85, %ymm7, %ymm0, %ymm7
-	vpand	LOCAL(constants) + 544(%rip), %ymm7, %ymm7
-	vpaddq	%ymm10, %ymm10, %ymm0
-	vpmuludq	%ymm5, %ymm0, %ymm0
-	vpaddq	%ymm0, %ymm4, %ymm4
-	vpaddq	%ymm1, %ymm4, %ymm4
-	vpsrlq	$26, %ymm4, %ymm0
-	vpaddq	%ymm0, %ymm8, %ymm0
-	vpsrlq	$26, %ymm0, %ymm1
-	vpsllq	$32, %ymm0, %ymm0
-	vpblendd	$85, %ymm4, %ymm0, %ymm4
-	vpand	LOCAL(constants) + 544(%rip), %ymm4, %ymm4
-	vpaddq	%ymm1, %ymm12, %ymm0
-	vmovdqu	%ymm7, (%rdi)
-	vmovdqu	%ymm4, 32(%rdi)
-	vmovdqu	%ymm0, 64(%rdi)
+	vpaddq	%ymm0, %ymm4, %ymm0
+	vpaddq	%ymm1, %ymm2, %ymm1
+	vpsrlq	$26, %ymm1, %ymm4
+	vpaddq	%ymm0, %ymm4, %ymm0
+	vpsrlq	$26, %ymm0, %ymm4
+	vpaddq	%ymm13, %ymm4, %ymm4
+	vpsllq	$32, %ymm1, %ymm1
+	vpblendd	$85, %ymm9, %ymm1, %ymm1
+	vpand	LOCAL(constants) + 544(%rip), %ymm1, %ymm1
+	vmovdqu	%ymm1, (%rdi)
+	vpsllq	$32, %ymm4, %ymm1
+	vpblendd	$85, %ymm0, %ymm1, %ymm0
+	vpand	LOCAL(constants) + 544(%rip), %ymm0, %ymm0
+	vpsrlq	$26, %ymm4, %ymm1
+	vpaddq	%ymm6, %ymm1, %ymm1
+	vmovdqu	%ymm0, 32(%rdi)
+	vmovdqu	%ymm1, 64(%rdi)
 	addq	$96, %rdi
 	addq	$96, %rsi
 	decq	%rcx
@@ -198,43 +195,43 @@ LOCAL(loop11):
 	cmpq	$2, %r8
 	jne 	LOCAL(loop9)
 LOCAL(loop10):
-	vmovdqu	64(%rsi), %ymm7
-	vpaddd	64(%rdx), %ymm7, %ymm7
-	vpand	LOCAL(constants) + 128(%rip), %ymm7, %ymm4
-	vpand	LOCAL(constants) + 64(%rip), %ymm7, %ymm7
-	vpsrlq	$23, %ymm7, %ymm7
-	vmovdqu	(%rsi), %ymm0
-	vpaddd	(%rdx), %ymm0, %ymm8
-	vpaddd	%ymm7, %ymm8, %ymm7
-	vpand	LOCAL(constants) + 64(%rip), %ymm7, %ymm8
-	vpsrlq	$26, %ymm8, %ymm8
-	vpsrlq	$32, %ymm0, %ymm0
-	vmovdqu	(%rdx), %ymm1
-	vpsrlq	$32, %ymm1, %ymm1
-	vpaddq	%ymm1, %ymm0, %ymm0
-	vpaddq	%ymm8, %ymm0, %ymm0
-	vpsrlq	$26, %ymm0, %ymm8
-	vmovdqu	32(%rsi), %ymm1
-	vpaddd	32(%rdx), %ymm1, %ymm3
-	vpaddd	%ymm8, %ymm3, %ymm8
-	vpand	LOCAL(constants) + 64(%rip), %ymm8, %ymm3
-	vpsrlq	$26, %ymm3, %ymm3
-	vpsrlq	$32, %ymm1, %ymm1
-	vmovdqu	32(%rdx), %ymm5
-	vpsrlq	$32, %ymm5, %ymm5
-	vpaddq	%ymm5, %ymm1, %ymm1
-	vpaddq	%ymm3, %ymm1, %ymm1
-	vpsrlq	$26, %ymm1, %ymm3
-	vpaddq	%ymm3, %ymm4, %ymm4
-	vpsllq	$32, %ymm0, %ymm0
-	vpblendd	$85, %ymm7, %ymm0, %ymm7
-	vpand	LOCAL(constants) + 544(%rip), %ymm7, %ymm7
-	vpsllq	$32, %ymm1, %ymm0
-	vpblendd	$85, %ymm8, %ymm0, %ymm0
+	vmovdqu	64(%rsi), %ymm0
+	vpaddd	64(%rdx), %ymm0, %ymm0
+	vpand	LOCAL(constants) + 128(%rip), %ymm0, %ymm1
+	vpand	LOCAL(constants) + 64(%rip), %ymm0, %ymm0
+	vpsrlq	$23, %ymm0, %ymm0
+	vmovdqu	(%rsi), %ymm9
+	vpaddd	(%rdx), %ymm9, %ymm4
+	vpaddd	%ymm0, %ymm4, %ymm0
+	vpand	LOCAL(constants) + 64(%rip), %ymm0, %ymm4
+	vpsrlq	$26, %ymm4, %ymm4
+	vpsrlq	$32, %ymm9, %ymm9
+	vmovdqu	(%rdx), %ymm13
+	vpsrlq	$32, %ymm13, %ymm13
+	vpaddq	%ymm13, %ymm9, %ymm9
+	vpaddq	%ymm4, %ymm9, %ymm9
+	vpsrlq	$26, %ymm9, %ymm4
+	vmovdqu	32(%rsi), %ymm13
+	vpaddd	32(%rdx), %ymm13, %ymm12
+	vpaddd	%ymm4, %ymm12, %ymm4
+	vpand	LOCAL(constants) + 64(%rip), %ymm4, %ymm12
+	vpsrlq	$26, %ymm12, %ymm12
+	vpsrlq	$32, %ymm13, %ymm13
+	vmovdqu	32(%rdx), %ymm2
+	vpsrlq	$32, %ymm2, %ymm2
+	vpaddq	%ymm2, %ymm13, %ymm13
+	vpaddq	%ymm12, %ymm13, %ymm13
+	vpsrlq	$26, %ymm13, %ymm12
+	vpaddq	%ymm12, %ymm1, %ymm1
+	vpsllq	$32, %ymm9, %ymm9
+	vpblendd	$85, %ymm0, %ymm9, %ymm0
 	vpand	LOCAL(constants) + 544(%rip), %ymm0, %ymm0
-	vmovdqu	%ymm7, (%rdi)
-	vmovdqu	%ymm0, 32(%rdi)
-	vmovdqu	%ymm4, 64(%rdi)
+	vpsllq	$32, %ymm13, %ymm9
+	vpblendd	$85, %ymm4, %ymm9, %ymm9
+	vpand	LOCAL(constants) + 544(%rip), %ymm9, %ymm9
+	vmovdqu	%ymm0, (%rdi)
+	vmovdqu	%ymm9, 32(%rdi)
+	vmovdqu	%ymm1, 64(%rdi)
 	addq	$96, %rdi
 	addq	$96, %rsi
 	addq	$96, %rdx
@@ -244,53 +241,53 @@ LOCAL(loop9):
 	cmpq	$3, %r8
 	jne 	LOCAL(loop7)
 LOCAL(loop8):
-	vmovdqu	(%rdx), %ymm7
-	vpand	LOCAL(constants) + 64(%rip), %ymm7, %ymm4
-	vmovdqu	LOCAL(constants) + 512(%rip), %ymm0
-	vpsubq	%ymm4, %ymm0, %ymm4
-	vpsrlq	$32, %ymm7, %ymm7
-	vpsubq	%ymm7, %ymm0, %ymm7
-	vmovdqu	32(%rdx), %ymm8
-	vpand	LOCAL(constants) + 64(%rip), %ymm8, %ymm1
-	vpsubq	%ymm1, %ymm0, %ymm1
-	vpsrlq	$32, %ymm8, %ymm8
-	vpsubq	%ymm8, %ymm0, %ymm0
-	vmovdqu	64(%rdx), %ymm8
-	vpand	LOCAL(constants) + 64(%rip), %ymm8, %ymm8
-	vmovdqu	LOCAL(constants) + 416(%rip), %ymm3
-	vpsubq	%ymm8, %ymm3, %ymm8
-	vpaddd	64(%rsi), %ymm8, %ymm8
-	vpand	LOCAL(constants) + 128(%rip), %ymm8, %ymm3
-	vpand	LOCAL(constants) + 64(%rip), %ymm8, %ymm8
-	vpsrlq	$23, %ymm8, %ymm8
-	vpaddd	(%rsi), %ymm4, %ymm4
-	vpaddd	%ymm8, %ymm4, %ymm4
-	vpand	LOCAL(constants) + 64(%rip), %ymm4, %ymm8
-	vpsrlq	$26, %ymm8, %ymm8
-	vmovdqu	(%rsi), %ymm5
-	vpsrlq	$32, %ymm5, %ymm5
-	vpaddq	%ymm7, %ymm5, %ymm7
-	vpaddq	%ymm8, %ymm7, %ymm7
-	vpsrlq	$26, %ymm7, %ymm8
-	vpaddd	32(%rsi), %ymm1, %ymm1
-	vpaddd	%ymm8, %ymm1, %ymm8
-	vpand	LOCAL(constants) + 64(%rip), %ymm8, %ymm1
-	vpsrlq	$26, %ymm1, %ymm1
-	vmovdqu	32(%rsi), %ymm5
-	vpsrlq	$32, %ymm5, %ymm5
-	vpaddq	%ymm0, %ymm5, %ymm0
-	vpaddq	%ymm1, %ymm0, %ymm0
-	vpsrlq	$26, %ymm0, %ymm1
-	vpaddq	%ymm1, %ymm3, %ymm1
-	vpsllq	$32, %ymm7, %ymm7
-	vpblendd	$85, %ymm4, %ymm7, %ymm7
-	vpand	LOCAL(constants) + 544(%rip), %ymm7, %ymm7
-	vpsllq	$32, %ymm0, %ymm4
-	vpblendd	$85, %ymm8, %ymm4, %ymm4
-	vpand	LOCAL(constants) + 544(%rip), %ymm4, %ymm4
-	vmovdqu	%ymm7, (%rdi)
-	vmovdqu	%ymm4, 32(%rdi)
-	vmovdqu	%ymm1, 64(%rdi)
+	vmovdqu	(%rdx), %ymm0
+	vpand	LOCAL(constants) + 64(%rip), %ymm0, %ymm1
+	vmovdqu	LOCAL(constants) + 512(%rip), %ymm9
+	vpsubq	%ymm1, %ymm9, %ymm1
+	vpsrlq	$32, %ymm0, %ymm0
+	vpsubq	%ymm0, %ymm9, %ymm0
+	vmovdqu	32(%rdx), %ymm4
+	vpand	LOCAL(constants) + 64(%rip), %ymm4, %ymm13
+	vpsubq	%ymm13, %ymm9, %ymm13
+	vpsrlq	$32, %ymm4, %ymm4
+	vpsubq	%ymm4, %ymm9, %ymm9
+	vmovdqu	64(%rdx), %ymm4
+	vpand	LOCAL(constants) + 64(%rip), %ymm4, %ymm4
+	vmovdqu	LOCAL(constants) + 416(%rip), %ymm12
+	vpsubq	%ymm4, %ymm12, %ymm4
+	vpaddd	64(%rsi), %ymm4, %ymm4
+	vpand	LOCAL(constants) + 128(%rip), %ymm4, %ymm12
+	vpand	LOCAL(constants) + 64(%rip), %ymm4, %ymm4
+	vpsrlq	$23, %ymm4, %ymm4
+	vpaddd	(%rsi), %ymm1, %ymm1
+	vpaddd	%ymm4, %ymm1, %ymm1
+	vpand	LOCAL(constants) + 64(%rip), %ymm1, %ymm4
+	vpsrlq	$26, %ymm4, %ymm4
+	vmovdqu	(%rsi), %ymm2
+	vpsrlq	$32, %ymm2, %ymm2
+	vpaddq	%ymm0, %ymm2, %ymm0
+	vpaddq	%ymm4, %ymm0, %ymm0
+	vpsrlq	$26, %ymm0, %ymm4
+	vpaddd	32(%rsi), %ymm13, %ymm13
+	vpaddd	%ymm4, %ymm13, %ymm4
+	vpand	LOCAL(constants) + 64(%rip), %ymm4, %ymm13
+	vpsrlq	$26, %ymm13, %ymm13
+	vmovdqu	32(%rsi), %ymm2
+	vpsrlq	$32, %ymm2, %ymm2
+	vpaddq	%ymm9, %ymm2, %ymm9
+	vpaddq	%ymm13, %ymm9, %ymm9
+	vpsrlq	$26, %ymm9, %ymm13
+	vpaddq	%ymm13, %ymm12, %ymm13
+	vpsllq	$32, %ymm0, %ymm0
+	vpblendd	$85, %ymm1, %ymm0, %ymm0
+	vpand	LOCAL(constants) + 544(%rip), %ymm0, %ymm0
+	vpsllq	$32, %ymm9, %ymm1
+	vpblendd	$85, %ymm4, %ymm1, %ymm1
+	vpand	LOCAL(constants) + 544(%rip), %ymm1, %ymm1
+	vmovdqu	%ymm0, (%rdi)
+	vmovdqu	%ymm1, 32(%rdi)
+	vmovdqu	%ymm13, 64(%rdi)
 	addq	$96, %rdi
 	addq	$96, %rsi
 	addq	$96, %rdx
@@ -300,90 +297,90 @@ LOCAL(loop7):
 	cmpq	$4, %r8
 	jne 	LOCAL(loop5)
 LOCAL(loop6):
-	vmovdqu	(%rsi), %ymm7
-	vperm2i128	$32, 272(%rsi), %ymm7, %ymm4
-	vmovdqu	136(%rsi), %ymm0
-	vperm2i128	$32, 408(%rsi), %ymm0, %ymm8
-	vperm2i128	$49, 272(%rsi), %ymm7, %ymm7
-	vperm2i128	$49, 408(%rsi), %ymm0, %ymm0
-	vpunpcklqdq	%ymm8, %ymm4, %ymm1
-	vpunpckhqdq	%ymm8, %ymm4, %ymm4
-	vpunpcklqdq	%ymm0, %ymm7, %ymm8
-	vpunpckhqdq	%ymm0, %ymm7, %ymm7
-	vpand	LOCAL(constants) + 96(%rip), %ymm1, %ymm0
-	vpand	LOCAL(constants) + 64(%rip), %ymm1, %ymm3
-	vpsrlq	$26, %ymm3, %ymm3
-	vpshufd	$245, %ymm1, %ymm5
-	vpand	LOCAL(constants) + 192(%rip), %ymm5, %ymm5
-	vpsllq	$6, %ymm5, %ymm5
-	vpor	%ymm5, %ymm3, %ymm3
+	vmovdqu	(%rsi), %ymm0
+	vperm2i128	$32, 272(%rsi), %ymm0, %ymm1
+	vmovdqu	136(%rsi), %ymm9
+	vperm2i128	$32, 408(%rsi), %ymm9, %ymm4
+	vperm2i128	$49, 272(%rsi), %ymm0, %ymm0
+	vperm2i128	$49, 408(%rsi), %ymm9, %ymm9
+	vpunpcklqdq	%ymm4, %ymm1, %ymm13
+	vpunpckhqdq	%ymm4, %ymm1, %ymm1
+	vpunpcklqdq	%ymm9, %ymm0, %ymm4
+	vpunpckhqdq	%ymm9, %ymm0, %ymm0
+	vpand	LOCAL(constants) + 96(%rip), %ymm13, %ymm9
+	vpand	LOCAL(constants) + 64(%rip), %ymm13, %ymm12
+	vpsrlq	$26, %ymm12, %ymm12
+	vpshufd	$245, %ymm13, %ymm2
+	vpand	LOCAL(constants) + 192(%rip), %ymm2, %ymm2
+	vpsllq	$6, %ymm2, %ymm2
+	vpor	%ymm2, %ymm12, %ymm12
+	vpsrlq	$32, %ymm13, %ymm13
+	vpsrlq	$20, %ymm13, %ymm13
+	vpand	LOCAL(constants) + 320(%rip), %ymm1, %ymm2
+	vpsllq	$12, %ymm2, %ymm2
+	vpor	%ymm2, %ymm13, %ymm13
+	vpand	LOCAL(constants) + 64(%rip), %ymm1, %ymm2
+	vpsrlq	$14, %ymm2, %ymm2
+	vpshufd	$245, %ymm1, %ymm10
+	vpand	LOCAL(constants) + 0(%rip), %ymm10, %ymm10
+	vpsllq	$18, %ymm10, %ymm10
+	vpor	%ymm10, %ymm2, %ymm2
 	vpsrlq	$32, %ymm1, %ymm1
-	vpsrlq	$20, %ymm1, %ymm1
-	vpand	LOCAL(constants) + 320(%rip), %ymm4, %ymm5
-	vpsllq	$12, %ymm5, %ymm5
-	vpor	%ymm5, %ymm1, %ymm1
-	vpand	LOCAL(constants) + 64(%rip), %ymm4, %ymm5
-	vpsrlq	$14, %ymm5, %ymm5
-	vpshufd	$245, %ymm4, %ymm2
-	vpand	LOCAL(constants) + 0(%rip), %ymm2, %ymm2
-	vpsllq	$18, %ymm2, %ymm2
-	vpor	%ymm2, %ymm5, %ymm5
+	vpsrlq	$8, %ymm1, %ymm1
+	vpand	LOCAL(constants) + 224(%rip), %ymm4, %ymm10
+	vpsllq	$24, %ymm10, %ymm10
+	vpor	%ymm10, %ymm1, %ymm1
+	vpand	LOCAL(constants) + 64(%rip), %ymm4, %ymm10
+	vpsrlq	$2, %ymm10, %ymm3
+	vpand	LOCAL(constants) + 96(%rip), %ymm3, %ymm3
+	vpsrlq	$28, %ymm10, %ymm10
+	vpshufd	$245, %ymm4, %ymm5
+	vpand	LOCAL(constants) + 160(%rip), %ymm5, %ymm5
+	vpsllq	$4, %ymm5, %ymm5
+	vpor	%ymm5, %ymm10, %ymm10
 	vpsrlq	$32, %ymm4, %ymm4
-	vpsrlq	$8, %ymm4, %ymm4
-	vpand	LOCAL(constants) + 224(%rip), %ymm8, %ymm2
-	vpsllq	$24, %ymm2, %ymm2
-	vpor	%ymm2, %ymm4, %ymm4
-	vpand	LOCAL(constants) + 64(%rip), %ymm8, %ymm2
-	vpsrlq	$2, %ymm2, %ymm6
-	vpand	LOCAL(constants) + 96(%rip), %ymm6, %ymm6
-	vpsrlq	$28, %ymm2, %ymm2
-	vpshufd	$245, %ymm8, %ymm13
-	vpand	LOCAL(constants) + 160(%rip), %ymm13, %ymm13
-	vpsllq	$4, %ymm13, %ymm13
-	vpor	%ymm13, %ymm2, %ymm2
-	vpsrlq	$32, %ymm8, %ymm8
-	vpsrlq	$22, %ymm8, %ymm8
-	vpand	LOCAL(constants) + 288(%rip), %ymm7, %ymm13
-	vpsllq	$10, %ymm13, %ymm13
-	vpor	%ymm13, %ymm8, %ymm8
-	vpand	LOCAL(constants) + 64(%rip), %ymm7, %ymm13
-	vpsrlq	$16, %ymm13, %ymm13
-	vpshufd	$245, %ymm7, %ymm9
-	vpand	LOCAL(constants) + 384(%rip), %ymm9, %ymm9
-	vpsllq	$16, %ymm9, %ymm9
-	vpor	%ymm9, %ymm13, %ymm13
-	vpsrlq	$32, %ymm7, %ymm7
-	vpsrlq	$10, %ymm7, %ymm7
-	vpsllq	$3, %ymm7, %ymm7
-	vpaddq	%ymm7, %ymm4, %ymm7
-	vpand	LOCAL(constants) + 128(%rip), %ymm7, %ymm4
-	vpsrlq	$23, %ymm7, %ymm7
-	vpsllq	$3, %ymm6, %ymm6
-	vpaddq	%ymm6, %ymm0, %ymm0
-	vpaddq	%ymm7, %ymm0, %ymm7
-	vpsrlq	$26, %ymm7, %ymm0
-	vpsllq	$3, %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm3, %ymm3
-	vpaddq	%ymm0, %ymm3, %ymm0
-	vpsrlq	$26, %ymm0, %ymm3
-	vpsllq	$3, %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm1, %ymm8
-	vpaddq	%ymm3, %ymm8, %ymm8
-	vpsrlq	$26, %ymm8, %ymm1
-	vpsllq	$3, %ymm13, %ymm3
-	vpaddq	%ymm3, %ymm5, %ymm3
-	vpaddq	%ymm1, %ymm3, %ymm1
-	vpsrlq	$26, %ymm1, %ymm3
-	vpaddq	%ymm3, %ymm4, %ymm4
-	vpsllq	$32, %ymm0, %ymm0
-	vpblendd	$85, %ymm7, %ymm0, %ymm7
-	vpand	LOCAL(constants) + 544(%rip), %ymm7, %ymm7
-	vpsllq	$32, %ymm1, %ymm0
-	vpblendd	$85, %ymm8, %ymm0, %ymm0
+	vpsrlq	$22, %ymm4, %ymm4
+	vpand	LOCAL(constants) + 288(%rip), %ymm0, %ymm5
+	vpsllq	$10, %ymm5, %ymm5
+	vpor	%ymm5, %ymm4, %ymm4
+	vpand	LOCAL(constants) + 64(%rip), %ymm0, %ymm5
+	vpsrlq	$16, %ymm5, %ymm5
+	vpshufd	$245, %ymm0, %ymm6
+	vpand	LOCAL(constants) + 384(%rip), %ymm6, %ymm6
+	vpsllq	$16, %ymm6, %ymm6
+	vpor	%ymm6, %ymm5, %ymm5
+	vpsrlq	$32, %ymm0, %ymm0
+	vpsrlq	$10, %ymm0, %ymm0
+	vpsllq	$3, %ymm0, %ymm0
+	vpaddq	%ymm0, %ymm1, %ymm0
+	vpand	LOCAL(constants) + 128(%rip), %ymm0, %ymm1
+	vpsrlq	$23, %ymm0, %ymm0
+	vpsllq	$3, %ymm3, %ymm3
+	vpaddq	%ymm3, %ymm9, %ymm9
+	vpaddq	%ymm0, %ymm9, %ymm0
+	vpsrlq	$26, %ymm0, %ymm9
+	vpsllq	$3, %ymm10, %ymm10
+	vpaddq	%ymm10, %ymm12, %ymm12
+	vpaddq	%ymm9, %ymm12, %ymm9
+	vpsrlq	$26, %ymm9, %ymm12
+	vpsllq	$3, %ymm4, %ymm4
+	vpaddq	%ymm4, %ymm13, %ymm4
+	vpaddq	%ymm12, %ymm4, %ymm4
+	vpsrlq	$26, %ymm4, %ymm13
+	vpsllq	$3, %ymm5, %ymm12
+	vpaddq	%ymm12, %ymm2, %ymm12
+	vpaddq	%ymm13, %ymm12, %ymm13
+	vpsrlq	$26, %ymm13, %ymm12
+	vpaddq	%ymm12, %ymm1, %ymm1
+	vpsllq	$32, %ymm9, %ymm9
+	vpblendd	$85, %ymm0, %ymm9, %ymm0
 	vpand	LOCAL(constants) + 544(%rip), %ymm0, %ymm0
-	vmovdqu	%ymm7, (%rdi)
-	vmovdqu	%ymm0, 32(%rdi)
-	vmovdqu	%ymm4, 64(%rdi)
+	vpsllq	$32, %ymm13, %ymm9
+	vpblendd	$85, %ymm4, %ymm9, %ymm9
+	vpand	LOCAL(constants) + 544(%rip), %ymm9, %ymm9
+	vmovdqu	%ymm0, (%rdi)
+	vmovdqu	%ymm9, 32(%rdi)
+	vmovdqu	%ymm1, 64(%rdi)
 	addq	$96, %rdi
 	addq	$544, %rsi
 	decq	%rcx
@@ -392,73 +389,73 @@ LOCAL(loop5):
 	cmpq	$5, %r8
 	jne 	LOCAL(loop3)
 LOCAL(loop4):
-	vmovdqu	(%rsi), %ymm7
-	vpaddd	LOCAL(constants) + 576(%rip), %ymm7, %ymm4
-	vpand	LOCAL(constants) + 64(%rip), %ymm4, %ymm4
-	vpsrlq	$26, %ymm4, %ymm4
-	vpsrlq	$32, %ymm7, %ymm0
-	vpaddq	%ymm4, %ymm0, %ymm4
-	vpsrlq	$26, %ymm4, %ymm4
-	vpaddd	32(%rsi), %ymm4, %ymm4
-	vpand	LOCAL(constants) + 64(%rip), %ymm4, %ymm4
-	vpsrlq	$26, %ymm4, %ymm4
-	vmovdqu	32(%rsi), %ymm8
-	vpsrlq	$32, %ymm8, %ymm1
-	vpaddq	%ymm4, %ymm1, %ymm4
-	vpsrlq	$26, %ymm4, %ymm4
-	vmovdqu	64(%rsi), %ymm3
-	vpaddd	LOCAL(constants) + 448(%rip), %ymm3, %ymm5
-	vpaddd	%ymm4, %ymm5, %ymm4
-	vpand	LOCAL(constants) + 64(%rip), %ymm4, %ymm4
-	vpsrlq	$24, %ymm4, %ymm4
-	vpaddd	%ymm4, %ymm7, %ymm7
-	vpand	LOCAL(constants) + 96(%rip), %ymm7, %ymm5
-	vpand	LOCAL(constants) + 64(%rip), %ymm7, %ymm7
-	vpsrlq	$26, %ymm7, %ymm7
-	vpaddq	%ymm7, %ymm0, %ymm7
-	vpand	LOCAL(constants) + 96(%rip), %ymm7, %ymm0
-	vpsrlq	$26, %ymm7, %ymm7
-	vpaddd	%ymm7, %ymm8, %ymm7
-	vpand	LOCAL(constants) + 96(%rip), %ymm7, %ymm8
-	vpand	LOCAL(constants) + 64(%rip), %ymm7, %ymm7
-	vpsrlq	$26, %ymm7, %ymm7
-	vpaddq	%ymm7, %ymm1, %ymm7
-	vpand	LOCAL(constants) + 96(%rip), %ymm7, %ymm1
-	vpsrlq	$26, %ymm7, %ymm7
-	vpsllq	$23, %ymm4, %ymm4
-	vpaddd	%ymm4, %ymm3, %ymm4
-	vpaddd	%ymm7, %ymm4, %ymm7
-	vpand	LOCAL(constants) + 128(%rip), %ymm7, %ymm7
-	vpand	LOCAL(constants) + 32(%rip), %ymm0, %ymm4
-	vpsllq	$26, %ymm4, %ymm4
-	vpor	%ymm4, %ymm5, %ymm4
-	vpsrlq	$6, %ymm0, %ymm0
-	vpand	LOCAL(constants) + 352(%rip), %ymm8, %ymm3
-	vpsllq	$20, %ymm3, %ymm3
-	vpor	%ymm3, %ymm0, %ymm0
-	vpsrlq	$12, %ymm8, %ymm8
-	vpand	LOCAL(constants) + 256(%rip), %ymm1, %ymm3
-	vpsllq	$14, %ymm3, %ymm3
-	vpor	%ymm3, %ymm8, %ymm8
-	vpsrlq	$18, %ymm1, %ymm1
-	vpsllq	$8, %ymm7, %ymm7
-	vpor	%ymm7, %ymm1, %ymm7
+	vmovdqu	(%rsi), %ymm0
+	vpaddd	LOCAL(constants) + 576(%rip), %ymm0, %ymm1
+	vpand	LOCAL(constants) + 64(%rip), %ymm1, %ymm1
+	vpsrlq	$26, %ymm1, %ymm1
+	vpsrlq	$32, %ymm0, %ymm9
+	vpaddq	%ymm1, %ymm9, %ymm1
+	vpsrlq	$26, %ymm1, %ymm1
+	vpaddd	32(%rsi), %ymm1, %ymm1
+	vpand	LOCAL(constants) + 64(%rip), %ymm1, %ymm1
+	vpsrlq	$26, %ymm1, %ymm1
+	vmovdqu	32(%rsi), %ymm4
+	vpsrlq	$32, %ymm4, %ymm13
+	vpaddq	%ymm1, %ymm13, %ymm1
+	vpsrlq	$26, %ymm1, %ymm1
+	vmovdqu	64(%rsi), %ymm12
+	vpaddd	LOCAL(constants) + 448(%rip), %ymm12, %ymm2
+	vpaddd	%ymm1, %ymm2, %ymm1
+	vpand	LOCAL(constants) + 64(%rip), %ymm1, %ymm1
+	vpsrlq	$24, %ymm1, %ymm1
+	vpaddd	%ymm1, %ymm0, %ymm0
+	vpand	LOCAL(constants) + 96(%rip), %ymm0, %ymm2
+	vpand	LOCAL(constants) + 64(%rip), %ymm0, %ymm0
+	vpsrlq	$26, %ymm0, %ymm0
+	vpaddq	%ymm0, %ymm9, %ymm0
+	vpand	LOCAL(constants) + 96(%rip), %ymm0, %ymm9
+	vpsrlq	$26, %ymm0, %ymm0
+	vpaddd	%ymm0, %ymm4, %ymm0
+	vpand	LOCAL(constants) + 96(%rip), %ymm0, %ymm4
+	vpand	LOCAL(constants) + 64(%rip), %ymm0, %ymm0
+	vpsrlq	$26, %ymm0, %ymm0
+	vpaddq	%ymm0, %ymm13, %ymm0
+	vpand	LOCAL(constants) + 96(%rip), %ymm0, %ymm13
+	vpsrlq	$26, %ymm0, %ymm0
+	vpsllq	$23, %ymm1, %ymm1
+	vpaddd	%ymm1, %ymm12, %ymm1
+	vpaddd	%ymm0, %ymm1, %ymm0
+	vpand	LOCAL(constants) + 128(%rip), %ymm0, %ymm0
+	vpand	LOCAL(constants) + 32(%rip), %ymm9, %ymm1
+	vpsllq	$26, %ymm1, %ymm1
+	vpor	%ymm1, %ymm2, %ymm1
+	vpsrlq	$6, %ymm9, %ymm9
+	vpand	LOCAL(constants) + 352(%rip), %ymm4, %ymm12
+	vpsllq	$20, %ymm12, %ymm12
+	vpor	%ymm12, %ymm9, %ymm9
+	vpsrlq	$12, %ymm4, %ymm4
+	vpand	LOCAL(constants) + 256(%rip), %ymm13, %ymm12
+	vpsllq	$14, %ymm12, %ymm12
+	vpor	%ymm12, %ymm4, %ymm4
+	vpsrlq	$18, %ymm13, %ymm13
+	vpsllq	$8, %ymm0, %ymm0
+	vpor	%ymm0, %ymm13, %ymm0
+	vpsllq	$32, %ymm9, %ymm9
+	vpblendd	$85, %ymm1, %ymm9, %ymm1
 	vpsllq	$32, %ymm0, %ymm0
-	vpblendd	$85, %ymm4, %ymm0, %ymm4
-	vpsllq	$32, %ymm7, %ymm7
-	vpblendd	$85, %ymm8, %ymm7, %ymm7
-	vperm2i128	$32, LOCAL(constants) + 608(%rip), %ymm4, %ymm0
-	vperm2i128	$32, LOCAL(constants) + 608(%rip), %ymm7, %ymm8
-	vperm2i128	$49, LOCAL(constants) + 608(%rip), %ymm4, %ymm4
-	vperm2i128	$49, LOCAL(constants) + 608(%rip), %ymm7, %ymm7
-	vpunpcklqdq	%ymm8, %ymm0, %ymm1
-	vpunpckhqdq	%ymm8, %ymm0, %ymm0
-	vpunpcklqdq	%ymm7, %ymm4, %ymm8
-	vpunpckhqdq	%ymm7, %ymm4, %ymm7
-	vmovdqu	%ymm1, (%rdi)
-	vmovdqu	%ymm0, 136(%rdi)
-	vmovdqu	%ymm8, 272(%rdi)
-	vmovdqu	%ymm7, 408(%rdi)
+	vpblendd	$85, %ymm4, %ymm0, %ymm0
+	vperm2i128	$32, LOCAL(constants) + 608(%rip), %ymm1, %ymm9
+	vperm2i128	$32, LOCAL(constants) + 608(%rip), %ymm0, %ymm4
+	vperm2i128	$49, LOCAL(constants) + 608(%rip), %ymm1, %ymm1
+	vperm2i128	$49, LOCAL(constants) + 608(%rip), %ymm0, %ymm0
+	vpunpcklqdq	%ymm4, %ymm9, %ymm13
+	vpunpckhqdq	%ymm4, %ymm9, %ymm9
+	vpunpcklqdq	%ymm0, %ymm1, %ymm4
+	vpunpckhqdq	%ymm0, %ymm1, %ymm0
+	vmovdqu	%ymm13, (%rdi)
+	vmovdqu	%ymm9, 136(%rdi)
+	vmovdqu	%ymm4, 272(%rdi)
+	vmovdqu	%ymm0, 408(%rdi)
 	addq	$544, %rdi
 	addq	$96, %rsi
 	decq	%rcx
@@ -467,14 +464,14 @@ LOCAL(loop3):
 	cmpq	$6, %r8
 	jne 	LOCAL(loop1)
 LOCAL(loop2):
-	vmovdqu	LOCAL(constants) + 608(%rip), %ymm7
-	vpsllq	$32, %ymm7, %ymm4
-	vpblendd	$85, LOCAL(constants) + 576(%rip), %ymm4, %ymm4
-	vpsllq	$32, %ymm7, %ymm0
-	vpblendd	$85, %ymm7, %ymm0, %ymm0
-	vmovdqu	%ymm4, (%rdi)
-	vmovdqu	%ymm0, 32(%rdi)
-	vmovdqu	%ymm7, 64(%rdi)
+	vmovdqu	LOCAL(constants) + 608(%rip), %ymm0
+	vpsllq	$32, %ymm0, %ymm1
+	vpblendd	$85, LOCAL(constants) + 576(%rip), %ymm1, %ymm1
+	vpsllq	$32, %ymm0, %ymm9
+	vpblendd	$85, %ymm0, %ymm9, %ymm9
+	vmovdqu	%ymm1, (%rdi)
+	vmovdqu	%ymm9, 32(%rdi)
+	vmovdqu	%ymm0, 64(%rdi)
 	addq	$96, %rdi
 	decq	%rcx
 	jne 	LOCAL(loop2)

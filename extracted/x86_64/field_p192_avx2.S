@@ -34,203 +34,204 @@ SYMBOL(rung_field_p192_avx2):
 	endbr64
 	movq	%rsp, %r11
 	.cfi_def_cfa %r11, 8
-	leaq	-128(%rsp), %rsp
+	leaq	-160(%rsp), %rsp
 	andq	$-32, %rsp
 	lfence
 	movq	$0, %rax
 	cmpq	$0, %r8
 	jne 	LOCAL(loop13)
 LOCAL(loop14):
-	vmovdqu	(%rsi), %ymm15
-	vpmuludq	(%rdx), %ymm15, %ymm11
-	vpaddq	LOCAL(constants) + 96(%rip), %ymm11, %ymm11
-	vpand	LOCAL(constants) + 96(%rip), %ymm11, %ymm0
-	vpsrlq	$28, %ymm11, %ymm11
-	vmovdqu	LOCAL(constants) + 96(%rip), %ymm1
-	vpsubq	%ymm0, %ymm1, %ymm10
-	vpshufd	$245, (%rdx), %ymm2
-	vpmuludq	%ymm2, %ymm15, %ymm3
-	vpaddq	%ymm1, %ymm3, %ymm3
-	vpshufd	$245, %ymm15, %ymm6
-	vpmuludq	(%rdx), %ymm6, %ymm4
-	vpaddq	%ymm4, %ymm3, %ymm3
-	vpmuludq	32(%rdx), %ymm15, %ymm4
-	vpaddq	LOCAL(constants) + 288(%rip), %ymm4, %ymm4
-	vpmuludq	%ymm2, %ymm6, %ymm5
-	vpaddq	%ymm5, %ymm4, %ymm4
-	vmovdqu	32(%rsi), %ymm5
-	vpmuludq	(%rdx), %ymm5, %ymm14
-	vpsllq	$8, %ymm10, %ymm10
-	vpaddq	%ymm10, %ymm14, %ymm10
-	vpaddq	%ymm10, %ymm4, %ymm10
+	vmovdqu	(%rdx), %ymm8
+	vmovdqu	(%rsi), %ymm7
+	vpmuludq	%ymm7, %ymm8, %ymm12
+	vpshufd	$245, %ymm8, %ymm9
+	vpaddq	LOCAL(constants) + 96(%rip), %ymm12, %ymm12
+	vmovdqu	32(%rsi), %ymm0
+	vpmuludq	%ymm0, %ymm8, %ymm11
 	vpshufd	$245, 32(%rdx), %ymm4
-	vpmuludq	%ymm4, %ymm15, %ymm14
-	vpaddq	%ymm1, %ymm14, %ymm14
-	vpmuludq	32(%rdx), %ymm6, %ymm12
-	vpaddq	%ymm12, %ymm14, %ymm14
-	vpmuludq	%ymm2, %ymm5, %ymm12
-	vpshufd	$245, %ymm5, %ymm7
-	vpmuludq	(%rdx), %ymm7, %ymm8
-	vpaddq	%ymm8, %ymm12, %ymm12
-	vpaddq	%ymm11, %ymm3, %ymm11
-	vpand	%ymm1, %ymm11, %ymm3
-	vpsrlq	$28, %ymm11, %ymm11
-	vpsubq	%ymm3, %ymm1, %ymm8
-	vpsllq	$8, %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm12, %ymm12
-	vpaddq	%ymm12, %ymm14, %ymm14
-	vpmuludq	64(%rdx), %ymm15, %ymm12
-	vpaddq	LOCAL(constants) + 320(%rip), %ymm12, %ymm12
-	vpmuludq	%ymm4, %ymm6, %ymm8
-	vpaddq	%ymm8, %ymm12, %ymm12
-	vpmuludq	32(%rdx), %ymm5, %ymm8
-	vpmuludq	%ymm2, %ymm7, %ymm9
-	vpaddq	%ymm9, %ymm8, %ymm8
-	vmovdqu	64(%rsi), %ymm9
-	vpmuludq	(%rdx), %ymm9, %ymm13
-	vpaddq	%ymm13, %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm12, %ymm12
-	vpaddq	%ymm11, %ymm10, %ymm11
-	vpand	%ymm1, %ymm11, %ymm10
-	vpsrlq	$28, %ymm11, %ymm11
-	vpsubq	%ymm10, %ymm1, %ymm8
-	vpsllq	$8, %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm12, %ymm12
-	vpshufd	$245, 64(%rdx), %ymm8
-	vpmuludq	%ymm8, %ymm15, %ymm13
-	vpaddq	%ymm1, %ymm13, %ymm13
-	vmovdqu	%ymm8, (%rsp)
-	vpmuludq	64(%rdx), %ymm6, %ymm8
-	vpaddq	%ymm8, %ymm13, %ymm8
-	vpmuludq	%ymm4, %ymm5, %ymm13
-	vmovdqu	%ymm4, 32(%rsp)
-	vpmuludq	32(%rdx), %ymm7, %ymm4
-	vpaddq	%ymm4, %ymm13, %ymm4
-	vpmuludq	%ymm2, %ymm9, %ymm13
-	vpaddq	%ymm13, %ymm4, %ymm4
-	vpaddq	%ymm4, %ymm8, %ymm4
-	vpshufd	$245, %ymm9, %ymm8
-	vpaddq	%ymm11, %ymm14, %ymm11
-	vpand	%ymm1, %ymm11, %ymm14
-	vpsrlq	$28, %ymm11, %ymm11
-	vpsubq	%ymm14, %ymm1, %ymm13
-	vmovdqu	%ymm14, 64(%rsp)
-	vpmuludq	(%rdx), %ymm8, %ymm14
-	vpsllq	$8, %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm14, %ymm14
-	vpaddq	%ymm14, %ymm4, %ymm4
-	vpmuludq	96(%rdx), %ymm15, %ymm15
-	vpaddq	LOCAL(constants) + 128(%rip), %ymm15, %ymm15
-	vpmuludq	(%rsp), %ymm6, %ymm14
-	vpaddq	%ymm14, %ymm15, %ymm15
-	vpmuludq	64(%rdx), %ymm5, %ymm14
-	vpmuludq	32(%rsp), %ymm7, %ymm13
-	vpaddq	%ymm13, %ymm14, %ymm14
-	vpmuludq	32(%rdx), %ymm9, %ymm13
-	vpaddq	%ymm11, %ymm12, %ymm11
-	vpand	%ymm1, %ymm11, %ymm12
-	vpsrlq	$28, %ymm11, %ymm11
-	vmovdqu	%ymm12, 96(%rsp)
-	vpsubq	%ymm12, %ymm1, %ymm12
-	vpaddq	%ymm13, %ymm14, %ymm14
-	vpaddq	%ymm14, %ymm15, %ymm15
+	vpmuludq	32(%rdx), %ymm7, %ymm15
+	vpshufd	$245, %ymm7, %ymm1
+	vpmuludq	%ymm1, %ymm9, %ymm10
+	vpand	LOCAL(constants) + 96(%rip), %ymm12, %ymm5
+	vpshufd	$245, %ymm0, %ymm2
+	vpmuludq	%ymm9, %ymm0, %ymm13
+	vmovdqu	LOCAL(constants) + 96(%rip), %ymm3
+	vpsubq	%ymm5, %ymm3, %ymm6
 	vpmuludq	%ymm2, %ymm8, %ymm14
-	vmovdqu	96(%rsi), %ymm13
-	vpmuludq	(%rdx), %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm14, %ymm14
-	vpsllq	$24, %ymm0, %ymm0
-	vpaddq	%ymm0, %ymm14, %ymm0
-	vpaddq	%ymm0, %ymm15, %ymm15
-	vpsllq	$8, %ymm12, %ymm0
-	vpaddq	%ymm0, %ymm15, %ymm15
-	vpmuludq	96(%rdx), %ymm6, %ymm0
-	vpmuludq	(%rsp), %ymm5, %ymm6
-	vpaddq	%ymm6, %ymm0, %ymm0
-	vpmuludq	64(%rdx), %ymm7, %ymm6
-	vpaddq	%ymm6, %ymm0, %ymm0
-	vpmuludq	32(%rsp), %ymm9, %ymm6
-	vpaddq	%ymm11, %ymm4, %ymm11
-	vpand	%ymm1, %ymm11, %ymm4
-	vpsrlq	$28, %ymm11, %ymm11
-	vpsubq	%ymm4, %ymm1, %ymm14
-	vpmuludq	32(%rdx), %ymm8, %ymm12
-	vpaddq	%ymm12, %ymm6, %ymm6
-	vpmuludq	96(%rsi), %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm6, %ymm2
-	vpaddq	%ymm2, %ymm0, %ymm0
-	vpsllq	$24, %ymm3, %ymm2
-	vpsllq	$8, %ymm14, %ymm3
-	vpaddq	%ymm3, %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm0, %ymm0
-	vpmuludq	96(%rdx), %ymm5, %ymm2
-	vpmuludq	(%rsp), %ymm7, %ymm3
-	vpaddq	%ymm3, %ymm2, %ymm2
-	vpmuludq	64(%rdx), %ymm9, %ymm3
-	vpaddq	%ymm3, %ymm2, %ymm2
-	vpmuludq	32(%rsp), %ymm8, %ymm3
-	vmovdqu	96(%rsi), %ymm6
-	vpmuludq	32(%rdx), %ymm6, %ymm5
-	vpaddq	%ymm5, %ymm3, %ymm3
-	vpsllq	$24, %ymm10, %ymm10
-	vpaddq	%ymm10, %ymm3, %ymm10
-	vpaddq	%ymm11, %ymm15, %ymm15
-	vpand	%ymm1, %ymm15, %ymm11
-	vpsrlq	$28, %ymm15, %ymm15
-	vpsubq	%ymm11, %ymm1, %ymm1
-	vpaddq	%ymm10, %ymm2, %ymm10
-	vpsllq	$8, %ymm1, %ymm1
-	vpaddq	%ymm1, %ymm10, %ymm1
-	vpmuludq	96(%rdx), %ymm7, %ymm10
-	vpmuludq	(%rsp), %ymm9, %ymm2
-	vpaddq	%ymm2, %ymm10, %ymm10
-	vpmuludq	64(%rdx), %ymm8, %ymm2
-	vpaddq	%ymm2, %ymm10, %ymm10
-	vpmuludq	32(%rsp), %ymm6, %ymm2
-	vmovdqu	64(%rsp), %ymm3
-	vpsllq	$24, %ymm3, %ymm3
-	vpaddq	%ymm3, %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm10, %ymm10
-	vpmuludq	96(%rdx), %ymm9, %ymm2
-	vpaddq	%ymm15, %ymm0, %ymm15
-	vpsrlq	$28, %ymm15, %ymm0
-	vpmuludq	(%rsp), %ymm8, %ymm3
-	vpaddq	%ymm3, %ymm2, %ymm2
-	vpmuludq	64(%rdx), %ymm6, %ymm3
-	vpaddq	%ymm3, %ymm2, %ymm2
-	vmovdqu	96(%rsp), %ymm3
-	vpsllq	$24, %ymm3, %ymm3
-	vpaddq	%ymm3, %ymm2, %ymm2
-	vpmuludq	96(%rdx), %ymm8, %ymm3
-	vpmuludq	(%rsp), %ymm6, %ymm5
-	vpaddq	%ymm5, %ymm3, %ymm3
-	vpsllq	$24, %ymm4, %ymm4
-	vpaddq	%ymm4, %ymm3, %ymm3
-	vpaddq	%ymm0, %ymm1, %ymm0
-	vpsrlq	$28, %ymm0, %ymm1
-	vpmuludq	96(%rdx), %ymm6, %ymm6
-	vpsllq	$24, %ymm11, %ymm11
+	vpmuludq	%ymm8, %ymm1, %ymm8
+	vmovdqu	%ymm9, (%rsp)
+	vpmuludq	%ymm7, %ymm9, %ymm9
+	vpaddq	%ymm9, %ymm8, %ymm8
+	vpmuludq	%ymm4, %ymm7, %ymm9
+	vpsrlq	$28, %ymm12, %ymm12
+	vpaddq	%ymm12, %ymm3, %ymm12
+	vpaddq	%ymm9, %ymm3, %ymm9
+	vmovdqu	%ymm4, 32(%rsp)
+	vpmuludq	32(%rdx), %ymm0, %ymm4
+	vpaddq	LOCAL(constants) + 288(%rip), %ymm10, %ymm10
+	vpaddq	%ymm15, %ymm11, %ymm15
+	vpaddq	%ymm12, %ymm8, %ymm8
+	vpmuludq	64(%rdx), %ymm7, %ymm12
+	vpaddq	%ymm14, %ymm13, %ymm11
+	vpmuludq	32(%rdx), %ymm1, %ymm13
+	vpand	%ymm8, %ymm3, %ymm14
+	vpsllq	$8, %ymm6, %ymm6
+	vpsrlq	$28, %ymm8, %ymm8
+	vpaddq	%ymm10, %ymm15, %ymm15
+	vpaddq	%ymm8, %ymm15, %ymm8
+	vpsubq	%ymm14, %ymm3, %ymm15
+	vpsllq	$8, %ymm15, %ymm15
+	vpaddq	%ymm6, %ymm8, %ymm8
+	vpshufd	$245, 64(%rdx), %ymm10
+	vpmuludq	%ymm7, %ymm10, %ymm6
+	vmovdqu	%ymm14, 64(%rsp)
+	vpmuludq	(%rsp), %ymm2, %ymm14
+	vpsllq	$24, %ymm5, %ymm5
+	vmovdqu	%ymm10, 96(%rsp)
+	vpsrlq	$28, %ymm8, %ymm10
+	vpaddq	LOCAL(constants) + 128(%rip), %ymm5, %ymm5
+	vmovdqu	%ymm5, 128(%rsp)
+	vpmuludq	64(%rdx), %ymm1, %ymm5
+	vpaddq	%ymm11, %ymm9, %ymm9
+	vpaddq	%ymm5, %ymm3, %ymm11
 	vpaddq	%ymm11, %ymm6, %ymm11
-	vpsllq	$32, %ymm0, %ymm0
-	vpblendd	$85, %ymm15, %ymm0, %ymm15
-	vpand	LOCAL(constants) + 256(%rip), %ymm15, %ymm15
-	vpaddq	%ymm1, %ymm10, %ymm0
-	vpsrlq	$28, %ymm0, %ymm1
+	vmovdqu	64(%rsi), %ymm5
+	vpmuludq	32(%rdx), %ymm5, %ymm6
+	vpaddq	%ymm13, %ymm9, %ymm9
+	vpmuludq	96(%rdx), %ymm7, %ymm7
+	vpaddq	%ymm9, %ymm15, %ymm9
+	vpaddq	%ymm14, %ymm12, %ymm12
+	vpmuludq	32(%rsp), %ymm2, %ymm15
+	vpaddq	%ymm7, %ymm15, %ymm7
+	vpmuludq	(%rsp), %ymm5, %ymm15
+	vpmuludq	32(%rsp), %ymm0, %ymm13
+	vpaddq	%ymm13, %ymm15, %ymm15
+	vpand	%ymm3, %ymm8, %ymm8
+	vpaddq	%ymm10, %ymm9, %ymm9
+	vpmuludq	(%rdx), %ymm5, %ymm10
+	vpsrlq	$28, %ymm9, %ymm13
+	vpaddq	LOCAL(constants) + 320(%rip), %ymm12, %ymm12
+	vpsubq	%ymm8, %ymm3, %ymm14
+	vpaddq	%ymm15, %ymm11, %ymm11
+	vpmuludq	32(%rsp), %ymm1, %ymm15
+	vpaddq	%ymm12, %ymm15, %ymm15
+	vpsllq	$8, %ymm14, %ymm12
+	vpaddq	%ymm13, %ymm15, %ymm13
+	vpmuludq	96(%rdx), %ymm1, %ymm14
+	vpaddq	%ymm10, %ymm4, %ymm4
+	vpand	%ymm9, %ymm3, %ymm9
+	vmovdqu	96(%rsi), %ymm10
+	vpmuludq	(%rdx), %ymm10, %ymm15
+	vpaddq	%ymm4, %ymm12, %ymm4
+	vpaddq	%ymm6, %ymm15, %ymm12
+	vpmuludq	32(%rdx), %ymm2, %ymm6
+	vpmuludq	96(%rsp), %ymm1, %ymm1
+	vpmuludq	64(%rdx), %ymm0, %ymm15
+	vpaddq	%ymm6, %ymm11, %ymm11
+	vpshufd	$245, %ymm5, %ymm5
+	vpsubq	%ymm9, %ymm3, %ymm6
+	vpaddq	%ymm13, %ymm4, %ymm13
+	vpmuludq	(%rdx), %ymm5, %ymm4
+	vpaddq	%ymm4, %ymm11, %ymm11
+	vpsllq	$8, %ymm6, %ymm4
+	vpaddq	%ymm11, %ymm4, %ymm11
+	vpsrlq	$28, %ymm13, %ymm4
+	vpmuludq	(%rsp), %ymm5, %ymm6
+	vpaddq	%ymm7, %ymm6, %ymm7
+	vpmuludq	32(%rdx), %ymm5, %ymm6
+	vpsllq	$24, %ymm8, %ymm8
+	vpaddq	%ymm6, %ymm14, %ymm14
+	vpand	%ymm3, %ymm13, %ymm13
+	vpaddq	128(%rsp), %ymm15, %ymm6
+	vpaddq	%ymm1, %ymm12, %ymm12
+	vpaddq	%ymm11, %ymm4, %ymm11
+	vpsrlq	$28, %ymm11, %ymm4
+	vpaddq	%ymm12, %ymm7, %ymm7
+	vpmuludq	64(%rdx), %ymm2, %ymm12
+	vpaddq	%ymm6, %ymm7, %ymm7
+	vmovdqu	64(%rsi), %ymm1
+	vpmuludq	32(%rsp), %ymm1, %ymm6
+	vpsubq	%ymm13, %ymm3, %ymm15
+	vpsllq	$8, %ymm15, %ymm15
+	vpaddq	%ymm15, %ymm4, %ymm4
+	vpaddq	%ymm7, %ymm4, %ymm7
+	vpmuludq	(%rsp), %ymm10, %ymm4
+	vpmuludq	32(%rsp), %ymm5, %ymm15
+	vpaddq	%ymm15, %ymm8, %ymm8
+	vpmuludq	96(%rsp), %ymm2, %ymm15
+	vpaddq	%ymm4, %ymm6, %ymm4
+	vpaddq	%ymm12, %ymm14, %ymm12
+	vpsllq	$24, %ymm9, %ymm9
+	vpmuludq	64(%rdx), %ymm1, %ymm14
+	vpand	%ymm3, %ymm11, %ymm11
+	vpmuludq	96(%rsp), %ymm0, %ymm6
+	vpaddq	%ymm4, %ymm12, %ymm4
+	vpaddq	%ymm8, %ymm15, %ymm8
+	vpmuludq	64(%rdx), %ymm5, %ymm12
+	vpaddq	%ymm6, %ymm4, %ymm4
+	vpsrlq	$28, %ymm7, %ymm6
+	vmovdqu	64(%rsp), %ymm15
+	vpsllq	$24, %ymm15, %ymm15
+	vpaddq	%ymm6, %ymm4, %ymm4
+	vpaddq	%ymm14, %ymm8, %ymm8
+	vpmuludq	96(%rdx), %ymm0, %ymm0
+	vpmuludq	96(%rdx), %ymm2, %ymm2
+	vpaddq	%ymm9, %ymm12, %ymm9
+	vpmuludq	32(%rdx), %ymm10, %ymm12
+	vpaddq	%ymm0, %ymm12, %ymm0
+	vpaddq	%ymm2, %ymm9, %ymm9
+	vpsubq	%ymm11, %ymm3, %ymm12
+	vpsllq	$8, %ymm12, %ymm12
+	vpand	%ymm7, %ymm3, %ymm7
+	vpsubq	%ymm7, %ymm3, %ymm2
+	vpsllq	$8, %ymm2, %ymm2
+	vpmuludq	32(%rsp), %ymm10, %ymm14
+	vpaddq	%ymm0, %ymm8, %ymm8
+	vpaddq	%ymm2, %ymm8, %ymm8
+	vpmuludq	96(%rsp), %ymm1, %ymm0
+	vpaddq	%ymm12, %ymm15, %ymm12
+	vpaddq	%ymm12, %ymm4, %ymm4
+	vpsrlq	$28, %ymm4, %ymm12
+	vpaddq	%ymm9, %ymm14, %ymm9
+	vpmuludq	64(%rdx), %ymm10, %ymm2
+	vpmuludq	96(%rdx), %ymm1, %ymm1
 	vpaddq	%ymm1, %ymm2, %ymm1
-	vpsrlq	$28, %ymm1, %ymm10
-	vpsllq	$32, %ymm1, %ymm1
-	vpblendd	$85, %ymm0, %ymm1, %ymm0
-	vpand	LOCAL(constants) + 256(%rip), %ymm0, %ymm0
-	vpaddq	%ymm10, %ymm3, %ymm1
-	vpsrlq	$28, %ymm1, %ymm10
-	vpaddq	%ymm10, %ymm11, %ymm11
-	vpsrlq	$28, %ymm11, %ymm10
-	vpsllq	$32, %ymm11, %ymm11
-	vpblendd	$85, %ymm1, %ymm11, %ymm11
-	vpand	LOCAL(constants) + 256(%rip), %ymm11, %ymm11
-	vmovdqu	%ymm15, (%rdi)
-	vmovdqu	%ymm0, 32(%rdi)
-	vmovdqu	%ymm11, 64(%rdi)
-	vmovdqu	%ymm10, 96(%rdi)
+	vpsllq	$24, %ymm7, %ymm7
+	vpaddq	%ymm12, %ymm8, %ymm8
+	vpmuludq	96(%rsp), %ymm5, %ymm12
+	vpsllq	$24, %ymm13, %ymm13
+	vpaddq	%ymm12, %ymm13, %ymm12
+	vpmuludq	96(%rsp), %ymm10, %ymm15
+	vpaddq	%ymm9, %ymm0, %ymm9
+	vpsllq	$24, %ymm11, %ymm0
+	vpaddq	%ymm15, %ymm0, %ymm0
+	vpmuludq	96(%rdx), %ymm10, %ymm11
+	vpaddq	%ymm11, %ymm7, %ymm7
+	vpaddq	%ymm1, %ymm12, %ymm12
+	vpsrlq	$28, %ymm8, %ymm11
+	vpaddq	%ymm9, %ymm11, %ymm9
+	vpmuludq	96(%rdx), %ymm5, %ymm11
+	vpsrlq	$28, %ymm9, %ymm15
+	vpsllq	$32, %ymm8, %ymm8
+	vpaddq	%ymm11, %ymm0, %ymm0
+	vpblendd	$85, %ymm4, %ymm8, %ymm8
+	vpand	LOCAL(constants) + 256(%rip), %ymm8, %ymm8
+	vpaddq	%ymm15, %ymm12, %ymm12
+	vpsrlq	$28, %ymm12, %ymm11
+	vpaddq	%ymm11, %ymm0, %ymm0
+	vpsrlq	$28, %ymm0, %ymm11
+	vpaddq	%ymm11, %ymm7, %ymm7
+	vpsllq	$32, %ymm7, %ymm11
+	vpsllq	$32, %ymm12, %ymm12
+	vpblendd	$85, %ymm9, %ymm12, %ymm12
+	vpblendd	$85, %ymm0, %ymm11, %ymm9
+	vmovdqu	%ymm8, (%rdi)
+	vpand	LOCAL(constants) + 256(%rip), %ymm12, %ymm8
+	vmovdqu	%ymm8, 32(%rdi)
+	vpsrlq	$28, %ymm7, %ymm8
+	vmovdqu	%ymm8, 96(%rdi)
+	vpand	LOCAL(constants) + 256(%rip), %ymm9, %ymm8
+	vmovdqu	%ymm8, 64(%rdi)
 	addq	$128, %rdi
 	addq	$128, %rsi
 	addq	$128, %rdx
@@ -240,156 +241,153 @@ LOCAL(loop13):
 	cmpq	$1, %r8
 	jne 	LOCAL(loop11)
 LOCAL(loop12):
-	vmovdqu	(%rsi), %ymm15
-	vpmuludq	%ymm15, %ymm15, %ymm11
-	vpaddq	LOCAL(constants) + 96(%rip), %ymm11, %ymm11
-	vpand	LOCAL(constants) + 96(%rip), %ymm11, %ymm0
-	vpsrlq	$28, %ymm11, %ymm11
+	vmovdqu	(%rsi), %ymm8
+	vpaddd	%ymm8, %ymm8, %ymm7
+	vpmuludq	%ymm8, %ymm8, %ymm12
+	vpaddq	LOCAL(constants) + 96(%rip), %ymm12, %ymm12
+	vmovdqu	32(%rsi), %ymm9
+	vpmuludq	%ymm9, %ymm9, %ymm0
+	vpand	LOCAL(constants) + 96(%rip), %ymm12, %ymm11
+	vpsrlq	$32, %ymm8, %ymm4
+	vpshufd	$245, %ymm8, %ymm8
+	vpmuludq	%ymm8, %ymm8, %ymm15
+	vpmuludq	%ymm7, %ymm8, %ymm8
 	vmovdqu	LOCAL(constants) + 96(%rip), %ymm1
-	vpsubq	%ymm0, %ymm1, %ymm10
-	vpaddd	%ymm15, %ymm15, %ymm2
-	vpshufd	$245, %ymm15, %ymm3
-	vpmuludq	%ymm3, %ymm2, %ymm6
-	vpaddq	%ymm1, %ymm6, %ymm6
-	vpmuludq	32(%rsi), %ymm2, %ymm4
-	vpaddq	LOCAL(constants) + 288(%rip), %ymm4, %ymm4
-	vpmuludq	%ymm3, %ymm3, %ymm3
-	vpaddq	%ymm3, %ymm4, %ymm3
+	vpsubq	%ymm11, %ymm1, %ymm10
+	vpmuludq	%ymm7, %ymm9, %ymm5
+	vpaddq	%ymm1, %ymm8, %ymm8
+	vpaddq	LOCAL(constants) + 288(%rip), %ymm15, %ymm15
+	vpsrlq	$28, %ymm12, %ymm12
 	vpsllq	$8, %ymm10, %ymm10
-	vpaddq	%ymm10, %ymm3, %ymm10
-	vpshufd	$245, 32(%rsi), %ymm3
-	vpmuludq	%ymm3, %ymm2, %ymm4
-	vpaddq	%ymm1, %ymm4, %ymm4
-	vpsrlq	$32, %ymm15, %ymm15
-	vpmuludq	64(%rsi), %ymm2, %ymm5
+	vpaddq	%ymm8, %ymm12, %ymm8
+	vpsrlq	$28, %ymm8, %ymm12
+	vpaddq	%ymm5, %ymm15, %ymm15
+	vpand	%ymm1, %ymm8, %ymm8
+	vpsubq	%ymm8, %ymm1, %ymm5
+	vpaddq	%ymm10, %ymm15, %ymm15
+	vpshufd	$245, %ymm9, %ymm10
+	vpaddq	%ymm4, %ymm4, %ymm4
+	vpmuludq	%ymm10, %ymm7, %ymm2
+	vpmuludq	%ymm4, %ymm9, %ymm13
+	vpaddq	%ymm12, %ymm15, %ymm12
+	vpaddq	%ymm1, %ymm2, %ymm15
+	vpaddq	%ymm13, %ymm15, %ymm15
+	vpsllq	$8, %ymm5, %ymm5
+	vpaddq	%ymm5, %ymm15, %ymm15
+	vpmuludq	64(%rsi), %ymm7, %ymm5
+	vpsrlq	$28, %ymm12, %ymm2
+	vpaddq	%ymm2, %ymm15, %ymm15
+	vpmuludq	%ymm10, %ymm4, %ymm2
+	vpand	%ymm12, %ymm1, %ymm12
 	vpaddq	LOCAL(constants) + 320(%rip), %ymm5, %ymm5
-	vmovdqu	32(%rsi), %ymm14
-	vpmuludq	%ymm14, %ymm14, %ymm12
-	vpaddq	%ymm11, %ymm6, %ymm11
-	vpand	%ymm1, %ymm11, %ymm6
-	vpsrlq	$28, %ymm11, %ymm11
-	vpsubq	%ymm6, %ymm1, %ymm7
-	vpsllq	$8, %ymm7, %ymm7
-	vpshufd	$245, 64(%rsi), %ymm8
-	vpmuludq	%ymm8, %ymm2, %ymm9
-	vpaddq	%ymm1, %ymm9, %ymm9
-	vpaddq	%ymm11, %ymm10, %ymm11
-	vpand	%ymm1, %ymm11, %ymm10
-	vpsrlq	$28, %ymm11, %ymm11
-	vpsubq	%ymm10, %ymm1, %ymm13
-	vpsllq	$8, %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm12, %ymm12
-	vpaddd	%ymm14, %ymm14, %ymm13
-	vpmuludq	%ymm3, %ymm13, %ymm14
-	vpaddq	%ymm15, %ymm15, %ymm15
-	vmovdqu	%ymm8, (%rsp)
-	vpmuludq	32(%rsi), %ymm15, %ymm8
-	vpaddq	%ymm8, %ymm4, %ymm4
-	vpaddq	%ymm7, %ymm4, %ymm4
-	vpmuludq	%ymm3, %ymm15, %ymm7
-	vpaddq	%ymm7, %ymm5, %ymm5
-	vpaddq	%ymm12, %ymm5, %ymm5
-	vpmuludq	64(%rsi), %ymm15, %ymm12
-	vpaddq	%ymm12, %ymm9, %ymm12
-	vpmuludq	96(%rsi), %ymm2, %ymm2
-	vpaddq	LOCAL(constants) + 128(%rip), %ymm2, %ymm2
-	vpaddq	%ymm11, %ymm4, %ymm11
-	vpand	%ymm1, %ymm11, %ymm4
-	vpsrlq	$28, %ymm11, %ymm11
-	vpsubq	%ymm4, %ymm1, %ymm7
-	vpsllq	$8, %ymm7, %ymm7
-	vpaddq	%ymm7, %ymm14, %ymm14
-	vpaddq	%ymm14, %ymm12, %ymm14
-	vpmuludq	(%rsp), %ymm15, %ymm12
-	vpaddq	%ymm12, %ymm2, %ymm2
-	vpmuludq	64(%rsi), %ymm13, %ymm12
-	vpmuludq	%ymm3, %ymm3, %ymm3
-	vpaddq	%ymm3, %ymm12, %ymm3
-	vpsllq	$24, %ymm0, %ymm0
-	vpaddq	%ymm0, %ymm3, %ymm0
+	vpaddq	%ymm5, %ymm0, %ymm0
+	vpshufd	$245, 64(%rsi), %ymm5
+	vpmuludq	%ymm7, %ymm5, %ymm13
+	vpmuludq	64(%rsi), %ymm4, %ymm3
+	vpaddq	%ymm13, %ymm3, %ymm13
 	vpaddq	%ymm0, %ymm2, %ymm0
-	vpaddq	%ymm11, %ymm5, %ymm11
-	vpand	%ymm1, %ymm11, %ymm2
-	vpsrlq	$28, %ymm11, %ymm11
-	vpsubq	%ymm2, %ymm1, %ymm3
+	vpsubq	%ymm12, %ymm1, %ymm2
+	vpsllq	$8, %ymm2, %ymm2
+	vpaddq	%ymm2, %ymm0, %ymm0
+	vpsrlq	$28, %ymm15, %ymm2
+	vpaddq	%ymm2, %ymm0, %ymm0
+	vpaddd	%ymm9, %ymm9, %ymm2
+	vpmuludq	%ymm2, %ymm10, %ymm3
+	vpand	%ymm1, %ymm15, %ymm15
+	vpaddq	%ymm3, %ymm13, %ymm13
+	vpsubq	%ymm15, %ymm1, %ymm3
+	vpmuludq	96(%rsi), %ymm7, %ymm7
+	vpsrlq	$28, %ymm0, %ymm6
+	vpaddq	%ymm1, %ymm13, %ymm13
+	vpand	%ymm0, %ymm1, %ymm0
+	vpsubq	%ymm0, %ymm1, %ymm14
 	vpsllq	$8, %ymm3, %ymm3
-	vpaddq	%ymm3, %ymm0, %ymm0
-	vpmuludq	96(%rsi), %ymm15, %ymm15
-	vpmuludq	(%rsp), %ymm13, %ymm3
-	vpaddq	%ymm3, %ymm15, %ymm15
-	vmovdqu	32(%rsi), %ymm3
-	vpsrlq	$32, %ymm3, %ymm3
-	vpsllq	$24, %ymm6, %ymm6
-	vpaddq	%ymm11, %ymm14, %ymm11
-	vpand	%ymm1, %ymm11, %ymm5
-	vpsrlq	$28, %ymm11, %ymm11
-	vpsubq	%ymm5, %ymm1, %ymm14
-	vpsllq	$8, %ymm14, %ymm14
-	vpaddq	%ymm14, %ymm6, %ymm6
-	vpmuludq	96(%rsi), %ymm13, %ymm14
-	vmovdqu	64(%rsi), %ymm12
-	vpmuludq	%ymm12, %ymm12, %ymm7
-	vpsllq	$24, %ymm10, %ymm10
-	vpaddd	%ymm12, %ymm12, %ymm8
-	vpaddq	%ymm11, %ymm0, %ymm11
-	vpand	%ymm1, %ymm11, %ymm0
-	vpsrlq	$28, %ymm11, %ymm11
-	vpsubq	%ymm0, %ymm1, %ymm1
+	vpaddq	%ymm13, %ymm6, %ymm13
+	vpaddq	%ymm3, %ymm13, %ymm13
+	vpsrlq	$28, %ymm13, %ymm3
+	vpsrlq	$32, %ymm9, %ymm9
+	vpmuludq	%ymm10, %ymm10, %ymm10
+	vpmuludq	64(%rsi), %ymm2, %ymm6
+	vpaddq	%ymm6, %ymm7, %ymm7
+	vpsllq	$24, %ymm11, %ymm11
+	vpmuludq	%ymm4, %ymm5, %ymm6
+	vpaddq	LOCAL(constants) + 128(%rip), %ymm11, %ymm11
+	vpaddq	%ymm11, %ymm6, %ymm11
+	vpaddq	%ymm11, %ymm7, %ymm7
+	vpsllq	$8, %ymm14, %ymm11
+	vpaddq	%ymm7, %ymm10, %ymm7
+	vpaddq	%ymm11, %ymm7, %ymm7
+	vpaddq	%ymm7, %ymm3, %ymm7
+	vpand	%ymm1, %ymm7, %ymm11
+	vpsubq	%ymm11, %ymm1, %ymm10
+	vpsllq	$8, %ymm10, %ymm10
+	vpmuludq	96(%rsi), %ymm4, %ymm4
+	vpmuludq	%ymm5, %ymm2, %ymm3
+	vpsllq	$24, %ymm8, %ymm8
+	vpaddq	%ymm8, %ymm4, %ymm8
+	vpaddq	%ymm8, %ymm3, %ymm8
+	vpsllq	$24, %ymm12, %ymm12
+	vpand	%ymm1, %ymm13, %ymm4
+	vpsubq	%ymm4, %ymm1, %ymm1
+	vpaddq	%ymm9, %ymm9, %ymm9
+	vpmuludq	64(%rsi), %ymm9, %ymm13
+	vpmuludq	%ymm5, %ymm9, %ymm3
 	vpsllq	$8, %ymm1, %ymm1
-	vpaddq	%ymm1, %ymm10, %ymm1
-	vpmuludq	(%rsp), %ymm8, %ymm10
-	vpsllq	$24, %ymm4, %ymm4
-	vpmuludq	96(%rsi), %ymm8, %ymm8
-	vpaddq	%ymm3, %ymm3, %ymm3
-	vpmuludq	%ymm12, %ymm3, %ymm9
-	vpaddq	%ymm9, %ymm15, %ymm15
-	vpaddq	%ymm6, %ymm15, %ymm15
-	vpmuludq	(%rsp), %ymm3, %ymm6
-	vpaddq	%ymm6, %ymm14, %ymm6
-	vpaddq	%ymm7, %ymm6, %ymm6
-	vpaddq	%ymm1, %ymm6, %ymm1
-	vpmuludq	96(%rsi), %ymm3, %ymm3
-	vpaddq	%ymm10, %ymm3, %ymm10
-	vpaddq	%ymm4, %ymm10, %ymm10
-	vmovdqu	(%rsp), %ymm3
-	vpmuludq	%ymm3, %ymm3, %ymm3
-	vpaddq	%ymm3, %ymm8, %ymm3
-	vpsllq	$24, %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm3, %ymm2
-	vpaddq	%ymm11, %ymm15, %ymm15
-	vpsrlq	$28, %ymm15, %ymm11
-	vpsrlq	$32, %ymm12, %ymm3
-	vpsllq	$24, %ymm5, %ymm6
-	vmovdqu	96(%rsi), %ymm4
-	vpmuludq	%ymm4, %ymm4, %ymm5
+	vpsrlq	$28, %ymm7, %ymm7
+	vpaddq	%ymm13, %ymm8, %ymm8
+	vmovdqu	64(%rsi), %ymm13
+	vpaddd	%ymm13, %ymm13, %ymm6
+	vpaddq	%ymm1, %ymm8, %ymm8
+	vpaddq	%ymm7, %ymm8, %ymm8
+	vpaddq	%ymm3, %ymm12, %ymm7
+	vpmuludq	96(%rsi), %ymm2, %ymm12
+	vpmuludq	%ymm13, %ymm13, %ymm1
+	vpaddq	%ymm12, %ymm1, %ymm12
+	vpmuludq	%ymm5, %ymm5, %ymm1
 	vpsllq	$24, %ymm0, %ymm0
-	vpaddq	%ymm0, %ymm5, %ymm0
-	vpaddq	%ymm11, %ymm1, %ymm11
-	vpsrlq	$28, %ymm11, %ymm1
-	vpsllq	$32, %ymm11, %ymm11
-	vpblendd	$85, %ymm15, %ymm11, %ymm15
-	vpand	LOCAL(constants) + 256(%rip), %ymm15, %ymm15
-	vpaddq	%ymm1, %ymm10, %ymm11
-	vpsrlq	$28, %ymm11, %ymm1
-	vpaddq	%ymm1, %ymm2, %ymm1
-	vpsrlq	$28, %ymm1, %ymm10
-	vpsllq	$32, %ymm1, %ymm1
-	vpblendd	$85, %ymm11, %ymm1, %ymm11
-	vpand	LOCAL(constants) + 256(%rip), %ymm11, %ymm11
-	vpaddq	%ymm3, %ymm3, %ymm1
-	vpmuludq	%ymm4, %ymm1, %ymm1
-	vpaddq	%ymm6, %ymm1, %ymm1
-	vpaddq	%ymm10, %ymm1, %ymm1
-	vpsrlq	$28, %ymm1, %ymm10
-	vpaddq	%ymm10, %ymm0, %ymm0
-	vpsrlq	$28, %ymm0, %ymm10
-	vpsllq	$32, %ymm0, %ymm0
-	vpblendd	$85, %ymm1, %ymm0, %ymm0
-	vpand	LOCAL(constants) + 256(%rip), %ymm0, %ymm0
-	vmovdqu	%ymm15, (%rdi)
-	vmovdqu	%ymm11, 32(%rdi)
-	vmovdqu	%ymm0, 64(%rdi)
-	vmovdqu	%ymm10, 96(%rdi)
+	vpaddq	%ymm0, %ymm1, %ymm0
+	vpaddq	%ymm12, %ymm7, %ymm7
+	vpaddq	%ymm10, %ymm7, %ymm7
+	vpsrlq	$28, %ymm8, %ymm12
+	vpaddq	%ymm12, %ymm7, %ymm7
+	vpmuludq	96(%rsi), %ymm6, %ymm12
+	vpsllq	$24, %ymm4, %ymm4
+	vpmuludq	%ymm6, %ymm5, %ymm1
+	vpsrlq	$28, %ymm7, %ymm10
+	vpsrlq	$32, %ymm13, %ymm5
+	vpaddq	%ymm5, %ymm5, %ymm5
+	vpmuludq	96(%rsi), %ymm9, %ymm9
+	vpaddq	%ymm0, %ymm12, %ymm12
+	vpsllq	$24, %ymm15, %ymm0
+	vpaddq	%ymm1, %ymm9, %ymm9
+	vpaddq	%ymm9, %ymm0, %ymm9
+	vpaddq	%ymm9, %ymm10, %ymm9
+	vpsrlq	$28, %ymm9, %ymm0
+	vpaddq	%ymm0, %ymm12, %ymm12
+	vpmuludq	96(%rsi), %ymm5, %ymm0
+	vpsllq	$32, %ymm7, %ymm7
+	vmovdqu	96(%rsi), %ymm15
+	vpmuludq	%ymm15, %ymm15, %ymm15
+	vpsrlq	$28, %ymm12, %ymm1
+	vpsllq	$24, %ymm11, %ymm11
+	vpaddq	%ymm4, %ymm0, %ymm0
+	vpaddq	%ymm0, %ymm1, %ymm0
+	vpblendd	$85, %ymm8, %ymm7, %ymm8
+	vpand	LOCAL(constants) + 256(%rip), %ymm8, %ymm8
+	vpsrlq	$28, %ymm0, %ymm7
+	vmovdqu	%ymm8, (%rdi)
+	vpsllq	$32, %ymm12, %ymm8
+	vpblendd	$85, %ymm9, %ymm8, %ymm8
+	vpaddq	%ymm11, %ymm15, %ymm12
+	vpaddq	%ymm7, %ymm12, %ymm7
+	vpsrlq	$28, %ymm7, %ymm12
+	vpsllq	$32, %ymm7, %ymm7
+	vpblendd	$85, %ymm0, %ymm7, %ymm7
+	vpand	LOCAL(constants) + 256(%rip), %ymm8, %ymm8
+	vmovdqu	%ymm8, 32(%rdi)
+	vpand	LOCAL(constants) + 256(%rip), %ymm7, %ymm8
+	vmovdqu	%ymm12, 96(%rdi)
+	vmovdqu	%ymm8, 64(%rdi)
 	addq	$128, %rdi
 	addq	$128, %rsi
 	decq	%rcx
@@ -398,60 +396,60 @@ LOCAL(loop11):
 	cmpq	$2, %r8
 	jne 	LOCAL(loop9)
 LOCAL(loop10):
-	vmovdqu	96(%rsi), %ymm15
-	vpaddd	96(%rdx), %ymm15, %ymm15
-	vpand	LOCAL(constants) + 128(%rip), %ymm15, %ymm11
-	vpand	LOCAL(constants) + 64(%rip), %ymm15, %ymm15
-	vpsrlq	$24, %ymm15, %ymm15
-	vmovdqu	(%rsi), %ymm0
-	vpaddd	(%rdx), %ymm0, %ymm1
-	vpaddd	%ymm15, %ymm1, %ymm1
-	vpand	LOCAL(constants) + 64(%rip), %ymm1, %ymm10
-	vpsrlq	$28, %ymm10, %ymm10
-	vpsrlq	$32, %ymm0, %ymm0
-	vmovdqu	(%rdx), %ymm2
-	vpsrlq	$32, %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm0, %ymm0
-	vpaddq	%ymm10, %ymm0, %ymm0
-	vpsrlq	$28, %ymm0, %ymm10
-	vmovdqu	32(%rsi), %ymm2
-	vpaddd	32(%rdx), %ymm2, %ymm3
-	vpsllq	$8, %ymm15, %ymm15
-	vpaddd	%ymm15, %ymm3, %ymm15
-	vpaddd	%ymm10, %ymm15, %ymm15
-	vpand	LOCAL(constants) + 64(%rip), %ymm15, %ymm10
-	vpsrlq	$28, %ymm10, %ymm10
-	vpsrlq	$32, %ymm2, %ymm2
-	vmovdqu	32(%rdx), %ymm3
-	vpsrlq	$32, %ymm3, %ymm3
-	vpaddq	%ymm3, %ymm2, %ymm2
-	vpaddq	%ymm10, %ymm2, %ymm10
-	vpsrlq	$28, %ymm10, %ymm2
-	vmovdqu	64(%rsi), %ymm3
-	vpaddd	64(%rdx), %ymm3, %ymm6
-	vpaddd	%ymm2, %ymm6, %ymm2
-	vpand	LOCAL(constants) + 64(%rip), %ymm2, %ymm6
-	vpsrlq	$28, %ymm6, %ymm6
-	vpsrlq	$32, %ymm3, %ymm3
-	vmovdqu	64(%rdx), %ymm4
+	vmovdqu	96(%rsi), %ymm8
+	vpaddd	96(%rdx), %ymm8, %ymm8
+	vpand	LOCAL(constants) + 128(%rip), %ymm8, %ymm7
+	vpand	LOCAL(constants) + 64(%rip), %ymm8, %ymm8
+	vpsrlq	$24, %ymm8, %ymm8
+	vmovdqu	(%rsi), %ymm12
+	vpaddd	(%rdx), %ymm12, %ymm9
+	vpaddd	%ymm8, %ymm9, %ymm9
+	vpand	LOCAL(constants) + 64(%rip), %ymm9, %ymm0
+	vpsrlq	$28, %ymm0, %ymm0
+	vpsrlq	$32, %ymm12, %ymm12
+	vmovdqu	(%rdx), %ymm11
+	vpsrlq	$32, %ymm11, %ymm11
+	vpaddq	%ymm11, %ymm12, %ymm12
+	vpaddq	%ymm0, %ymm12, %ymm12
+	vpsrlq	$28, %ymm12, %ymm0
+	vmovdqu	32(%rsi), %ymm11
+	vpaddd	32(%rdx), %ymm11, %ymm4
+	vpsllq	$8, %ymm8, %ymm8
+	vpaddd	%ymm8, %ymm4, %ymm8
+	vpaddd	%ymm0, %ymm8, %ymm8
+	vpand	LOCAL(constants) + 64(%rip), %ymm8, %ymm0
+	vpsrlq	$28, %ymm0, %ymm0
+	vpsrlq	$32, %ymm11, %ymm11
+	vmovdqu	32(%rdx), %ymm4
 	vpsrlq	$32, %ymm4, %ymm4
-	vpaddq	%ymm4, %ymm3, %ymm3
-	vpaddq	%ymm6, %ymm3, %ymm3
-	vpsrlq	$28, %ymm3, %ymm6
-	vpaddq	%ymm6, %ymm11, %ymm11
-	vpsllq	$32, %ymm0, %ymm0
-	vpblendd	$85, %ymm1, %ymm0, %ymm0
-	vpand	LOCAL(constants) + 256(%rip), %ymm0, %ymm0
-	vpsllq	$32, %ymm10, %ymm1
-	vpblendd	$85, %ymm15, %ymm1, %ymm15
-	vpand	LOCAL(constants) + 256(%rip), %ymm15, %ymm15
-	vpsllq	$32, %ymm3, %ymm1
-	vpblendd	$85, %ymm2, %ymm1, %ymm1
-	vpand	LOCAL(constants) + 256(%rip), %ymm1, %ymm1
-	vmovdqu	%ymm0, (%rdi)
-	vmovdqu	%ymm15, 32(%rdi)
-	vmovdqu	%ymm1, 64(%rdi)
-	vmovdqu	%ymm11, 96(%rdi)
+	vpaddq	%ymm4, %ymm11, %ymm11
+	vpaddq	%ymm0, %ymm11, %ymm0
+	vpsrlq	$28, %ymm0, %ymm11
+	vmovdqu	64(%rsi), %ymm4
+	vpaddd	64(%rdx), %ymm4, %ymm15
+	vpaddd	%ymm11, %ymm15, %ymm11
+	vpand	LOCAL(constants) + 64(%rip), %ymm11, %ymm15
+	vpsrlq	$28, %ymm15, %ymm15
+	vpsrlq	$32, %ymm4, %ymm4
+	vmovdqu	64(%rdx), %ymm1
+	vpsrlq	$32, %ymm1, %ymm1
+	vpaddq	%ymm1, %ymm4, %ymm4
+	vpaddq	%ymm15, %ymm4, %ymm4
+	vpsrlq	$28, %ymm4, %ymm15
+	vpaddq	%ymm15, %ymm7, %ymm7
+	vpsllq	$32, %ymm12, %ymm12
+	vpblendd	$85, %ymm9, %ymm12, %ymm12
+	vpand	LOCAL(constants) + 256(%rip), %ymm12, %ymm12
+	vpsllq	$32, %ymm0, %ymm9
+	vpblendd	$85, %ymm8, %ymm9, %ymm8
+	vpand	LOCAL(constants) + 256(%rip), %ymm8, %ymm8
+	vpsllq	$32, %ymm4, %ymm9
+	vpblendd	$85, %ymm11, %ymm9, %ymm9
+	vpand	LOCAL(constants) + 256(%rip), %ymm9, %ymm9
+	vmovdqu	%ymm12, (%rdi)
+	vmovdqu	%ymm8, 32(%rdi)
+	vmovdqu	%ymm9, 64(%rdi)
+	vmovdqu	%ymm7, 96(%rdi)
 	addq	$128, %rdi
 	addq	$128, %rsi
 	addq	$128, %rdx
@@ -461,74 +459,74 @@ LOCAL(loop9):
 	cmpq	$3, %r8
 	jne 	LOCAL(loop7)
 LOCAL(loop8):
-	vmovdqu	(%rdx), %ymm15
-	vpand	LOCAL(constants) + 64(%rip), %ymm15, %ymm11
-	vmovdqu	LOCAL(constants) + 352(%rip), %ymm0
-	vpsubq	%ymm11, %ymm0, %ymm11
-	vpsrlq	$32, %ymm15, %ymm15
-	vpsubq	%ymm15, %ymm0, %ymm15
-	vmovdqu	32(%rdx), %ymm1
-	vpand	LOCAL(constants) + 64(%rip), %ymm1, %ymm10
-	vmovdqu	LOCAL(constants) + 416(%rip), %ymm2
-	vpsubq	%ymm10, %ymm2, %ymm10
-	vpsrlq	$32, %ymm1, %ymm1
-	vpsubq	%ymm1, %ymm0, %ymm1
-	vmovdqu	64(%rdx), %ymm2
-	vpand	LOCAL(constants) + 64(%rip), %ymm2, %ymm3
-	vpsubq	%ymm3, %ymm0, %ymm3
-	vpsrlq	$32, %ymm2, %ymm2
-	vpsubq	%ymm2, %ymm0, %ymm0
-	vmovdqu	96(%rdx), %ymm2
-	vpand	LOCAL(constants) + 64(%rip), %ymm2, %ymm2
-	vmovdqu	LOCAL(constants) + 384(%rip), %ymm6
-	vpsubq	%ymm2, %ymm6, %ymm2
-	vpaddd	96(%rsi), %ymm2, %ymm2
-	vpand	LOCAL(constants) + 128(%rip), %ymm2, %ymm6
-	vpand	LOCAL(constants) + 64(%rip), %ymm2, %ymm2
-	vpsrlq	$24, %ymm2, %ymm2
-	vpaddd	(%rsi), %ymm11, %ymm11
-	vpaddd	%ymm2, %ymm11, %ymm11
+	vmovdqu	(%rdx), %ymm8
+	vpand	LOCAL(constants) + 64(%rip), %ymm8, %ymm7
+	vmovdqu	LOCAL(constants) + 352(%rip), %ymm12
+	vpsubq	%ymm7, %ymm12, %ymm7
+	vpsrlq	$32, %ymm8, %ymm8
+	vpsubq	%ymm8, %ymm12, %ymm8
+	vmovdqu	32(%rdx), %ymm9
+	vpand	LOCAL(constants) + 64(%rip), %ymm9, %ymm0
+	vmovdqu	LOCAL(constants) + 416(%rip), %ymm11
+	vpsubq	%ymm0, %ymm11, %ymm0
+	vpsrlq	$32, %ymm9, %ymm9
+	vpsubq	%ymm9, %ymm12, %ymm9
+	vmovdqu	64(%rdx), %ymm11
 	vpand	LOCAL(constants) + 64(%rip), %ymm11, %ymm4
+	vpsubq	%ymm4, %ymm12, %ymm4
+	vpsrlq	$32, %ymm11, %ymm11
+	vpsubq	%ymm11, %ymm12, %ymm12
+	vmovdqu	96(%rdx), %ymm11
+	vpand	LOCAL(constants) + 64(%rip), %ymm11, %ymm11
+	vmovdqu	LOCAL(constants) + 384(%rip), %ymm15
+	vpsubq	%ymm11, %ymm15, %ymm11
+	vpaddd	96(%rsi), %ymm11, %ymm15
+	vpand	LOCAL(constants) + 128(%rip), %ymm15, %ymm11
+	vpand	LOCAL(constants) + 64(%rip), %ymm15, %ymm15
+	vpsrlq	$24, %ymm15, %ymm15
+	vpaddd	(%rsi), %ymm7, %ymm7
+	vpaddd	%ymm15, %ymm7, %ymm7
+	vpand	LOCAL(constants) + 64(%rip), %ymm7, %ymm1
+	vpsrlq	$28, %ymm1, %ymm1
+	vmovdqu	(%rsi), %ymm10
+	vpsrlq	$32, %ymm10, %ymm10
+	vpaddq	%ymm8, %ymm10, %ymm8
+	vpaddq	%ymm1, %ymm8, %ymm8
+	vpsrlq	$28, %ymm8, %ymm1
+	vpaddd	32(%rsi), %ymm0, %ymm0
+	vpsllq	$8, %ymm15, %ymm15
+	vpaddd	%ymm15, %ymm0, %ymm0
+	vpaddd	%ymm1, %ymm0, %ymm0
+	vpand	LOCAL(constants) + 64(%rip), %ymm0, %ymm15
+	vpsrlq	$28, %ymm15, %ymm15
+	vmovdqu	32(%rsi), %ymm1
+	vpsrlq	$32, %ymm1, %ymm1
+	vpaddq	%ymm9, %ymm1, %ymm9
+	vpaddq	%ymm15, %ymm9, %ymm9
+	vpsrlq	$28, %ymm9, %ymm15
+	vpaddd	64(%rsi), %ymm4, %ymm4
+	vpaddd	%ymm15, %ymm4, %ymm15
+	vpand	LOCAL(constants) + 64(%rip), %ymm15, %ymm4
 	vpsrlq	$28, %ymm4, %ymm4
-	vmovdqu	(%rsi), %ymm5
-	vpsrlq	$32, %ymm5, %ymm5
-	vpaddq	%ymm15, %ymm5, %ymm15
-	vpaddq	%ymm4, %ymm15, %ymm15
-	vpsrlq	$28, %ymm15, %ymm4
-	vpaddd	32(%rsi), %ymm10, %ymm10
-	vpsllq	$8, %ymm2, %ymm2
-	vpaddd	%ymm2, %ymm10, %ymm10
-	vpaddd	%ymm4, %ymm10, %ymm10
-	vpand	LOCAL(constants) + 64(%rip), %ymm10, %ymm2
-	vpsrlq	$28, %ymm2, %ymm2
-	vmovdqu	32(%rsi), %ymm4
-	vpsrlq	$32, %ymm4, %ymm4
-	vpaddq	%ymm1, %ymm4, %ymm1
-	vpaddq	%ymm2, %ymm1, %ymm1
-	vpsrlq	$28, %ymm1, %ymm2
-	vpaddd	64(%rsi), %ymm3, %ymm3
-	vpaddd	%ymm2, %ymm3, %ymm2
-	vpand	LOCAL(constants) + 64(%rip), %ymm2, %ymm3
-	vpsrlq	$28, %ymm3, %ymm3
-	vmovdqu	64(%rsi), %ymm4
-	vpsrlq	$32, %ymm4, %ymm4
-	vpaddq	%ymm0, %ymm4, %ymm0
-	vpaddq	%ymm3, %ymm0, %ymm0
-	vpsrlq	$28, %ymm0, %ymm3
-	vpaddq	%ymm3, %ymm6, %ymm3
-	vpsllq	$32, %ymm15, %ymm15
-	vpblendd	$85, %ymm11, %ymm15, %ymm15
-	vpand	LOCAL(constants) + 256(%rip), %ymm15, %ymm15
-	vpsllq	$32, %ymm1, %ymm11
-	vpblendd	$85, %ymm10, %ymm11, %ymm11
-	vpand	LOCAL(constants) + 256(%rip), %ymm11, %ymm11
-	vpsllq	$32, %ymm0, %ymm0
-	vpblendd	$85, %ymm2, %ymm0, %ymm0
-	vpand	LOCAL(constants) + 256(%rip), %ymm0, %ymm0
-	vmovdqu	%ymm15, (%rdi)
-	vmovdqu	%ymm11, 32(%rdi)
-	vmovdqu	%ymm0, 64(%rdi)
-	vmovdqu	%ymm3, 96(%rdi)
+	vmovdqu	64(%rsi), %ymm1
+	vpsrlq	$32, %ymm1, %ymm1
+	vpaddq	%ymm12, %ymm1, %ymm12
+	vpaddq	%ymm4, %ymm12, %ymm12
+	vpsrlq	$28, %ymm12, %ymm4
+	vpaddq	%ymm4, %ymm11, %ymm4
+	vpsllq	$32, %ymm8, %ymm8
+	vpblendd	$85, %ymm7, %ymm8, %ymm8
+	vpand	LOCAL(constants) + 256(%rip), %ymm8, %ymm8
+	vpsllq	$32, %ymm9, %ymm7
+	vpblendd	$85, %ymm0, %ymm7, %ymm7
+	vpand	LOCAL(constants) + 256(%rip), %ymm7, %ymm7
+	vpsllq	$32, %ymm12, %ymm12
+	vpblendd	$85, %ymm15, %ymm12, %ymm12
+	vpand	LOCAL(constants) + 256(%rip), %ymm12, %ymm12
+	vmovdqu	%ymm8, (%rdi)
+	vmovdqu	%ymm7, 32(%rdi)
+	vmovdqu	%ymm12, 64(%rdi)
+	vmovdqu	%ymm4, 96(%rdi)
 	addq	$128, %rdi
 	addq	$128, %rsi
 	addq	$128, %rdx
@@ -538,85 +536,85 @@ LOCAL(loop7):
 	cmpq	$4, %r8
 	jne 	LOCAL(loop5)
 LOCAL(loop6):
-	vmovdqu	(%rsi), %ymm15
-	vperm2i128	$32, 272(%rsi), %ymm15, %ymm11
-	vmovdqu	136(%rsi), %ymm0
-	vperm2i128	$32, 408(%rsi), %ymm0, %ymm1
-	vperm2i128	$49, 272(%rsi), %ymm15, %ymm15
-	vperm2i128	$49, 408(%rsi), %ymm0, %ymm0
-	vpunpcklqdq	%ymm1, %ymm11, %ymm10
-	vpunpckhqdq	%ymm1, %ymm11, %ymm11
-	vpunpcklqdq	%ymm0, %ymm15, %ymm1
-	vpunpckhqdq	%ymm0, %ymm15, %ymm15
-	vpand	LOCAL(constants) + 64(%rip), %ymm10, %ymm0
-	vpand	LOCAL(constants) + 64(%rip), %ymm15, %ymm2
-	vpaddq	%ymm2, %ymm0, %ymm0
-	vmovdqu	32(%rsi), %ymm3
-	vperm2i128	$32, 304(%rsi), %ymm3, %ymm3
-	vmovdqu	168(%rsi), %ymm6
-	vperm2i128	$32, 440(%rsi), %ymm6, %ymm6
-	vpunpcklqdq	%ymm6, %ymm3, %ymm4
-	vpunpckhqdq	%ymm6, %ymm3, %ymm3
-	vpand	LOCAL(constants) + 64(%rip), %ymm3, %ymm6
-	vpaddq	%ymm6, %ymm0, %ymm0
-	vpsrlq	$32, %ymm10, %ymm10
-	vpsrlq	$32, %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm10, %ymm10
-	vpsrlq	$32, %ymm3, %ymm3
-	vpaddq	%ymm3, %ymm10, %ymm10
-	vpand	LOCAL(constants) + 64(%rip), %ymm11, %ymm5
-	vpaddq	%ymm2, %ymm5, %ymm2
-	vpand	LOCAL(constants) + 64(%rip), %ymm4, %ymm5
-	vpaddq	%ymm5, %ymm2, %ymm2
-	vpaddq	%ymm6, %ymm2, %ymm2
-	vpsrlq	$32, %ymm11, %ymm11
-	vpaddq	%ymm15, %ymm11, %ymm15
-	vpsrlq	$32, %ymm4, %ymm11
-	vpaddq	%ymm11, %ymm15, %ymm15
-	vpaddq	%ymm3, %ymm15, %ymm15
-	vpand	LOCAL(constants) + 64(%rip), %ymm1, %ymm4
-	vpaddq	%ymm5, %ymm4, %ymm4
-	vpaddq	%ymm6, %ymm4, %ymm6
-	vpsrlq	$32, %ymm1, %ymm1
-	vpaddq	%ymm11, %ymm1, %ymm11
-	vpaddq	%ymm3, %ymm11, %ymm11
-	vpsllq	$20, %ymm11, %ymm11
-	vpand	LOCAL(constants) + 96(%rip), %ymm11, %ymm1
-	vpsrlq	$28, %ymm11, %ymm11
-	vpand	LOCAL(constants) + 128(%rip), %ymm11, %ymm3
-	vpsrlq	$24, %ymm11, %ymm11
-	vpaddq	%ymm11, %ymm0, %ymm0
-	vpsrlq	$28, %ymm0, %ymm4
-	vpsllq	$4, %ymm10, %ymm10
-	vpaddq	%ymm4, %ymm10, %ymm10
-	vpsrlq	$28, %ymm10, %ymm4
-	vpsllq	$8, %ymm2, %ymm2
+	vmovdqu	(%rsi), %ymm8
+	vperm2i128	$32, 272(%rsi), %ymm8, %ymm7
+	vmovdqu	136(%rsi), %ymm12
+	vperm2i128	$32, 408(%rsi), %ymm12, %ymm9
+	vperm2i128	$49, 272(%rsi), %ymm8, %ymm8
+	vperm2i128	$49, 408(%rsi), %ymm12, %ymm12
+	vpunpcklqdq	%ymm9, %ymm7, %ymm0
+	vpunpckhqdq	%ymm9, %ymm7, %ymm7
+	vpunpcklqdq	%ymm12, %ymm8, %ymm9
+	vpunpckhqdq	%ymm12, %ymm8, %ymm8
+	vpand	LOCAL(constants) + 64(%rip), %ymm0, %ymm12
+	vpand	LOCAL(constants) + 64(%rip), %ymm8, %ymm11
+	vpaddq	%ymm11, %ymm12, %ymm13
+	vmovdqu	32(%rsi), %ymm4
+	vperm2i128	$32, 304(%rsi), %ymm4, %ymm4
+	vmovdqu	168(%rsi), %ymm12
+	vperm2i128	$32, 440(%rsi), %ymm12, %ymm12
+	vpunpcklqdq	%ymm12, %ymm4, %ymm1
+	vpunpckhqdq	%ymm12, %ymm4, %ymm4
+	vpand	LOCAL(constants) + 64(%rip), %ymm4, %ymm12
+	vpaddq	%ymm12, %ymm13, %ymm13
+	vpsrlq	$32, %ymm0, %ymm0
+	vpsrlq	$32, %ymm8, %ymm8
+	vpaddq	%ymm8, %ymm0, %ymm0
+	vpsrlq	$32, %ymm4, %ymm4
+	vpaddq	%ymm4, %ymm0, %ymm0
+	vpand	LOCAL(constants) + 64(%rip), %ymm7, %ymm10
+	vpaddq	%ymm11, %ymm10, %ymm11
+	vpand	LOCAL(constants) + 64(%rip), %ymm1, %ymm10
+	vpaddq	%ymm10, %ymm11, %ymm11
+	vpaddq	%ymm12, %ymm11, %ymm11
+	vpsrlq	$32, %ymm7, %ymm7
+	vpaddq	%ymm8, %ymm7, %ymm8
+	vpsrlq	$32, %ymm1, %ymm7
+	vpaddq	%ymm7, %ymm8, %ymm8
+	vpaddq	%ymm4, %ymm8, %ymm8
+	vpand	LOCAL(constants) + 64(%rip), %ymm9, %ymm1
+	vpaddq	%ymm10, %ymm1, %ymm1
+	vpaddq	%ymm12, %ymm1, %ymm12
+	vpsrlq	$32, %ymm9, %ymm9
+	vpaddq	%ymm7, %ymm9, %ymm7
+	vpaddq	%ymm4, %ymm7, %ymm7
+	vpsllq	$20, %ymm7, %ymm7
+	vpand	LOCAL(constants) + 96(%rip), %ymm7, %ymm9
+	vpsrlq	$28, %ymm7, %ymm7
+	vpand	LOCAL(constants) + 128(%rip), %ymm7, %ymm4
+	vpsrlq	$24, %ymm7, %ymm7
+	vpaddq	%ymm7, %ymm13, %ymm13
+	vpsrlq	$28, %ymm13, %ymm1
+	vpsllq	$4, %ymm0, %ymm0
+	vpaddq	%ymm1, %ymm0, %ymm0
+	vpsrlq	$28, %ymm0, %ymm1
 	vpsllq	$8, %ymm11, %ymm11
-	vpaddq	%ymm11, %ymm2, %ymm11
-	vpaddq	%ymm4, %ymm11, %ymm11
-	vpsrlq	$28, %ymm11, %ymm2
-	vpsllq	$12, %ymm15, %ymm15
-	vpaddq	%ymm2, %ymm15, %ymm15
-	vpsrlq	$28, %ymm15, %ymm2
-	vpsllq	$16, %ymm6, %ymm6
-	vpaddq	%ymm2, %ymm6, %ymm2
-	vpsrlq	$28, %ymm2, %ymm6
-	vpaddq	%ymm6, %ymm1, %ymm1
-	vpsrlq	$28, %ymm1, %ymm6
-	vpaddq	%ymm6, %ymm3, %ymm3
-	vpsllq	$32, %ymm10, %ymm10
-	vpblendd	$85, %ymm0, %ymm10, %ymm0
-	vpand	LOCAL(constants) + 256(%rip), %ymm0, %ymm0
-	vpsllq	$32, %ymm15, %ymm15
-	vpblendd	$85, %ymm11, %ymm15, %ymm15
-	vpand	LOCAL(constants) + 256(%rip), %ymm15, %ymm15
-	vpsllq	$32, %ymm1, %ymm11
-	vpblendd	$85, %ymm2, %ymm11, %ymm11
-	vpand	LOCAL(constants) + 256(%rip), %ymm11, %ymm11
-	vmovdqu	%ymm0, (%rdi)
-	vmovdqu	%ymm15, 32(%rdi)
-	vmovdqu	%ymm11, 64(%rdi)
-	vmovdqu	%ymm3, 96(%rdi)
+	vpsllq	$8, %ymm7, %ymm7
+	vpaddq	%ymm7, %ymm11, %ymm7
+	vpaddq	%ymm1, %ymm7, %ymm7
+	vpsrlq	$28, %ymm7, %ymm11
+	vpsllq	$12, %ymm8, %ymm8
+	vpaddq	%ymm11, %ymm8, %ymm8
+	vpsrlq	$28, %ymm8, %ymm11
+	vpsllq	$16, %ymm12, %ymm12
+	vpaddq	%ymm11, %ymm12, %ymm11
+	vpsrlq	$28, %ymm11, %ymm12
+	vpaddq	%ymm12, %ymm9, %ymm9
+	vpsrlq	$28, %ymm9, %ymm12
+	vpaddq	%ymm12, %ymm4, %ymm4
+	vpsllq	$32, %ymm0, %ymm0
+	vpblendd	$85, %ymm13, %ymm0, %ymm12
+	vpand	LOCAL(constants) + 256(%rip), %ymm12, %ymm12
+	vpsllq	$32, %ymm8, %ymm8
+	vpblendd	$85, %ymm7, %ymm8, %ymm8
+	vpand	LOCAL(constants) + 256(%rip), %ymm8, %ymm8
+	vpsllq	$32, %ymm9, %ymm7
+	vpblendd	$85, %ymm11, %ymm7, %ymm7
+	vpand	LOCAL(constants) + 256(%rip), %ymm7, %ymm7
+	vmovdqu	%ymm12, (%rdi)
+	vmovdqu	%ymm8, 32(%rdi)
+	vmovdqu	%ymm7, 64(%rdi)
+	vmovdqu	%ymm4, 96(%rdi)
 	addq	$128, %rdi
 	addq	$544, %rsi
 	decq	%rcx
@@ -625,100 +623,100 @@ LOCAL(loop5):
 	cmpq	$5, %r8
 	jne 	LOCAL(loop3)
 LOCAL(loop4):
-	vmovdqu	(%rsi), %ymm15
-	vpaddd	LOCAL(constants) + 512(%rip), %ymm15, %ymm11
-	vpand	LOCAL(constants) + 64(%rip), %ymm11, %ymm11
-	vpsrlq	$28, %ymm11, %ymm11
-	vpsrlq	$32, %ymm15, %ymm0
-	vpaddq	%ymm11, %ymm0, %ymm11
-	vpsrlq	$28, %ymm11, %ymm11
-	vmovdqu	32(%rsi), %ymm1
-	vpaddd	LOCAL(constants) + 480(%rip), %ymm1, %ymm10
-	vpaddd	%ymm11, %ymm10, %ymm11
-	vpand	LOCAL(constants) + 64(%rip), %ymm11, %ymm11
-	vpsrlq	$28, %ymm11, %ymm11
-	vpsrlq	$32, %ymm1, %ymm10
-	vpaddq	%ymm11, %ymm10, %ymm11
-	vpsrlq	$28, %ymm11, %ymm11
-	vpaddd	64(%rsi), %ymm11, %ymm11
-	vpand	LOCAL(constants) + 64(%rip), %ymm11, %ymm11
-	vpsrlq	$28, %ymm11, %ymm11
-	vmovdqu	64(%rsi), %ymm2
-	vpsrlq	$32, %ymm2, %ymm3
-	vpaddq	%ymm11, %ymm3, %ymm11
-	vpsrlq	$28, %ymm11, %ymm11
-	vmovdqu	96(%rsi), %ymm6
-	vpaddd	LOCAL(constants) + 448(%rip), %ymm6, %ymm4
-	vpaddd	%ymm11, %ymm4, %ymm11
-	vpand	LOCAL(constants) + 64(%rip), %ymm11, %ymm11
-	vpsrlq	$25, %ymm11, %ymm11
-	vpaddd	%ymm11, %ymm15, %ymm15
-	vpand	LOCAL(constants) + 96(%rip), %ymm15, %ymm4
-	vpand	LOCAL(constants) + 64(%rip), %ymm15, %ymm15
-	vpsrlq	$28, %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm0, %ymm15
-	vpand	LOCAL(constants) + 96(%rip), %ymm15, %ymm0
-	vpsrlq	$28, %ymm15, %ymm15
-	vpsllq	$8, %ymm11, %ymm5
-	vpaddd	%ymm5, %ymm1, %ymm1
-	vpaddd	%ymm15, %ymm1, %ymm15
-	vpand	LOCAL(constants) + 96(%rip), %ymm15, %ymm1
-	vpand	LOCAL(constants) + 64(%rip), %ymm15, %ymm15
-	vpsrlq	$28, %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm10, %ymm15
-	vpand	LOCAL(constants) + 96(%rip), %ymm15, %ymm10
-	vpsrlq	$28, %ymm15, %ymm15
-	vpaddd	%ymm15, %ymm2, %ymm15
-	vpand	LOCAL(constants) + 96(%rip), %ymm15, %ymm2
-	vpand	LOCAL(constants) + 64(%rip), %ymm15, %ymm15
-	vpsrlq	$28, %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm3, %ymm15
-	vpand	LOCAL(constants) + 96(%rip), %ymm15, %ymm3
-	vpsrlq	$28, %ymm15, %ymm15
-	vpsllq	$24, %ymm11, %ymm11
-	vpaddd	%ymm11, %ymm6, %ymm11
-	vpaddd	%ymm15, %ymm11, %ymm15
-	vpand	LOCAL(constants) + 128(%rip), %ymm15, %ymm15
-	vpand	LOCAL(constants) + 32(%rip), %ymm0, %ymm11
-	vpsllq	$28, %ymm11, %ymm11
-	vpor	%ymm11, %ymm4, %ymm11
-	vpsrlq	$4, %ymm0, %ymm0
-	vpand	LOCAL(constants) + 0(%rip), %ymm1, %ymm6
-	vpsllq	$24, %ymm6, %ymm6
-	vpor	%ymm6, %ymm0, %ymm0
-	vpsrlq	$8, %ymm1, %ymm1
-	vpand	LOCAL(constants) + 224(%rip), %ymm10, %ymm6
-	vpsllq	$20, %ymm6, %ymm6
-	vpor	%ymm6, %ymm1, %ymm1
-	vpsrlq	$12, %ymm10, %ymm10
-	vpand	LOCAL(constants) + 192(%rip), %ymm2, %ymm6
-	vpsllq	$16, %ymm6, %ymm6
-	vpor	%ymm6, %ymm10, %ymm10
-	vpsrlq	$16, %ymm2, %ymm2
-	vpand	LOCAL(constants) + 160(%rip), %ymm3, %ymm6
-	vpsllq	$12, %ymm6, %ymm6
-	vpor	%ymm6, %ymm2, %ymm2
-	vpsrlq	$20, %ymm3, %ymm3
-	vpsllq	$8, %ymm15, %ymm15
-	vpor	%ymm15, %ymm3, %ymm15
-	vpsllq	$32, %ymm0, %ymm0
-	vpblendd	$85, %ymm11, %ymm0, %ymm11
-	vpsllq	$32, %ymm10, %ymm0
-	vpblendd	$85, %ymm1, %ymm0, %ymm0
-	vpsllq	$32, %ymm15, %ymm15
-	vpblendd	$85, %ymm2, %ymm15, %ymm15
-	vperm2i128	$32, %ymm15, %ymm11, %ymm1
-	vperm2i128	$32, LOCAL(constants) + 544(%rip), %ymm0, %ymm10
-	vperm2i128	$49, %ymm15, %ymm11, %ymm15
-	vperm2i128	$49, LOCAL(constants) + 544(%rip), %ymm0, %ymm11
-	vpunpcklqdq	%ymm10, %ymm1, %ymm0
-	vpunpckhqdq	%ymm10, %ymm1, %ymm1
-	vpunpcklqdq	%ymm11, %ymm15, %ymm10
-	vpunpckhqdq	%ymm11, %ymm15, %ymm15
-	vmovdqu	%ymm0, (%rdi)
-	vmovdqu	%ymm1, 136(%rdi)
-	vmovdqu	%ymm10, 272(%rdi)
-	vmovdqu	%ymm15, 408(%rdi)
+	vmovdqu	(%rsi), %ymm8
+	vpaddd	LOCAL(constants) + 512(%rip), %ymm8, %ymm7
+	vpand	LOCAL(constants) + 64(%rip), %ymm7, %ymm7
+	vpsrlq	$28, %ymm7, %ymm7
+	vpsrlq	$32, %ymm8, %ymm12
+	vpaddq	%ymm7, %ymm12, %ymm7
+	vpsrlq	$28, %ymm7, %ymm7
+	vmovdqu	32(%rsi), %ymm9
+	vpaddd	LOCAL(constants) + 480(%rip), %ymm9, %ymm0
+	vpaddd	%ymm7, %ymm0, %ymm7
+	vpand	LOCAL(constants) + 64(%rip), %ymm7, %ymm7
+	vpsrlq	$28, %ymm7, %ymm7
+	vpsrlq	$32, %ymm9, %ymm0
+	vpaddq	%ymm7, %ymm0, %ymm7
+	vpsrlq	$28, %ymm7, %ymm7
+	vpaddd	64(%rsi), %ymm7, %ymm7
+	vpand	LOCAL(constants) + 64(%rip), %ymm7, %ymm7
+	vpsrlq	$28, %ymm7, %ymm7
+	vmovdqu	64(%rsi), %ymm11
+	vpsrlq	$32, %ymm11, %ymm4
+	vpaddq	%ymm7, %ymm4, %ymm7
+	vpsrlq	$28, %ymm7, %ymm7
+	vmovdqu	96(%rsi), %ymm15
+	vpaddd	LOCAL(constants) + 448(%rip), %ymm15, %ymm1
+	vpaddd	%ymm7, %ymm1, %ymm7
+	vpand	LOCAL(constants) + 64(%rip), %ymm7, %ymm7
+	vpsrlq	$25, %ymm7, %ymm7
+	vpaddd	%ymm7, %ymm8, %ymm8
+	vpand	LOCAL(constants) + 96(%rip), %ymm8, %ymm1
+	vpand	LOCAL(constants) + 64(%rip), %ymm8, %ymm8
+	vpsrlq	$28, %ymm8, %ymm8
+	vpaddq	%ymm8, %ymm12, %ymm8
+	vpand	LOCAL(constants) + 96(%rip), %ymm8, %ymm12
+	vpsrlq	$28, %ymm8, %ymm8
+	vpsllq	$8, %ymm7, %ymm10
+	vpaddd	%ymm10, %ymm9, %ymm9
+	vpaddd	%ymm8, %ymm9, %ymm8
+	vpand	LOCAL(constants) + 96(%rip), %ymm8, %ymm9
+	vpand	LOCAL(constants) + 64(%rip), %ymm8, %ymm8
+	vpsrlq	$28, %ymm8, %ymm8
+	vpaddq	%ymm8, %ymm0, %ymm8
+	vpand	LOCAL(constants) + 96(%rip), %ymm8, %ymm0
+	vpsrlq	$28, %ymm8, %ymm8
+	vpaddd	%ymm8, %ymm11, %ymm8
+	vpand	LOCAL(constants) + 96(%rip), %ymm8, %ymm11
+	vpand	LOCAL(constants) + 64(%rip), %ymm8, %ymm8
+	vpsrlq	$28, %ymm8, %ymm8
+	vpaddq	%ymm8, %ymm4, %ymm8
+	vpand	LOCAL(constants) + 96(%rip), %ymm8, %ymm4
+	vpsrlq	$28, %ymm8, %ymm8
+	vpsllq	$24, %ymm7, %ymm7
+	vpaddd	%ymm7, %ymm15, %ymm7
+	vpaddd	%ymm8, %ymm7, %ymm8
+	vpand	LOCAL(constants) + 128(%rip), %ymm8, %ymm8
+	vpand	LOCAL(constants) + 32(%rip), %ymm12, %ymm7
+	vpsllq	$28, %ymm7, %ymm7
+	vpor	%ymm7, %ymm1, %ymm7
+	vpsrlq	$4, %ymm12, %ymm12
+	vpand	LOCAL(constants) + 0(%rip), %ymm9, %ymm15
+	vpsllq	$24, %ymm15, %ymm15
+	vpor	%ymm15, %ymm12, %ymm12
+	vpsrlq	$8, %ymm9, %ymm9
+	vpand	LOCAL(constants) + 224(%rip), %ymm0, %ymm15
+	vpsllq	$20, %ymm15, %ymm15
+	vpor	%ymm15, %ymm9, %ymm9
+	vpsrlq	$12, %ymm0, %ymm0
+	vpand	LOCAL(constants) + 192(%rip), %ymm11, %ymm15
+	vpsllq	$16, %ymm15, %ymm15
+	vpor	%ymm15, %ymm0, %ymm0
+	vpsrlq	$16, %ymm11, %ymm11
+	vpand	LOCAL(constants) + 160(%rip), %ymm4, %ymm15
+	vpsllq	$12, %ymm15, %ymm15
+	vpor	%ymm15, %ymm11, %ymm11
+	vpsrlq	$20, %ymm4, %ymm4
+	vpsllq	$8, %ymm8, %ymm8
+	vpor	%ymm8, %ymm4, %ymm8
+	vpsllq	$32, %ymm12, %ymm12
+	vpblendd	$85, %ymm7, %ymm12, %ymm7
+	vpsllq	$32, %ymm0, %ymm12
+	vpblendd	$85, %ymm9, %ymm12, %ymm12
+	vpsllq	$32, %ymm8, %ymm8
+	vpblendd	$85, %ymm11, %ymm8, %ymm8
+	vperm2i128	$32, %ymm8, %ymm7, %ymm9
+	vperm2i128	$32, LOCAL(constants) + 544(%rip), %ymm12, %ymm0
+	vperm2i128	$49, %ymm8, %ymm7, %ymm8
+	vperm2i128	$49, LOCAL(constants) + 544(%rip), %ymm12, %ymm7
+	vpunpcklqdq	%ymm0, %ymm9, %ymm12
+	vpunpckhqdq	%ymm0, %ymm9, %ymm9
+	vpunpcklqdq	%ymm7, %ymm8, %ymm0
+	vpunpckhqdq	%ymm7, %ymm8, %ymm8
+	vmovdqu	%ymm12, (%rdi)
+	vmovdqu	%ymm9, 136(%rdi)
+	vmovdqu	%ymm0, 272(%rdi)
+	vmovdqu	%ymm8, 408(%rdi)
 	addq	$544, %rdi
 	addq	$128, %rsi
 	decq	%rcx
@@ -727,17 +725,17 @@ LOCAL(loop3):
 	cmpq	$6, %r8
 	jne 	LOCAL(loop1)
 LOCAL(loop2):
-	vmovdqu	LOCAL(constants) + 544(%rip), %ymm15
-	vpsllq	$32, %ymm15, %ymm11
-	vpblendd	$85, LOCAL(constants) + 512(%rip), %ymm11, %ymm11
-	vpsllq	$32, %ymm15, %ymm0
-	vpblendd	$85, %ymm15, %ymm0, %ymm0
-	vpsllq	$32, %ymm15, %ymm1
-	vpblendd	$85, %ymm15, %ymm1, %ymm1
-	vmovdqu	%ymm11, (%rdi)
-	vmovdqu	%ymm0, 32(%rdi)
-	vmovdqu	%ymm1, 64(%rdi)
-	vmovdqu	%ymm15, 96(%rdi)
+	vmovdqu	LOCAL(constants) + 544(%rip), %ymm8
+	vpsllq	$32, %ymm8, %ymm7
+	vpblendd	$85, LOCAL(constants) + 512(%rip), %ymm7, %ymm7
+	vpsllq	$32, %ymm8, %ymm12
+	vpblendd	$85, %ymm8, %ymm12, %ymm12
+	vpsllq	$32, %ymm8, %ymm9
+	vpblendd	$85, %ymm8, %ymm9, %ymm9
+	vmovdqu	%ymm7, (%rdi)
+	vmovdqu	%ymm12, 32(%rdi)
+	vmovdqu	%ymm9, 64(%rdi)
+	vmovdqu	%ymm8, 96(%rdi)
 	addq	$128, %rdi
 	decq	%rcx
 	jne 	LOCAL(loop2)
@@ -748,7 +746,8 @@ LOCAL(loop1):
 	.cfi_def_cfa %rsi, 8
 	vpxor	%ymm2, %ymm2, %ymm2
 	andq	$-32, %rsp
-	subq	$128, %rsp
+	subq	$160, %rsp
+	vmovdqu	%ymm2, 128(%rsp)
 	vmovdqu	%ymm2, 96(%rsp)
 	vmovdqu	%ymm2, 64(%rsp)
 	vmovdqu	%ymm2, 32(%rsp)

@@ -34,252 +34,253 @@ SYMBOL(rung_field_p224_avx2):
 	endbr64
 	movq	%rsp, %r11
 	.cfi_def_cfa %r11, 8
-	leaq	-288(%rsp), %rsp
+	leaq	-320(%rsp), %rsp
 	andq	$-32, %rsp
 	lfence
 	movq	$0, %rax
 	cmpq	$0, %r8
 	jne 	LOCAL(loop13)
 LOCAL(loop14):
-	vmovdqu	(%rsi), %ymm6
-	vpmuludq	(%rdx), %ymm6, %ymm4
-	vpaddq	LOCAL(constants) + 512(%rip), %ymm4, %ymm4
-	vpand	LOCAL(constants) + 128(%rip), %ymm4, %ymm3
+	vmovdqu	(%rdx), %ymm7
+	vmovdqu	(%rsi), %ymm4
+	vpmuludq	%ymm4, %ymm7, %ymm12
+	vpshufd	$245, %ymm7, %ymm9
+	vpmuludq	32(%rdx), %ymm4, %ymm8
+	vpmuludq	32(%rsi), %ymm7, %ymm6
+	vpshufd	$245, %ymm4, %ymm0
+	vpshufd	$245, 32(%rsi), %ymm1
+	vpmuludq	%ymm0, %ymm7, %ymm13
+	vpmuludq	%ymm9, %ymm4, %ymm5
+	vpaddq	%ymm5, %ymm13, %ymm13
+	vpaddq	LOCAL(constants) + 512(%rip), %ymm12, %ymm12
+	vpmuludq	%ymm7, %ymm1, %ymm5
+	vpsrlq	$29, %ymm12, %ymm3
+	vpmuludq	64(%rsi), %ymm7, %ymm7
+	vmovdqu	%ymm9, (%rsp)
+	vpmuludq	96(%rdx), %ymm4, %ymm11
+	vpmuludq	32(%rsi), %ymm9, %ymm14
+	vpaddq	LOCAL(constants) + 128(%rip), %ymm8, %ymm8
+	vpaddq	LOCAL(constants) + 192(%rip), %ymm5, %ymm5
+	vpaddq	%ymm13, %ymm3, %ymm13
+	vpmuludq	32(%rdx), %ymm0, %ymm3
+	vpand	LOCAL(constants) + 128(%rip), %ymm12, %ymm12
+	vpshufd	$245, 64(%rdx), %ymm2
+	vpshufd	$245, 32(%rdx), %ymm10
+	vpaddq	%ymm6, %ymm8, %ymm8
+	vpmuludq	64(%rdx), %ymm0, %ymm6
+	vpaddq	%ymm14, %ymm5, %ymm5
+	vpaddq	LOCAL(constants) + 128(%rip), %ymm13, %ymm13
+	vpsllq	$9, %ymm12, %ymm14
+	vpmuludq	%ymm4, %ymm2, %ymm15
+	vpaddq	%ymm5, %ymm3, %ymm5
+	vpmuludq	64(%rdx), %ymm4, %ymm3
+	vmovdqu	%ymm2, 32(%rsp)
+	vpmuludq	%ymm9, %ymm0, %ymm2
+	vpaddq	%ymm8, %ymm2, %ymm8
+	vpmuludq	%ymm10, %ymm4, %ymm4
+	vpaddq	%ymm4, %ymm14, %ymm4
+	vpmuludq	%ymm9, %ymm1, %ymm14
+	vpsrlq	$29, %ymm13, %ymm2
+	vpaddq	%ymm15, %ymm6, %ymm6
+	vpmuludq	64(%rsi), %ymm9, %ymm9
+	vpaddq	%ymm8, %ymm2, %ymm8
+	vmovdqu	%ymm10, 64(%rsp)
+	vmovdqu	32(%rsi), %ymm2
+	vpmuludq	32(%rdx), %ymm2, %ymm15
+	vpmuludq	%ymm10, %ymm0, %ymm10
+	vpaddq	%ymm7, %ymm3, %ymm7
+	vpaddq	%ymm5, %ymm4, %ymm4
+	vpsrlq	$29, %ymm8, %ymm5
+	vpshufd	$245, 64(%rsi), %ymm3
+	vpaddq	%ymm4, %ymm5, %ymm4
+	vpand	LOCAL(constants) + 128(%rip), %ymm4, %ymm5
+	vpand	LOCAL(constants) + 128(%rip), %ymm13, %ymm13
+	vmovdqu	%ymm13, 96(%rsp)
+	vpsllq	$9, %ymm13, %ymm13
+	vpaddq	%ymm13, %ymm15, %ymm13
+	vpaddq	%ymm6, %ymm9, %ymm9
+	vpaddq	%ymm10, %ymm14, %ymm6
+	vpmuludq	(%rdx), %ymm3, %ymm14
+	vpaddq	%ymm6, %ymm7, %ymm7
+	vpaddq	%ymm14, %ymm9, %ymm9
+	vmovdqu	%ymm3, 128(%rsp)
+	vpmuludq	(%rsp), %ymm3, %ymm6
+	vmovdqu	LOCAL(constants) + 128(%rip), %ymm14
+	vpsubq	%ymm12, %ymm14, %ymm12
+	vpaddq	%ymm13, %ymm7, %ymm7
+	vpmuludq	64(%rsp), %ymm2, %ymm13
+	vpaddq	%ymm13, %ymm9, %ymm9
 	vpsrlq	$29, %ymm4, %ymm4
+	vpmuludq	32(%rsp), %ymm0, %ymm13
+	vpand	%ymm8, %ymm14, %ymm8
+	vpsllq	$9, %ymm8, %ymm10
+	vpsllq	$9, %ymm5, %ymm15
+	vpsubq	%ymm8, %ymm14, %ymm8
+	vpsubq	%ymm5, %ymm14, %ymm5
+	vpaddq	%ymm4, %ymm7, %ymm7
+	vmovdqu	64(%rsi), %ymm4
+	vpmuludq	32(%rdx), %ymm4, %ymm14
+	vpaddq	%ymm10, %ymm9, %ymm9
+	vpmuludq	64(%rdx), %ymm3, %ymm10
+	vpsllq	$21, %ymm12, %ymm12
+	vmovdqu	%ymm10, 160(%rsp)
+	vmovdqu	%ymm5, 192(%rsp)
+	vmovdqu	96(%rsi), %ymm5
+	vpmuludq	(%rdx), %ymm5, %ymm10
+	vpaddq	%ymm13, %ymm10, %ymm13
+	vpmuludq	64(%rdx), %ymm2, %ymm10
+	vmovdqu	%ymm8, 224(%rsp)
+	vpmuludq	64(%rsp), %ymm1, %ymm8
+	vpaddq	%ymm15, %ymm6, %ymm6
+	vpaddq	%ymm6, %ymm13, %ymm6
+	vpsrlq	$29, %ymm7, %ymm13
+	vpaddq	%ymm14, %ymm10, %ymm14
+	vpshufd	$245, 96(%rdx), %ymm10
+	vpaddq	%ymm14, %ymm8, %ymm8
+	vpand	LOCAL(constants) + 128(%rip), %ymm7, %ymm7
+	vpaddq	LOCAL(constants) + 576(%rip), %ymm11, %ymm11
+	vpaddq	%ymm11, %ymm8, %ymm8
+	vpmuludq	32(%rdx), %ymm1, %ymm11
+	vpmuludq	96(%rdx), %ymm2, %ymm14
+	vpmuludq	%ymm0, %ymm10, %ymm15
+	vpaddq	%ymm14, %ymm15, %ymm14
+	vmovdqu	%ymm10, 256(%rsp)
+	vpaddq	%ymm13, %ymm11, %ymm13
+	vpsllq	$9, %ymm7, %ymm11
+	vpmuludq	32(%rsp), %ymm2, %ymm15
+	vpaddq	%ymm9, %ymm13, %ymm9
+	vpmuludq	32(%rdx), %ymm3, %ymm13
+	vmovdqu	%ymm14, 288(%rsp)
+	vpmuludq	(%rsp), %ymm5, %ymm14
+	vpaddq	%ymm14, %ymm12, %ymm12
+	vpmuludq	64(%rsp), %ymm4, %ymm14
+	vpmuludq	(%rsi), %ymm10, %ymm10
+	vpaddq	LOCAL(constants) + 160(%rip), %ymm10, %ymm10
+	vpaddq	%ymm10, %ymm15, %ymm10
+	vpaddq	%ymm13, %ymm11, %ymm13
+	vpaddq	%ymm12, %ymm14, %ymm12
+	vpmuludq	64(%rsp), %ymm5, %ymm11
+	vpaddq	%ymm13, %ymm12, %ymm12
+	vpmuludq	32(%rsp), %ymm1, %ymm13
+	vpmuludq	256(%rsp), %ymm2, %ymm14
+	vpmuludq	32(%rdx), %ymm5, %ymm2
+	vpshufd	$245, %ymm5, %ymm15
+	vpaddq	%ymm6, %ymm8, %ymm8
+	vpmuludq	64(%rsp), %ymm3, %ymm6
+	vpmuludq	96(%rdx), %ymm0, %ymm0
+	vpmuludq	32(%rsp), %ymm3, %ymm3
+	vpaddq	%ymm2, %ymm6, %ymm6
+	vpmuludq	256(%rsp), %ymm1, %ymm2
+	vpaddq	%ymm2, %ymm3, %ymm3
+	vpmuludq	(%rsp), %ymm15, %ymm2
+	vpaddq	%ymm13, %ymm6, %ymm6
+	vpmuludq	32(%rdx), %ymm15, %ymm13
+	vpaddq	%ymm11, %ymm13, %ymm13
+	vpmuludq	64(%rdx), %ymm1, %ymm11
+	vpaddq	%ymm0, %ymm12, %ymm12
+	vpaddq	%ymm2, %ymm6, %ymm6
+	vpmuludq	(%rdx), %ymm15, %ymm0
+	vpsrlq	$29, %ymm9, %ymm2
+	vpaddq	%ymm0, %ymm10, %ymm0
+	vpaddq	%ymm2, %ymm8, %ymm8
+	vpand	LOCAL(constants) + 128(%rip), %ymm9, %ymm9
+	vpmuludq	96(%rdx), %ymm1, %ymm1
+	vpmuludq	64(%rdx), %ymm4, %ymm2
+	vpsrlq	$29, %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm11, %ymm11
+	vpand	LOCAL(constants) + 128(%rip), %ymm8, %ymm8
+	vpaddq	%ymm12, %ymm0, %ymm12
 	vmovdqu	LOCAL(constants) + 128(%rip), %ymm0
-	vpsubq	%ymm3, %ymm0, %ymm1
-	vpshufd	$245, (%rdx), %ymm2
-	vpmuludq	%ymm2, %ymm6, %ymm7
-	vpaddq	%ymm0, %ymm7, %ymm7
-	vpshufd	$245, %ymm6, %ymm12
-	vpmuludq	(%rdx), %ymm12, %ymm8
-	vpaddq	%ymm8, %ymm7, %ymm7
-	vpmuludq	32(%rdx), %ymm6, %ymm8
-	vpaddq	%ymm0, %ymm8, %ymm8
-	vpmuludq	%ymm2, %ymm12, %ymm9
-	vpaddq	%ymm9, %ymm8, %ymm8
-	vmovdqu	32(%rsi), %ymm9
-	vpmuludq	(%rdx), %ymm9, %ymm5
-	vpaddq	%ymm5, %ymm8, %ymm8
-	vpshufd	$245, 32(%rdx), %ymm5
-	vpmuludq	%ymm5, %ymm6, %ymm15
-	vpaddq	LOCAL(constants) + 192(%rip), %ymm15, %ymm15
-	vpmuludq	32(%rdx), %ymm12, %ymm10
-	vpaddq	%ymm10, %ymm15, %ymm15
-	vpmuludq	%ymm2, %ymm9, %ymm10
-	vpshufd	$245, %ymm9, %ymm11
-	vpmuludq	(%rdx), %ymm11, %ymm14
-	vpaddq	%ymm14, %ymm10, %ymm10
-	vpsllq	$9, %ymm3, %ymm3
-	vpaddq	%ymm3, %ymm10, %ymm3
-	vpaddq	%ymm3, %ymm15, %ymm3
-	vpmuludq	64(%rdx), %ymm6, %ymm15
-	vpmuludq	%ymm5, %ymm12, %ymm10
-	vpaddq	%ymm4, %ymm7, %ymm4
-	vpand	%ymm0, %ymm4, %ymm7
-	vpsrlq	$29, %ymm4, %ymm4
-	vpsubq	%ymm7, %ymm0, %ymm14
-	vpaddq	%ymm10, %ymm15, %ymm15
-	vpmuludq	32(%rdx), %ymm9, %ymm10
-	vpaddq	%ymm10, %ymm15, %ymm15
-	vpmuludq	%ymm2, %ymm11, %ymm10
-	vmovdqu	64(%rsi), %ymm13
-	vmovdqu	%ymm5, (%rsp)
-	vpmuludq	(%rdx), %ymm13, %ymm5
-	vpaddq	%ymm5, %ymm10, %ymm5
-	vpsllq	$9, %ymm7, %ymm7
-	vpaddq	%ymm7, %ymm5, %ymm7
-	vpaddq	%ymm7, %ymm15, %ymm7
-	vpaddq	%ymm4, %ymm8, %ymm4
-	vpand	%ymm0, %ymm4, %ymm8
-	vpsrlq	$29, %ymm4, %ymm4
-	vpsubq	%ymm8, %ymm0, %ymm5
-	vpshufd	$245, 64(%rdx), %ymm15
-	vpmuludq	%ymm15, %ymm6, %ymm10
-	vmovdqu	%ymm15, 32(%rsp)
-	vpmuludq	64(%rdx), %ymm12, %ymm15
-	vpaddq	%ymm15, %ymm10, %ymm15
-	vpmuludq	(%rsp), %ymm9, %ymm10
-	vpaddq	%ymm10, %ymm15, %ymm15
-	vpmuludq	32(%rdx), %ymm11, %ymm10
-	vmovdqu	%ymm5, 64(%rsp)
-	vpmuludq	%ymm2, %ymm13, %ymm5
-	vpaddq	%ymm5, %ymm10, %ymm5
-	vpshufd	$245, %ymm13, %ymm10
-	vmovdqu	%ymm14, 96(%rsp)
-	vpmuludq	(%rdx), %ymm10, %ymm14
-	vpaddq	%ymm14, %ymm5, %ymm5
-	vpaddq	%ymm5, %ymm15, %ymm5
-	vpaddq	%ymm4, %ymm3, %ymm4
-	vpand	%ymm0, %ymm4, %ymm3
-	vpsrlq	$29, %ymm4, %ymm4
-	vpsubq	%ymm3, %ymm0, %ymm15
-	vpsllq	$9, %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm5, %ymm8
-	vpmuludq	96(%rdx), %ymm6, %ymm5
-	vpaddq	LOCAL(constants) + 576(%rip), %ymm5, %ymm5
-	vpmuludq	32(%rsp), %ymm12, %ymm14
-	vpaddq	%ymm14, %ymm5, %ymm5
-	vpmuludq	64(%rdx), %ymm9, %ymm14
-	vmovdqu	%ymm15, 128(%rsp)
-	vpmuludq	(%rsp), %ymm11, %ymm15
-	vpaddq	%ymm15, %ymm14, %ymm15
-	vpmuludq	32(%rdx), %ymm13, %ymm14
-	vpaddq	%ymm14, %ymm15, %ymm15
-	vpaddq	%ymm4, %ymm7, %ymm4
-	vpand	%ymm0, %ymm4, %ymm7
-	vpsrlq	$29, %ymm4, %ymm4
-	vpsubq	%ymm7, %ymm0, %ymm14
-	vpaddq	%ymm15, %ymm5, %ymm5
-	vpmuludq	%ymm2, %ymm10, %ymm15
-	vmovdqu	%ymm14, 160(%rsp)
-	vmovdqu	96(%rsi), %ymm14
-	vmovdqu	%ymm2, 192(%rsp)
-	vpmuludq	(%rdx), %ymm14, %ymm2
-	vpaddq	%ymm2, %ymm15, %ymm2
-	vpsllq	$9, %ymm3, %ymm3
-	vpaddq	%ymm3, %ymm2, %ymm3
-	vpaddq	%ymm3, %ymm5, %ymm3
-	vpshufd	$245, 96(%rdx), %ymm2
-	vpmuludq	%ymm2, %ymm6, %ymm6
-	vpaddq	LOCAL(constants) + 160(%rip), %ymm6, %ymm6
-	vpmuludq	96(%rdx), %ymm12, %ymm5
-	vpaddq	%ymm5, %ymm6, %ymm6
-	vpmuludq	32(%rsp), %ymm9, %ymm5
-	vpmuludq	64(%rdx), %ymm11, %ymm15
-	vpaddq	%ymm15, %ymm5, %ymm5
-	vpaddq	%ymm4, %ymm8, %ymm4
-	vpand	%ymm0, %ymm4, %ymm8
-	vpsrlq	$29, %ymm4, %ymm4
-	vpsubq	%ymm8, %ymm0, %ymm15
-	vmovdqu	%ymm2, 224(%rsp)
-	vpmuludq	(%rsp), %ymm13, %ymm2
-	vpaddq	%ymm2, %ymm5, %ymm2
-	vpaddq	%ymm2, %ymm6, %ymm6
-	vpmuludq	32(%rdx), %ymm10, %ymm2
-	vpmuludq	192(%rsp), %ymm14, %ymm5
-	vpaddq	%ymm5, %ymm2, %ymm2
-	vpshufd	$245, %ymm14, %ymm5
-	vmovdqu	%ymm15, 256(%rsp)
-	vpmuludq	(%rdx), %ymm5, %ymm15
-	vpaddq	%ymm15, %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm6, %ymm6
-	vpsllq	$21, %ymm1, %ymm1
-	vpsllq	$9, %ymm7, %ymm2
-	vpaddq	%ymm2, %ymm1, %ymm1
+	vpsubq	%ymm7, %ymm0, %ymm7
+	vpaddq	%ymm11, %ymm12, %ymm12
+	vpsubq	96(%rsp), %ymm0, %ymm11
+	vpsubq	%ymm9, %ymm0, %ymm10
+	vpsllq	$9, %ymm9, %ymm9
+	vpsllq	$21, %ymm11, %ymm11
+	vpaddq	%ymm6, %ymm11, %ymm6
+	vpaddq	%ymm2, %ymm9, %ymm9
+	vmovdqu	224(%rsp), %ymm11
+	vpsllq	$21, %ymm11, %ymm11
+	vpaddq	288(%rsp), %ymm9, %ymm9
+	vpsrlq	$29, %ymm12, %ymm2
+	vpaddq	160(%rsp), %ymm14, %ymm14
+	vpaddq	%ymm14, %ymm11, %ymm11
+	vpaddq	%ymm9, %ymm6, %ymm9
+	vpmuludq	32(%rsp), %ymm4, %ymm6
+	vpsllq	$9, %ymm8, %ymm14
+	vpaddq	%ymm13, %ymm14, %ymm13
+	vpmuludq	256(%rsp), %ymm4, %ymm14
+	vpaddq	%ymm13, %ymm6, %ymm6
+	vpaddq	%ymm1, %ymm11, %ymm1
+	vpmuludq	64(%rdx), %ymm5, %ymm13
+	vpand	%ymm0, %ymm12, %ymm12
+	vpaddq	%ymm3, %ymm13, %ymm13
+	vpmuludq	32(%rsp), %ymm5, %ymm3
+	vmovdqu	192(%rsp), %ymm11
+	vpsllq	$21, %ymm11, %ymm11
 	vpaddq	%ymm1, %ymm6, %ymm6
-	vpmuludq	224(%rsp), %ymm12, %ymm1
-	vpmuludq	96(%rdx), %ymm9, %ymm2
-	vpaddq	%ymm4, %ymm3, %ymm4
-	vpand	%ymm0, %ymm4, %ymm3
-	vpsrlq	$29, %ymm4, %ymm4
-	vpsubq	%ymm3, %ymm0, %ymm7
-	vpaddq	%ymm2, %ymm1, %ymm1
-	vpmuludq	32(%rsp), %ymm11, %ymm2
-	vpaddq	%ymm2, %ymm1, %ymm1
-	vpmuludq	64(%rdx), %ymm13, %ymm2
-	vpmuludq	(%rsp), %ymm10, %ymm12
-	vpaddq	%ymm12, %ymm2, %ymm2
-	vpmuludq	32(%rdx), %ymm14, %ymm12
-	vpaddq	%ymm12, %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm1, %ymm1
-	vpmuludq	192(%rsp), %ymm5, %ymm2
-	vmovdqu	96(%rsp), %ymm12
-	vpsllq	$21, %ymm12, %ymm12
-	vpaddq	%ymm12, %ymm2, %ymm2
-	vpsllq	$9, %ymm8, %ymm12
-	vpaddq	%ymm12, %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm1, %ymm1
-	vpmuludq	224(%rsp), %ymm9, %ymm2
-	vpmuludq	96(%rdx), %ymm11, %ymm12
-	vpaddq	%ymm12, %ymm2, %ymm2
-	vpmuludq	32(%rsp), %ymm13, %ymm12
-	vpaddq	%ymm12, %ymm2, %ymm2
-	vpmuludq	64(%rdx), %ymm10, %ymm12
-	vpmuludq	(%rsp), %ymm14, %ymm8
-	vpaddq	%ymm8, %ymm12, %ymm12
-	vpaddq	%ymm4, %ymm6, %ymm6
-	vpand	%ymm0, %ymm6, %ymm4
-	vpsrlq	$29, %ymm6, %ymm6
-	vpsubq	%ymm4, %ymm0, %ymm8
-	vpmuludq	32(%rdx), %ymm5, %ymm9
-	vpaddq	%ymm9, %ymm12, %ymm12
-	vpaddq	%ymm12, %ymm2, %ymm2
-	vmovdqu	64(%rsp), %ymm12
-	vpsllq	$21, %ymm12, %ymm12
-	vpsllq	$9, %ymm3, %ymm3
-	vpaddq	%ymm3, %ymm12, %ymm3
-	vpaddq	%ymm3, %ymm2, %ymm3
-	vpmuludq	224(%rsp), %ymm11, %ymm2
-	vpmuludq	96(%rdx), %ymm13, %ymm12
-	vpaddq	%ymm12, %ymm2, %ymm2
-	vpmuludq	32(%rsp), %ymm10, %ymm12
-	vpaddq	%ymm12, %ymm2, %ymm2
-	vpmuludq	64(%rdx), %ymm14, %ymm12
-	vpmuludq	(%rsp), %ymm5, %ymm9
-	vpaddq	%ymm9, %ymm12, %ymm12
-	vmovdqu	128(%rsp), %ymm9
-	vpsllq	$21, %ymm9, %ymm9
-	vpaddq	%ymm9, %ymm12, %ymm12
-	vpaddq	%ymm12, %ymm2, %ymm2
-	vpaddq	%ymm6, %ymm1, %ymm6
-	vpsrlq	$29, %ymm6, %ymm1
-	vpsllq	$9, %ymm4, %ymm4
-	vpaddq	%ymm4, %ymm2, %ymm4
-	vpmuludq	224(%rsp), %ymm13, %ymm2
-	vpmuludq	96(%rdx), %ymm10, %ymm12
-	vpaddq	%ymm12, %ymm2, %ymm2
-	vpmuludq	32(%rsp), %ymm14, %ymm12
-	vpaddq	%ymm12, %ymm2, %ymm2
-	vpmuludq	64(%rdx), %ymm5, %ymm12
-	vmovdqu	160(%rsp), %ymm9
-	vpsllq	$21, %ymm9, %ymm9
-	vpaddq	%ymm9, %ymm12, %ymm12
-	vpaddq	%ymm12, %ymm2, %ymm2
-	vpmuludq	224(%rsp), %ymm10, %ymm12
-	vpaddq	%ymm1, %ymm3, %ymm3
-	vpsrlq	$29, %ymm3, %ymm1
-	vpmuludq	96(%rdx), %ymm14, %ymm9
-	vpaddq	%ymm9, %ymm12, %ymm12
-	vpmuludq	32(%rsp), %ymm5, %ymm9
-	vpaddq	%ymm9, %ymm12, %ymm12
-	vmovdqu	256(%rsp), %ymm9
-	vpsllq	$21, %ymm9, %ymm9
-	vpaddq	%ymm9, %ymm12, %ymm12
-	vpmuludq	224(%rsp), %ymm14, %ymm9
-	vpmuludq	96(%rdx), %ymm5, %ymm15
-	vpaddq	%ymm15, %ymm9, %ymm9
+	vpmuludq	96(%rdx), %ymm4, %ymm4
+	vpaddq	%ymm9, %ymm2, %ymm9
+	vpsllq	$9, %ymm12, %ymm1
+	vpaddq	%ymm4, %ymm11, %ymm4
+	vpsrlq	$29, %ymm9, %ymm11
+	vpaddq	%ymm6, %ymm11, %ymm6
+	vpmuludq	64(%rsp), %ymm15, %ymm11
 	vpsllq	$21, %ymm7, %ymm7
-	vpaddq	%ymm7, %ymm9, %ymm7
+	vpaddq	%ymm3, %ymm14, %ymm3
+	vpaddq	%ymm1, %ymm11, %ymm1
+	vpaddq	%ymm4, %ymm13, %ymm4
+	vpmuludq	96(%rdx), %ymm5, %ymm13
+	vpmuludq	32(%rsp), %ymm15, %ymm11
+	vmovdqu	128(%rsp), %ymm14
+	vpmuludq	256(%rsp), %ymm14, %ymm2
 	vpaddq	%ymm1, %ymm4, %ymm4
-	vpsrlq	$29, %ymm4, %ymm1
-	vpmuludq	224(%rsp), %ymm5, %ymm9
+	vpsubq	%ymm12, %ymm0, %ymm12
+	vpmuludq	64(%rdx), %ymm15, %ymm1
+	vpaddq	%ymm7, %ymm3, %ymm7
+	vpaddq	%ymm13, %ymm2, %ymm13
+	vpsubq	%ymm8, %ymm0, %ymm8
+	vpsrlq	$29, %ymm6, %ymm3
+	vpaddq	%ymm3, %ymm4, %ymm4
+	vpmuludq	96(%rdx), %ymm15, %ymm3
 	vpsllq	$21, %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm9, %ymm8
-	vpsllq	$32, %ymm3, %ymm3
-	vpblendd	$85, %ymm6, %ymm3, %ymm6
-	vpand	LOCAL(constants) + 480(%rip), %ymm6, %ymm6
-	vpaddq	%ymm1, %ymm2, %ymm3
-	vpsrlq	$29, %ymm3, %ymm1
-	vpsllq	$32, %ymm3, %ymm3
-	vpblendd	$85, %ymm4, %ymm3, %ymm4
+	vpsllq	$21, %ymm10, %ymm2
+	vpaddq	%ymm7, %ymm1, %ymm7
+	vpmuludq	96(%rdx), %ymm14, %ymm1
+	vpmuludq	256(%rsp), %ymm5, %ymm5
+	vpaddq	%ymm7, %ymm1, %ymm7
+	vpaddq	%ymm2, %ymm11, %ymm1
+	vpmuludq	256(%rsp), %ymm15, %ymm11
+	vpsllq	$21, %ymm12, %ymm12
+	vpaddq	%ymm11, %ymm12, %ymm12
+	vpsllq	$32, %ymm6, %ymm6
+	vpblendd	$85, %ymm9, %ymm6, %ymm9
+	vpand	LOCAL(constants) + 480(%rip), %ymm9, %ymm9
+	vmovdqu	%ymm9, (%rdi)
+	vpsrlq	$29, %ymm4, %ymm9
+	vpaddq	%ymm9, %ymm7, %ymm7
+	vpsrlq	$29, %ymm7, %ymm9
+	vpaddq	%ymm1, %ymm13, %ymm6
+	vpaddq	%ymm3, %ymm5, %ymm1
+	vpaddq	%ymm8, %ymm1, %ymm8
+	vpaddq	%ymm9, %ymm6, %ymm9
+	vpsllq	$32, %ymm7, %ymm7
+	vpsrlq	$29, %ymm9, %ymm6
+	vpaddq	%ymm6, %ymm8, %ymm8
+	vpsrlq	$29, %ymm8, %ymm6
+	vpblendd	$85, %ymm4, %ymm7, %ymm7
+	vpand	LOCAL(constants) + 480(%rip), %ymm7, %ymm7
+	vmovdqu	%ymm7, 32(%rdi)
+	vpaddq	%ymm12, %ymm6, %ymm7
+	vpsllq	$32, %ymm8, %ymm4
+	vpblendd	$85, %ymm9, %ymm4, %ymm4
 	vpand	LOCAL(constants) + 480(%rip), %ymm4, %ymm4
-	vpaddq	%ymm1, %ymm12, %ymm3
-	vpsrlq	$29, %ymm3, %ymm1
-	vpaddq	%ymm1, %ymm7, %ymm1
-	vpsrlq	$29, %ymm1, %ymm2
-	vpsllq	$32, %ymm1, %ymm1
-	vpblendd	$85, %ymm3, %ymm1, %ymm3
-	vpand	LOCAL(constants) + 480(%rip), %ymm3, %ymm3
-	vpaddq	%ymm2, %ymm8, %ymm1
-	vpand	%ymm0, %ymm1, %ymm0
-	vpsrlq	$29, %ymm1, %ymm1
-	vpsllq	$32, %ymm1, %ymm1
-	vpblendd	$85, %ymm0, %ymm1, %ymm0
-	vmovdqu	%ymm6, (%rdi)
-	vmovdqu	%ymm4, 32(%rdi)
-	vmovdqu	%ymm3, 64(%rdi)
-	vmovdqu	%ymm0, 96(%rdi)
+	vmovdqu	%ymm4, 64(%rdi)
+	vpsrlq	$29, %ymm7, %ymm4
+	vpand	%ymm0, %ymm7, %ymm7
+	vpsllq	$32, %ymm4, %ymm4
+	vpblendd	$85, %ymm7, %ymm4, %ymm7
+	vmovdqu	%ymm7, 96(%rdi)
 	addq	$128, %rdi
 	addq	$128, %rsi
 	addq	$128, %rdx
@@ -289,194 +290,182 @@ LOCAL(loop13):
 	cmpq	$1, %r8
 	jne 	LOCAL(loop11)
 LOCAL(loop12):
-	vmovdqu	(%rsi), %ymm6
-	vpmuludq	%ymm6, %ymm6, %ymm4
+	vmovdqu	(%rsi), %ymm7
+	vpmuludq	%ymm7, %ymm7, %ymm4
 	vpaddq	LOCAL(constants) + 512(%rip), %ymm4, %ymm4
-	vpand	LOCAL(constants) + 128(%rip), %ymm4, %ymm7
+	vpshufd	$245, %ymm7, %ymm12
+	vpaddd	%ymm7, %ymm7, %ymm9
+	vpmuludq	%ymm12, %ymm9, %ymm8
+	vpand	LOCAL(constants) + 128(%rip), %ymm4, %ymm6
+	vpmuludq	32(%rsi), %ymm9, %ymm0
+	vpaddq	LOCAL(constants) + 128(%rip), %ymm0, %ymm0
+	vpshufd	$245, 32(%rsi), %ymm1
+	vpsrlq	$32, %ymm7, %ymm7
 	vpsrlq	$29, %ymm4, %ymm4
-	vmovdqu	LOCAL(constants) + 128(%rip), %ymm0
-	vpsubq	%ymm7, %ymm0, %ymm1
-	vpaddd	%ymm6, %ymm6, %ymm2
-	vpshufd	$245, %ymm6, %ymm15
-	vpmuludq	%ymm15, %ymm2, %ymm12
-	vpaddq	%ymm0, %ymm12, %ymm12
-	vpmuludq	32(%rsi), %ymm2, %ymm3
-	vpaddq	%ymm0, %ymm3, %ymm3
-	vpmuludq	%ymm15, %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm3, %ymm15
-	vpshufd	$245, 32(%rsi), %ymm3
-	vpmuludq	%ymm3, %ymm2, %ymm8
-	vpaddq	LOCAL(constants) + 192(%rip), %ymm8, %ymm9
-	vpsrlq	$32, %ymm6, %ymm6
-	vpsllq	$9, %ymm7, %ymm7
-	vpmuludq	64(%rsi), %ymm2, %ymm8
-	vmovdqu	32(%rsi), %ymm5
-	vpmuludq	%ymm5, %ymm5, %ymm10
-	vpaddq	%ymm4, %ymm12, %ymm4
-	vpand	%ymm0, %ymm4, %ymm12
-	vpsrlq	$29, %ymm4, %ymm4
-	vpsubq	%ymm12, %ymm0, %ymm11
-	vpsllq	$9, %ymm12, %ymm12
-	vpshufd	$245, 64(%rsi), %ymm14
-	vpmuludq	%ymm14, %ymm2, %ymm13
-	vpaddq	%ymm4, %ymm15, %ymm4
-	vpand	%ymm0, %ymm4, %ymm15
-	vpsrlq	$29, %ymm4, %ymm4
-	vmovdqu	%ymm14, 224(%rsp)
-	vpsubq	%ymm15, %ymm0, %ymm14
-	vpaddd	%ymm5, %ymm5, %ymm5
-	vmovdqu	%ymm14, 256(%rsp)
-	vpmuludq	%ymm3, %ymm5, %ymm14
-	vpsllq	$9, %ymm15, %ymm15
-	vpaddq	%ymm6, %ymm6, %ymm6
-	vmovdqu	%ymm11, 32(%rsp)
-	vpmuludq	32(%rsi), %ymm6, %ymm11
-	vpaddq	%ymm11, %ymm9, %ymm9
-	vpaddq	%ymm7, %ymm9, %ymm9
-	vpmuludq	%ymm3, %ymm6, %ymm7
-	vpaddq	%ymm7, %ymm8, %ymm7
-	vpaddq	%ymm10, %ymm7, %ymm7
-	vpaddq	%ymm12, %ymm7, %ymm12
-	vpmuludq	64(%rsi), %ymm6, %ymm7
-	vpaddq	%ymm7, %ymm13, %ymm7
-	vpaddq	%ymm14, %ymm7, %ymm7
-	vpaddq	%ymm15, %ymm7, %ymm7
-	vpmuludq	96(%rsi), %ymm2, %ymm8
-	vpaddq	LOCAL(constants) + 576(%rip), %ymm8, %ymm8
-	vpmuludq	224(%rsp), %ymm6, %ymm10
-	vpaddq	%ymm10, %ymm8, %ymm8
-	vpaddq	%ymm4, %ymm9, %ymm4
-	vpand	%ymm0, %ymm4, %ymm9
-	vpsrlq	$29, %ymm4, %ymm13
-	vpsubq	%ymm9, %ymm0, %ymm4
-	vpmuludq	64(%rsi), %ymm5, %ymm10
-	vpmuludq	%ymm3, %ymm3, %ymm3
-	vpaddq	%ymm3, %ymm10, %ymm3
-	vpsllq	$9, %ymm9, %ymm9
-	vpaddq	%ymm9, %ymm3, %ymm3
-	vpaddq	%ymm3, %ymm8, %ymm3
-	vpshufd	$245, 96(%rsi), %ymm8
-	vpaddq	%ymm13, %ymm12, %ymm13
-	vpand	%ymm0, %ymm13, %ymm12
-	vpsrlq	$29, %ymm13, %ymm13
-	vpsubq	%ymm12, %ymm0, %ymm9
-	vpmuludq	%ymm8, %ymm2, %ymm2
-	vpaddq	LOCAL(constants) + 160(%rip), %ymm2, %ymm2
-	vpmuludq	96(%rsi), %ymm6, %ymm10
-	vpaddq	%ymm10, %ymm2, %ymm2
-	vpmuludq	224(%rsp), %ymm5, %ymm10
-	vmovdqu	32(%rsi), %ymm11
-	vpsrlq	$32, %ymm11, %ymm11
-	vpsllq	$21, %ymm1, %ymm1
-	vpsllq	$9, %ymm12, %ymm12
-	vpaddq	%ymm13, %ymm7, %ymm13
-	vpand	%ymm0, %ymm13, %ymm7
-	vpsrlq	$29, %ymm13, %ymm13
-	vpsubq	%ymm7, %ymm0, %ymm14
-	vpmuludq	%ymm8, %ymm6, %ymm6
-	vpmuludq	96(%rsi), %ymm5, %ymm15
-	vpaddq	%ymm15, %ymm6, %ymm6
-	vmovdqu	64(%rsi), %ymm15
-	vmovdqu	%ymm8, 160(%rsp)
-	vpmuludq	%ymm15, %ymm15, %ymm8
-	vmovdqu	%ymm14, 128(%rsp)
-	vmovdqu	32(%rsp), %ymm14
-	vpsllq	$21, %ymm14, %ymm14
-	vpaddq	%ymm14, %ymm8, %ymm8
-	vpsllq	$9, %ymm7, %ymm7
-	vpaddq	%ymm13, %ymm3, %ymm13
-	vpand	%ymm0, %ymm13, %ymm3
-	vpsrlq	$29, %ymm13, %ymm13
-	vpsubq	%ymm3, %ymm0, %ymm14
-	vpaddq	%ymm7, %ymm8, %ymm7
-	vpmuludq	160(%rsp), %ymm5, %ymm8
-	vpaddd	%ymm15, %ymm15, %ymm5
-	vpmuludq	224(%rsp), %ymm5, %ymm15
-	vpaddq	%ymm11, %ymm11, %ymm11
-	vpmuludq	64(%rsi), %ymm11, %ymm0
-	vpaddq	%ymm0, %ymm10, %ymm0
-	vpaddq	%ymm1, %ymm0, %ymm0
-	vpaddq	%ymm0, %ymm2, %ymm0
-	vpaddq	%ymm12, %ymm0, %ymm0
-	vpmuludq	224(%rsp), %ymm11, %ymm1
-	vpaddq	%ymm1, %ymm6, %ymm6
-	vpaddq	%ymm7, %ymm6, %ymm6
-	vpmuludq	96(%rsi), %ymm11, %ymm1
-	vpaddq	%ymm1, %ymm8, %ymm1
-	vpaddq	%ymm15, %ymm1, %ymm1
-	vmovdqu	256(%rsp), %ymm2
-	vpsllq	$21, %ymm2, %ymm2
-	vpsllq	$9, %ymm3, %ymm3
-	vpaddq	%ymm3, %ymm2, %ymm3
-	vpaddq	%ymm3, %ymm1, %ymm3
-	vpmuludq	160(%rsp), %ymm11, %ymm1
-	vpaddq	%ymm13, %ymm0, %ymm13
-	vpand	LOCAL(constants) + 128(%rip), %ymm13, %ymm0
-	vpsrlq	$29, %ymm13, %ymm13
-	vmovdqu	LOCAL(constants) + 128(%rip), %ymm2
-	vpsubq	%ymm0, %ymm2, %ymm7
-	vpmuludq	96(%rsi), %ymm5, %ymm12
-	vpaddq	%ymm12, %ymm1, %ymm1
-	vmovdqu	224(%rsp), %ymm12
+	vpaddq	%ymm7, %ymm7, %ymm7
+	vpmuludq	32(%rsi), %ymm7, %ymm13
+	vpmuludq	%ymm9, %ymm1, %ymm5
+	vpaddq	LOCAL(constants) + 128(%rip), %ymm8, %ymm8
+	vpaddq	%ymm4, %ymm8, %ymm4
+	vmovdqu	32(%rsi), %ymm8
+	vpmuludq	%ymm8, %ymm8, %ymm3
 	vpmuludq	%ymm12, %ymm12, %ymm12
-	vpaddq	%ymm12, %ymm1, %ymm1
-	vpsllq	$21, %ymm4, %ymm12
-	vpsllq	$9, %ymm0, %ymm0
-	vpaddq	%ymm0, %ymm12, %ymm0
-	vpaddq	%ymm0, %ymm1, %ymm0
-	vpmuludq	160(%rsp), %ymm5, %ymm1
-	vmovdqu	64(%rsi), %ymm12
-	vpsrlq	$32, %ymm12, %ymm12
-	vpaddq	%ymm13, %ymm6, %ymm6
-	vpsrlq	$29, %ymm6, %ymm13
-	vpsllq	$21, %ymm9, %ymm8
-	vmovdqu	96(%rsi), %ymm9
-	vpmuludq	%ymm9, %ymm9, %ymm4
-	vmovdqu	128(%rsp), %ymm5
+	vpaddq	%ymm13, %ymm5, %ymm13
+	vpaddq	%ymm12, %ymm0, %ymm12
+	vpsllq	$9, %ymm6, %ymm0
+	vpaddq	LOCAL(constants) + 192(%rip), %ymm0, %ymm0
+	vpaddq	%ymm13, %ymm0, %ymm0
+	vpsrlq	$29, %ymm4, %ymm13
+	vpaddq	%ymm13, %ymm12, %ymm12
+	vpsrlq	$29, %ymm12, %ymm13
+	vpaddq	%ymm0, %ymm13, %ymm0
+	vpshufd	$245, 64(%rsi), %ymm13
+	vpmuludq	96(%rsi), %ymm9, %ymm5
+	vpmuludq	64(%rsi), %ymm9, %ymm11
+	vpaddd	%ymm8, %ymm8, %ymm14
+	vpmuludq	%ymm14, %ymm1, %ymm2
+	vpaddq	%ymm3, %ymm11, %ymm3
+	vpand	LOCAL(constants) + 128(%rip), %ymm4, %ymm4
+	vpsllq	$9, %ymm4, %ymm11
+	vpmuludq	%ymm1, %ymm7, %ymm10
+	vpmuludq	%ymm1, %ymm1, %ymm1
+	vpmuludq	64(%rsi), %ymm14, %ymm15
+	vpaddq	%ymm1, %ymm5, %ymm1
+	vpaddq	%ymm1, %ymm15, %ymm1
+	vpaddq	%ymm3, %ymm10, %ymm5
+	vpand	LOCAL(constants) + 128(%rip), %ymm12, %ymm12
+	vpaddq	%ymm11, %ymm5, %ymm5
+	vpsrlq	$29, %ymm0, %ymm3
+	vpaddq	%ymm3, %ymm5, %ymm5
+	vpmuludq	64(%rsi), %ymm7, %ymm3
+	vpsrlq	$29, %ymm5, %ymm11
+	vpsllq	$9, %ymm12, %ymm10
+	vpmuludq	%ymm9, %ymm13, %ymm15
+	vpaddq	%ymm3, %ymm2, %ymm3
+	vpaddq	LOCAL(constants) + 576(%rip), %ymm1, %ymm1
+	vpand	LOCAL(constants) + 128(%rip), %ymm0, %ymm0
+	vpmuludq	%ymm13, %ymm7, %ymm2
+	vpsrlq	$32, %ymm8, %ymm8
+	vpaddq	%ymm10, %ymm15, %ymm10
+	vpaddq	%ymm10, %ymm3, %ymm3
+	vpshufd	$245, 96(%rsi), %ymm10
+	vpaddq	%ymm11, %ymm3, %ymm3
+	vpaddq	%ymm8, %ymm8, %ymm8
+	vpmuludq	96(%rsi), %ymm7, %ymm11
+	vpmuludq	%ymm10, %ymm7, %ymm7
+	vpaddq	%ymm1, %ymm2, %ymm1
+	vpand	LOCAL(constants) + 128(%rip), %ymm5, %ymm5
+	vpsllq	$9, %ymm0, %ymm2
+	vmovdqu	LOCAL(constants) + 128(%rip), %ymm15
+	vpsubq	%ymm4, %ymm15, %ymm4
+	vpsubq	%ymm6, %ymm15, %ymm6
+	vpaddq	%ymm2, %ymm1, %ymm1
+	vpsrlq	$29, %ymm3, %ymm2
+	vpsllq	$21, %ymm6, %ymm6
+	vpmuludq	%ymm10, %ymm9, %ymm9
+	vpaddq	%ymm9, %ymm6, %ymm9
+	vpmuludq	64(%rsi), %ymm8, %ymm6
+	vpaddq	%ymm2, %ymm1, %ymm1
+	vpmuludq	%ymm13, %ymm14, %ymm2
+	vpmuludq	%ymm13, %ymm8, %ymm15
+	vpaddq	%ymm2, %ymm6, %ymm6
+	vpsllq	$9, %ymm5, %ymm2
+	vpaddq	LOCAL(constants) + 160(%rip), %ymm2, %ymm2
+	vpaddq	%ymm11, %ymm6, %ymm6
+	vpaddq	%ymm9, %ymm2, %ymm9
+	vpsllq	$21, %ymm4, %ymm4
+	vpsrlq	$29, %ymm1, %ymm11
+	vpaddq	%ymm6, %ymm11, %ymm6
+	vpand	LOCAL(constants) + 128(%rip), %ymm3, %ymm3
+	vpsllq	$9, %ymm3, %ymm11
+	vpaddq	%ymm6, %ymm9, %ymm9
+	vmovdqu	64(%rsi), %ymm6
+	vpmuludq	%ymm6, %ymm6, %ymm2
+	vpaddq	%ymm15, %ymm2, %ymm2
+	vpmuludq	96(%rsi), %ymm14, %ymm15
+	vpaddq	%ymm2, %ymm15, %ymm2
+	vpaddq	%ymm2, %ymm7, %ymm7
+	vmovdqu	LOCAL(constants) + 128(%rip), %ymm2
+	vpsubq	%ymm0, %ymm2, %ymm0
+	vpaddd	%ymm6, %ymm6, %ymm15
+	vpmuludq	%ymm14, %ymm10, %ymm14
+	vpaddq	%ymm11, %ymm7, %ymm7
+	vpsubq	%ymm12, %ymm2, %ymm12
+	vpaddq	%ymm7, %ymm4, %ymm7
+	vpmuludq	96(%rsi), %ymm8, %ymm4
+	vpsllq	$21, %ymm12, %ymm12
+	vpmuludq	%ymm13, %ymm15, %ymm11
+	vpaddq	%ymm4, %ymm12, %ymm4
+	vpaddq	%ymm14, %ymm11, %ymm12
+	vpsubq	%ymm5, %ymm2, %ymm5
+	vpmuludq	96(%rsi), %ymm15, %ymm11
+	vpand	%ymm1, %ymm2, %ymm1
+	vpsllq	$9, %ymm1, %ymm14
+	vpmuludq	%ymm8, %ymm10, %ymm8
+	vpaddq	%ymm8, %ymm11, %ymm8
+	vpsrlq	$32, %ymm6, %ymm6
 	vpsllq	$21, %ymm5, %ymm5
-	vpaddq	%ymm13, %ymm3, %ymm13
-	vpsrlq	$29, %ymm13, %ymm3
-	vpaddd	%ymm9, %ymm9, %ymm10
-	vpmuludq	160(%rsp), %ymm10, %ymm10
-	vpsllq	$21, %ymm14, %ymm11
-	vpaddq	%ymm11, %ymm10, %ymm10
-	vmovdqu	160(%rsp), %ymm11
-	vpmuludq	%ymm11, %ymm11, %ymm14
-	vpsllq	$21, %ymm7, %ymm7
-	vpaddq	%ymm7, %ymm14, %ymm7
-	vpaddq	%ymm3, %ymm0, %ymm3
-	vpsrlq	$29, %ymm3, %ymm0
-	vpsllq	$32, %ymm13, %ymm13
-	vpblendd	$85, %ymm6, %ymm13, %ymm6
-	vpand	LOCAL(constants) + 480(%rip), %ymm6, %ymm6
-	vpaddq	%ymm12, %ymm12, %ymm13
-	vpmuludq	%ymm9, %ymm13, %ymm12
-	vpaddq	%ymm12, %ymm1, %ymm1
-	vpaddq	%ymm8, %ymm1, %ymm1
-	vpmuludq	%ymm11, %ymm13, %ymm13
-	vpaddq	%ymm4, %ymm13, %ymm4
-	vpaddq	%ymm5, %ymm4, %ymm4
+	vpsllq	$21, %ymm0, %ymm0
+	vpaddq	%ymm4, %ymm12, %ymm4
+	vpaddq	%ymm4, %ymm14, %ymm4
+	vpmuludq	%ymm15, %ymm10, %ymm12
+	vpsrlq	$29, %ymm9, %ymm11
+	vpaddq	%ymm7, %ymm11, %ymm7
+	vpsrlq	$29, %ymm7, %ymm11
+	vpaddq	%ymm11, %ymm4, %ymm4
+	vpsrlq	$29, %ymm4, %ymm11
+	vpmuludq	%ymm13, %ymm13, %ymm13
+	vpaddq	%ymm13, %ymm0, %ymm0
+	vpaddq	%ymm8, %ymm0, %ymm8
+	vpand	%ymm2, %ymm9, %ymm9
+	vpaddq	%ymm6, %ymm6, %ymm6
+	vpmuludq	96(%rsi), %ymm6, %ymm0
+	vpaddq	%ymm0, %ymm5, %ymm0
+	vpaddq	%ymm12, %ymm0, %ymm12
+	vpsllq	$9, %ymm9, %ymm0
+	vpaddq	%ymm8, %ymm0, %ymm8
+	vpaddq	%ymm11, %ymm8, %ymm8
+	vpsrlq	$29, %ymm8, %ymm0
+	vpaddq	%ymm12, %ymm0, %ymm12
+	vpsubq	%ymm3, %ymm2, %ymm0
+	vpmuludq	%ymm10, %ymm6, %ymm6
+	vmovdqu	96(%rsi), %ymm13
+	vpaddd	%ymm13, %ymm13, %ymm5
+	vpsubq	%ymm1, %ymm2, %ymm1
+	vpmuludq	%ymm5, %ymm10, %ymm5
+	vpsllq	$21, %ymm1, %ymm1
+	vpaddq	%ymm5, %ymm1, %ymm1
+	vpmuludq	%ymm13, %ymm13, %ymm13
+	vpsllq	$21, %ymm0, %ymm0
+	vpaddq	%ymm6, %ymm0, %ymm6
+	vpaddq	%ymm6, %ymm13, %ymm6
+	vpsrlq	$29, %ymm12, %ymm0
+	vpaddq	%ymm6, %ymm0, %ymm6
+	vpsrlq	$29, %ymm6, %ymm0
 	vpaddq	%ymm0, %ymm1, %ymm0
 	vpsrlq	$29, %ymm0, %ymm1
+	vpmuludq	%ymm10, %ymm10, %ymm13
+	vpsubq	%ymm9, %ymm2, %ymm9
+	vpsllq	$21, %ymm9, %ymm9
+	vpaddq	%ymm13, %ymm9, %ymm9
+	vpaddq	%ymm9, %ymm1, %ymm9
 	vpsllq	$32, %ymm0, %ymm0
-	vpblendd	$85, %ymm3, %ymm0, %ymm3
-	vpand	LOCAL(constants) + 480(%rip), %ymm3, %ymm3
-	vpaddq	%ymm1, %ymm4, %ymm4
-	vpsrlq	$29, %ymm4, %ymm0
-	vpaddq	%ymm0, %ymm10, %ymm0
-	vpsrlq	$29, %ymm0, %ymm1
-	vpsllq	$32, %ymm0, %ymm0
-	vpblendd	$85, %ymm4, %ymm0, %ymm4
-	vpand	LOCAL(constants) + 480(%rip), %ymm4, %ymm4
-	vpaddq	%ymm1, %ymm7, %ymm0
-	vpand	%ymm2, %ymm0, %ymm1
-	vpsrlq	$29, %ymm0, %ymm0
-	vpsllq	$32, %ymm0, %ymm0
-	vpblendd	$85, %ymm1, %ymm0, %ymm0
-	vmovdqu	%ymm6, (%rdi)
-	vmovdqu	%ymm3, 32(%rdi)
-	vmovdqu	%ymm4, 64(%rdi)
-	vmovdqu	%ymm0, 96(%rdi)
+	vpblendd	$85, %ymm6, %ymm0, %ymm6
+	vpand	%ymm2, %ymm9, %ymm0
+	vpsrlq	$29, %ymm9, %ymm9
+	vpsllq	$32, %ymm9, %ymm9
+	vpand	LOCAL(constants) + 480(%rip), %ymm6, %ymm6
+	vmovdqu	%ymm6, 64(%rdi)
+	vpsllq	$32, %ymm4, %ymm4
+	vpsllq	$32, %ymm12, %ymm12
+	vpblendd	$85, %ymm8, %ymm12, %ymm12
+	vpand	LOCAL(constants) + 480(%rip), %ymm12, %ymm12
+	vmovdqu	%ymm12, 32(%rdi)
+	vpblendd	$85, %ymm7, %ymm4, %ymm7
+	vpblendd	$85, %ymm0, %ymm9, %ymm4
+	vpand	LOCAL(constants) + 480(%rip), %ymm7, %ymm7
+	vmovdqu	%ymm7, (%rdi)
+	vmovdqu	%ymm4, 96(%rdi)
 	addq	$128, %rdi
 	addq	$128, %rsi
 	decq	%rcx
@@ -485,74 +474,74 @@ LOCAL(loop11):
 	cmpq	$2, %r8
 	jne 	LOCAL(loop9)
 LOCAL(loop10):
-	vmovdqu	96(%rsi), %ymm6
-	vpsrlq	$32, %ymm6, %ymm4
-	vmovdqu	96(%rdx), %ymm3
-	vpsrlq	$32, %ymm3, %ymm0
-	vpaddq	%ymm0, %ymm4, %ymm4
-	vpand	LOCAL(constants) + 160(%rip), %ymm4, %ymm0
+	vmovdqu	96(%rsi), %ymm7
+	vpsrlq	$32, %ymm7, %ymm4
+	vmovdqu	96(%rdx), %ymm12
+	vpsrlq	$32, %ymm12, %ymm9
+	vpaddq	%ymm9, %ymm4, %ymm4
+	vpand	LOCAL(constants) + 160(%rip), %ymm4, %ymm9
 	vpsrlq	$21, %ymm4, %ymm4
-	vmovdqu	(%rsi), %ymm1
-	vpaddd	(%rdx), %ymm1, %ymm2
-	vpmuludq	LOCAL(constants) + 128(%rip), %ymm4, %ymm7
-	vpaddd	%ymm7, %ymm2, %ymm2
-	vpand	LOCAL(constants) + 64(%rip), %ymm2, %ymm7
-	vpsrlq	$29, %ymm7, %ymm7
-	vpsrlq	$32, %ymm1, %ymm1
-	vmovdqu	(%rdx), %ymm12
-	vpsrlq	$32, %ymm12, %ymm12
-	vpaddq	%ymm12, %ymm1, %ymm1
-	vpmuludq	LOCAL(constants) + 128(%rip), %ymm4, %ymm12
-	vpaddq	%ymm12, %ymm1, %ymm1
-	vpaddq	%ymm7, %ymm1, %ymm1
-	vpsrlq	$29, %ymm1, %ymm7
-	vmovdqu	32(%rsi), %ymm12
-	vpaddd	32(%rdx), %ymm12, %ymm8
-	vpmuludq	LOCAL(constants) + 128(%rip), %ymm4, %ymm9
-	vpaddd	%ymm9, %ymm8, %ymm8
-	vpaddd	%ymm7, %ymm8, %ymm7
-	vpand	LOCAL(constants) + 64(%rip), %ymm7, %ymm8
-	vpsrlq	$29, %ymm8, %ymm8
-	vpsrlq	$32, %ymm12, %ymm12
-	vmovdqu	32(%rdx), %ymm9
-	vpsrlq	$32, %ymm9, %ymm9
-	vpaddq	%ymm9, %ymm12, %ymm12
-	vpmuludq	LOCAL(constants) + 0(%rip), %ymm4, %ymm4
-	vpaddq	%ymm4, %ymm12, %ymm4
-	vpaddq	%ymm8, %ymm4, %ymm4
-	vpsrlq	$29, %ymm4, %ymm12
-	vmovdqu	64(%rsi), %ymm8
-	vpaddd	64(%rdx), %ymm8, %ymm9
-	vpaddd	%ymm12, %ymm9, %ymm12
-	vpand	LOCAL(constants) + 64(%rip), %ymm12, %ymm9
-	vpsrlq	$29, %ymm9, %ymm9
+	vmovdqu	(%rsi), %ymm8
+	vpaddd	(%rdx), %ymm8, %ymm6
+	vpmuludq	LOCAL(constants) + 128(%rip), %ymm4, %ymm0
+	vpaddd	%ymm0, %ymm6, %ymm6
+	vpand	LOCAL(constants) + 64(%rip), %ymm6, %ymm0
+	vpsrlq	$29, %ymm0, %ymm0
 	vpsrlq	$32, %ymm8, %ymm8
-	vmovdqu	64(%rdx), %ymm5
+	vmovdqu	(%rdx), %ymm1
+	vpsrlq	$32, %ymm1, %ymm1
+	vpaddq	%ymm1, %ymm8, %ymm8
+	vpmuludq	LOCAL(constants) + 128(%rip), %ymm4, %ymm1
+	vpaddq	%ymm1, %ymm8, %ymm8
+	vpaddq	%ymm0, %ymm8, %ymm8
+	vpsrlq	$29, %ymm8, %ymm0
+	vmovdqu	32(%rsi), %ymm1
+	vpaddd	32(%rdx), %ymm1, %ymm13
+	vpmuludq	LOCAL(constants) + 128(%rip), %ymm4, %ymm5
+	vpaddd	%ymm5, %ymm13, %ymm13
+	vpaddd	%ymm0, %ymm13, %ymm0
+	vpand	LOCAL(constants) + 64(%rip), %ymm0, %ymm13
+	vpsrlq	$29, %ymm13, %ymm13
+	vpsrlq	$32, %ymm1, %ymm1
+	vmovdqu	32(%rdx), %ymm5
 	vpsrlq	$32, %ymm5, %ymm5
-	vpaddq	%ymm5, %ymm8, %ymm8
-	vpaddq	%ymm9, %ymm8, %ymm8
-	vpsrlq	$29, %ymm8, %ymm9
-	vpaddd	%ymm3, %ymm6, %ymm6
-	vpaddd	%ymm9, %ymm6, %ymm6
-	vpand	LOCAL(constants) + 128(%rip), %ymm6, %ymm3
-	vpand	LOCAL(constants) + 64(%rip), %ymm6, %ymm6
-	vpsrlq	$29, %ymm6, %ymm6
-	vpaddq	%ymm6, %ymm0, %ymm6
-	vpsllq	$32, %ymm1, %ymm0
-	vpblendd	$85, %ymm2, %ymm0, %ymm0
-	vpand	LOCAL(constants) + 480(%rip), %ymm0, %ymm0
+	vpaddq	%ymm5, %ymm1, %ymm1
+	vpmuludq	LOCAL(constants) + 0(%rip), %ymm4, %ymm4
+	vpaddq	%ymm4, %ymm1, %ymm4
+	vpaddq	%ymm13, %ymm4, %ymm4
+	vpsrlq	$29, %ymm4, %ymm1
+	vmovdqu	64(%rsi), %ymm13
+	vpaddd	64(%rdx), %ymm13, %ymm5
+	vpaddd	%ymm1, %ymm5, %ymm1
+	vpand	LOCAL(constants) + 64(%rip), %ymm1, %ymm5
+	vpsrlq	$29, %ymm5, %ymm5
+	vpsrlq	$32, %ymm13, %ymm13
+	vmovdqu	64(%rdx), %ymm3
+	vpsrlq	$32, %ymm3, %ymm3
+	vpaddq	%ymm3, %ymm13, %ymm13
+	vpaddq	%ymm5, %ymm13, %ymm13
+	vpsrlq	$29, %ymm13, %ymm5
+	vpaddd	%ymm12, %ymm7, %ymm7
+	vpaddd	%ymm5, %ymm7, %ymm7
+	vpand	LOCAL(constants) + 128(%rip), %ymm7, %ymm12
+	vpand	LOCAL(constants) + 64(%rip), %ymm7, %ymm7
+	vpsrlq	$29, %ymm7, %ymm7
+	vpaddq	%ymm7, %ymm9, %ymm7
+	vpsllq	$32, %ymm8, %ymm9
+	vpblendd	$85, %ymm6, %ymm9, %ymm9
+	vpand	LOCAL(constants) + 480(%rip), %ymm9, %ymm9
 	vpsllq	$32, %ymm4, %ymm4
-	vpblendd	$85, %ymm7, %ymm4, %ymm4
+	vpblendd	$85, %ymm0, %ymm4, %ymm4
 	vpand	LOCAL(constants) + 480(%rip), %ymm4, %ymm4
-	vpsllq	$32, %ymm8, %ymm1
-	vpblendd	$85, %ymm12, %ymm1, %ymm1
-	vpand	LOCAL(constants) + 480(%rip), %ymm1, %ymm1
-	vpsllq	$32, %ymm6, %ymm6
-	vpblendd	$85, %ymm3, %ymm6, %ymm6
-	vmovdqu	%ymm0, (%rdi)
+	vpsllq	$32, %ymm13, %ymm8
+	vpblendd	$85, %ymm1, %ymm8, %ymm8
+	vpand	LOCAL(constants) + 480(%rip), %ymm8, %ymm8
+	vpsllq	$32, %ymm7, %ymm7
+	vpblendd	$85, %ymm12, %ymm7, %ymm7
+	vmovdqu	%ymm9, (%rdi)
 	vmovdqu	%ymm4, 32(%rdi)
-	vmovdqu	%ymm1, 64(%rdi)
-	vmovdqu	%ymm6, 96(%rdi)
+	vmovdqu	%ymm8, 64(%rdi)
+	vmovdqu	%ymm7, 96(%rdi)
 	addq	$128, %rdi
 	addq	$128, %rsi
 	addq	$128, %rdx
@@ -562,91 +551,91 @@ LOCAL(loop9):
 	cmpq	$3, %r8
 	jne 	LOCAL(loop7)
 LOCAL(loop8):
-	vmovdqu	(%rdx), %ymm6
-	vpand	LOCAL(constants) + 64(%rip), %ymm6, %ymm4
-	vmovdqu	LOCAL(constants) + 416(%rip), %ymm3
-	vpsubq	%ymm4, %ymm3, %ymm13
-	vpsrlq	$32, %ymm6, %ymm6
-	vmovdqu	LOCAL(constants) + 128(%rip), %ymm3
-	vpsubq	%ymm6, %ymm3, %ymm6
-	vmovdqu	32(%rdx), %ymm0
-	vpand	LOCAL(constants) + 64(%rip), %ymm0, %ymm1
-	vpsubq	%ymm1, %ymm3, %ymm1
-	vpsrlq	$32, %ymm0, %ymm0
-	vmovdqu	LOCAL(constants) + 384(%rip), %ymm2
-	vpsubq	%ymm0, %ymm2, %ymm0
-	vmovdqu	64(%rdx), %ymm2
-	vpand	LOCAL(constants) + 64(%rip), %ymm2, %ymm7
-	vmovdqu	LOCAL(constants) + 320(%rip), %ymm12
+	vmovdqu	(%rdx), %ymm7
+	vpand	LOCAL(constants) + 64(%rip), %ymm7, %ymm4
+	vmovdqu	LOCAL(constants) + 416(%rip), %ymm12
+	vpsubq	%ymm4, %ymm12, %ymm4
+	vpsrlq	$32, %ymm7, %ymm7
+	vmovdqu	LOCAL(constants) + 128(%rip), %ymm12
 	vpsubq	%ymm7, %ymm12, %ymm7
-	vpsrlq	$32, %ymm2, %ymm2
-	vpsubq	%ymm2, %ymm12, %ymm2
-	vmovdqu	96(%rdx), %ymm8
-	vpand	LOCAL(constants) + 64(%rip), %ymm8, %ymm9
-	vpsubq	%ymm9, %ymm12, %ymm12
-	vpsrlq	$32, %ymm8, %ymm8
-	vmovdqu	LOCAL(constants) + 352(%rip), %ymm9
-	vpsubq	%ymm8, %ymm9, %ymm8
-	vmovdqu	96(%rsi), %ymm9
-	vpsrlq	$32, %ymm9, %ymm4
-	vpaddq	%ymm8, %ymm4, %ymm8
-	vpand	LOCAL(constants) + 160(%rip), %ymm8, %ymm4
-	vpsrlq	$21, %ymm8, %ymm8
-	vpaddd	(%rsi), %ymm13, %ymm13
-	vpmuludq	%ymm3, %ymm8, %ymm5
-	vpaddd	%ymm5, %ymm13, %ymm13
+	vmovdqu	32(%rdx), %ymm9
+	vpand	LOCAL(constants) + 64(%rip), %ymm9, %ymm8
+	vpsubq	%ymm8, %ymm12, %ymm8
+	vpsrlq	$32, %ymm9, %ymm9
+	vmovdqu	LOCAL(constants) + 384(%rip), %ymm6
+	vpsubq	%ymm9, %ymm6, %ymm9
+	vmovdqu	64(%rdx), %ymm6
+	vpand	LOCAL(constants) + 64(%rip), %ymm6, %ymm0
+	vmovdqu	LOCAL(constants) + 320(%rip), %ymm1
+	vpsubq	%ymm0, %ymm1, %ymm0
+	vpsrlq	$32, %ymm6, %ymm6
+	vpsubq	%ymm6, %ymm1, %ymm6
+	vmovdqu	96(%rdx), %ymm13
 	vpand	LOCAL(constants) + 64(%rip), %ymm13, %ymm5
-	vpsrlq	$29, %ymm5, %ymm5
-	vmovdqu	(%rsi), %ymm10
-	vpsrlq	$32, %ymm10, %ymm10
-	vpaddq	%ymm6, %ymm10, %ymm6
-	vpmuludq	%ymm3, %ymm8, %ymm10
-	vpaddq	%ymm10, %ymm6, %ymm6
-	vpaddq	%ymm5, %ymm6, %ymm6
-	vpsrlq	$29, %ymm6, %ymm5
-	vpaddd	32(%rsi), %ymm1, %ymm1
-	vpmuludq	%ymm3, %ymm8, %ymm10
-	vpaddd	%ymm10, %ymm1, %ymm1
-	vpaddd	%ymm5, %ymm1, %ymm1
-	vpand	LOCAL(constants) + 64(%rip), %ymm1, %ymm5
-	vpsrlq	$29, %ymm5, %ymm5
-	vmovdqu	32(%rsi), %ymm10
-	vpsrlq	$32, %ymm10, %ymm10
-	vpaddq	%ymm0, %ymm10, %ymm0
-	vpmuludq	LOCAL(constants) + 0(%rip), %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm0, %ymm0
-	vpaddq	%ymm5, %ymm0, %ymm0
-	vpsrlq	$29, %ymm0, %ymm8
-	vpaddd	64(%rsi), %ymm7, %ymm7
-	vpaddd	%ymm8, %ymm7, %ymm7
-	vpand	LOCAL(constants) + 64(%rip), %ymm7, %ymm8
-	vpsrlq	$29, %ymm8, %ymm8
-	vmovdqu	64(%rsi), %ymm5
-	vpsrlq	$32, %ymm5, %ymm5
-	vpaddq	%ymm2, %ymm5, %ymm2
-	vpaddq	%ymm8, %ymm2, %ymm2
-	vpsrlq	$29, %ymm2, %ymm8
-	vpaddd	%ymm12, %ymm9, %ymm12
-	vpaddd	%ymm8, %ymm12, %ymm12
-	vpand	%ymm3, %ymm12, %ymm3
-	vpand	LOCAL(constants) + 64(%rip), %ymm12, %ymm12
-	vpsrlq	$29, %ymm12, %ymm12
-	vpaddq	%ymm12, %ymm4, %ymm12
-	vpsllq	$32, %ymm6, %ymm6
-	vpblendd	$85, %ymm13, %ymm6, %ymm6
-	vpand	LOCAL(constants) + 480(%rip), %ymm6, %ymm6
-	vpsllq	$32, %ymm0, %ymm4
-	vpblendd	$85, %ymm1, %ymm4, %ymm4
+	vpsubq	%ymm5, %ymm1, %ymm1
+	vpsrlq	$32, %ymm13, %ymm13
+	vmovdqu	LOCAL(constants) + 352(%rip), %ymm5
+	vpsubq	%ymm13, %ymm5, %ymm13
+	vmovdqu	96(%rsi), %ymm5
+	vpsrlq	$32, %ymm5, %ymm3
+	vpaddq	%ymm13, %ymm3, %ymm13
+	vpand	LOCAL(constants) + 160(%rip), %ymm13, %ymm3
+	vpsrlq	$21, %ymm13, %ymm13
+	vpaddd	(%rsi), %ymm4, %ymm4
+	vpmuludq	%ymm12, %ymm13, %ymm11
+	vpaddd	%ymm11, %ymm4, %ymm4
+	vpand	LOCAL(constants) + 64(%rip), %ymm4, %ymm11
+	vpsrlq	$29, %ymm11, %ymm11
+	vmovdqu	(%rsi), %ymm14
+	vpsrlq	$32, %ymm14, %ymm14
+	vpaddq	%ymm7, %ymm14, %ymm7
+	vpmuludq	%ymm12, %ymm13, %ymm14
+	vpaddq	%ymm14, %ymm7, %ymm7
+	vpaddq	%ymm11, %ymm7, %ymm7
+	vpsrlq	$29, %ymm7, %ymm11
+	vpaddd	32(%rsi), %ymm8, %ymm8
+	vpmuludq	%ymm12, %ymm13, %ymm14
+	vpaddd	%ymm14, %ymm8, %ymm8
+	vpaddd	%ymm11, %ymm8, %ymm8
+	vpand	LOCAL(constants) + 64(%rip), %ymm8, %ymm11
+	vpsrlq	$29, %ymm11, %ymm11
+	vmovdqu	32(%rsi), %ymm14
+	vpsrlq	$32, %ymm14, %ymm14
+	vpaddq	%ymm9, %ymm14, %ymm9
+	vpmuludq	LOCAL(constants) + 0(%rip), %ymm13, %ymm13
+	vpaddq	%ymm13, %ymm9, %ymm9
+	vpaddq	%ymm11, %ymm9, %ymm9
+	vpsrlq	$29, %ymm9, %ymm13
+	vpaddd	64(%rsi), %ymm0, %ymm0
+	vpaddd	%ymm13, %ymm0, %ymm0
+	vpand	LOCAL(constants) + 64(%rip), %ymm0, %ymm13
+	vpsrlq	$29, %ymm13, %ymm13
+	vmovdqu	64(%rsi), %ymm11
+	vpsrlq	$32, %ymm11, %ymm11
+	vpaddq	%ymm6, %ymm11, %ymm6
+	vpaddq	%ymm13, %ymm6, %ymm6
+	vpsrlq	$29, %ymm6, %ymm13
+	vpaddd	%ymm1, %ymm5, %ymm1
+	vpaddd	%ymm13, %ymm1, %ymm1
+	vpand	%ymm12, %ymm1, %ymm12
+	vpand	LOCAL(constants) + 64(%rip), %ymm1, %ymm1
+	vpsrlq	$29, %ymm1, %ymm1
+	vpaddq	%ymm1, %ymm3, %ymm1
+	vpsllq	$32, %ymm7, %ymm7
+	vpblendd	$85, %ymm4, %ymm7, %ymm7
+	vpand	LOCAL(constants) + 480(%rip), %ymm7, %ymm7
+	vpsllq	$32, %ymm9, %ymm4
+	vpblendd	$85, %ymm8, %ymm4, %ymm4
 	vpand	LOCAL(constants) + 480(%rip), %ymm4, %ymm4
-	vpsllq	$32, %ymm2, %ymm0
-	vpblendd	$85, %ymm7, %ymm0, %ymm0
-	vpand	LOCAL(constants) + 480(%rip), %ymm0, %ymm0
-	vpsllq	$32, %ymm12, %ymm1
-	vpblendd	$85, %ymm3, %ymm1, %ymm3
-	vmovdqu	%ymm6, (%rdi)
+	vpsllq	$32, %ymm6, %ymm9
+	vpblendd	$85, %ymm0, %ymm9, %ymm9
+	vpand	LOCAL(constants) + 480(%rip), %ymm9, %ymm9
+	vpsllq	$32, %ymm1, %ymm8
+	vpblendd	$85, %ymm12, %ymm8, %ymm12
+	vmovdqu	%ymm7, (%rdi)
 	vmovdqu	%ymm4, 32(%rdi)
-	vmovdqu	%ymm0, 64(%rdi)
-	vmovdqu	%ymm3, 96(%rdi)
+	vmovdqu	%ymm9, 64(%rdi)
+	vmovdqu	%ymm12, 96(%rdi)
 	addq	$128, %rdi
 	addq	$128, %rsi
 	addq	$128, %rdx
@@ -656,122 +645,122 @@ LOCAL(loop7):
 	cmpq	$4, %r8
 	jne 	LOCAL(loop5)
 LOCAL(loop6):
-	vmovdqu	(%rsi), %ymm6
-	vperm2i128	$32, 272(%rsi), %ymm6, %ymm4
-	vmovdqu	136(%rsi), %ymm3
-	vperm2i128	$32, 408(%rsi), %ymm3, %ymm0
-	vperm2i128	$49, 272(%rsi), %ymm6, %ymm6
-	vperm2i128	$49, 408(%rsi), %ymm3, %ymm3
-	vpunpcklqdq	%ymm0, %ymm4, %ymm1
-	vpunpckhqdq	%ymm0, %ymm4, %ymm4
-	vpunpcklqdq	%ymm3, %ymm6, %ymm0
-	vpunpckhqdq	%ymm3, %ymm6, %ymm6
-	vpsrlq	$32, %ymm6, %ymm3
-	vmovdqu	LOCAL(constants) + 64(%rip), %ymm2
-	vpsubq	%ymm3, %ymm2, %ymm7
-	vmovdqu	32(%rsi), %ymm12
-	vperm2i128	$32, 304(%rsi), %ymm12, %ymm8
-	vmovdqu	168(%rsi), %ymm9
-	vperm2i128	$32, 440(%rsi), %ymm9, %ymm5
-	vperm2i128	$49, 304(%rsi), %ymm12, %ymm12
-	vperm2i128	$49, 440(%rsi), %ymm9, %ymm9
-	vpunpcklqdq	%ymm5, %ymm8, %ymm15
-	vpunpckhqdq	%ymm5, %ymm8, %ymm8
-	vpunpcklqdq	%ymm9, %ymm12, %ymm12
-	vpsrlq	$32, %ymm8, %ymm9
-	vpsubq	%ymm9, %ymm2, %ymm5
-	vpand	%ymm2, %ymm1, %ymm10
-	vpaddq	%ymm7, %ymm10, %ymm7
-	vpaddq	%ymm5, %ymm7, %ymm7
-	vpand	%ymm2, %ymm15, %ymm10
-	vpsubq	%ymm10, %ymm2, %ymm11
-	vpand	%ymm2, %ymm12, %ymm14
-	vpsubq	%ymm14, %ymm2, %ymm13
+	vmovdqu	(%rsi), %ymm7
+	vperm2i128	$32, 272(%rsi), %ymm7, %ymm4
+	vmovdqu	136(%rsi), %ymm12
+	vperm2i128	$32, 408(%rsi), %ymm12, %ymm9
+	vperm2i128	$49, 272(%rsi), %ymm7, %ymm7
+	vperm2i128	$49, 408(%rsi), %ymm12, %ymm12
+	vpunpcklqdq	%ymm9, %ymm4, %ymm8
+	vpunpckhqdq	%ymm9, %ymm4, %ymm4
+	vpunpcklqdq	%ymm12, %ymm7, %ymm9
+	vpunpckhqdq	%ymm12, %ymm7, %ymm7
+	vpsrlq	$32, %ymm7, %ymm12
+	vmovdqu	LOCAL(constants) + 64(%rip), %ymm6
+	vpsubq	%ymm12, %ymm6, %ymm0
+	vmovdqu	32(%rsi), %ymm1
+	vperm2i128	$32, 304(%rsi), %ymm1, %ymm13
+	vmovdqu	168(%rsi), %ymm5
+	vperm2i128	$32, 440(%rsi), %ymm5, %ymm3
+	vperm2i128	$49, 304(%rsi), %ymm1, %ymm1
+	vperm2i128	$49, 440(%rsi), %ymm5, %ymm5
+	vpunpcklqdq	%ymm3, %ymm13, %ymm11
+	vpunpckhqdq	%ymm3, %ymm13, %ymm13
+	vpunpcklqdq	%ymm5, %ymm1, %ymm1
+	vpsrlq	$32, %ymm13, %ymm5
+	vpsubq	%ymm5, %ymm6, %ymm3
+	vpand	%ymm6, %ymm8, %ymm14
+	vpaddq	%ymm0, %ymm14, %ymm0
+	vpaddq	%ymm3, %ymm0, %ymm0
+	vpand	%ymm6, %ymm11, %ymm14
+	vpsubq	%ymm14, %ymm6, %ymm2
+	vpand	%ymm6, %ymm1, %ymm10
+	vpsubq	%ymm10, %ymm6, %ymm15
+	vpsrlq	$32, %ymm8, %ymm8
+	vpaddq	%ymm2, %ymm8, %ymm8
+	vpaddq	%ymm15, %ymm8, %ymm8
+	vpsrlq	$32, %ymm11, %ymm11
+	vpsubq	%ymm11, %ymm6, %ymm2
 	vpsrlq	$32, %ymm1, %ymm1
-	vpaddq	%ymm11, %ymm1, %ymm1
-	vpaddq	%ymm13, %ymm1, %ymm1
-	vpsrlq	$32, %ymm15, %ymm15
-	vpsubq	%ymm15, %ymm2, %ymm11
-	vpsrlq	$32, %ymm12, %ymm12
-	vmovdqu	%ymm1, 160(%rsp)
-	vpsubq	%ymm12, %ymm2, %ymm1
-	vmovdqu	%ymm7, 128(%rsp)
-	vpand	%ymm2, %ymm4, %ymm7
-	vpaddq	%ymm11, %ymm7, %ymm7
-	vpaddq	%ymm1, %ymm7, %ymm7
-	vpand	%ymm2, %ymm8, %ymm8
-	vpsubq	%ymm8, %ymm2, %ymm11
+	vmovdqu	%ymm8, 256(%rsp)
+	vpsubq	%ymm1, %ymm6, %ymm8
+	vmovdqu	%ymm0, 128(%rsp)
+	vpand	%ymm6, %ymm4, %ymm0
+	vpaddq	%ymm2, %ymm0, %ymm0
+	vpaddq	%ymm8, %ymm0, %ymm0
+	vpand	%ymm6, %ymm13, %ymm13
+	vpsubq	%ymm13, %ymm6, %ymm2
 	vpsrlq	$32, %ymm4, %ymm4
-	vpaddq	%ymm3, %ymm4, %ymm4
-	vpaddq	%ymm11, %ymm4, %ymm4
-	vpaddq	%ymm9, %ymm4, %ymm4
-	vpand	%ymm2, %ymm0, %ymm3
-	vpaddq	%ymm10, %ymm3, %ymm3
-	vpaddq	%ymm5, %ymm3, %ymm3
-	vpaddq	%ymm14, %ymm3, %ymm3
-	vpsrlq	$32, %ymm0, %ymm0
-	vpaddq	%ymm15, %ymm0, %ymm0
-	vpaddq	%ymm13, %ymm0, %ymm0
-	vpaddq	%ymm12, %ymm0, %ymm0
-	vpand	%ymm2, %ymm6, %ymm6
-	vpaddq	%ymm8, %ymm6, %ymm6
-	vpaddq	%ymm1, %ymm6, %ymm6
-	vpsllq	$18, %ymm6, %ymm6
-	vpaddq	LOCAL(constants) + 128(%rip), %ymm6, %ymm6
-	vpand	LOCAL(constants) + 128(%rip), %ymm6, %ymm1
-	vpsrlq	$29, %ymm6, %ymm6
-	vpaddq	LOCAL(constants) + 160(%rip), %ymm6, %ymm6
-	vpand	LOCAL(constants) + 160(%rip), %ymm6, %ymm2
-	vpsrlq	$21, %ymm6, %ymm6
-	vmovdqu	128(%rsp), %ymm12
-	vpaddq	LOCAL(constants) + 288(%rip), %ymm12, %ymm12
-	vpmuludq	LOCAL(constants) + 128(%rip), %ymm6, %ymm8
-	vpaddq	%ymm8, %ymm12, %ymm12
-	vpsrlq	$29, %ymm12, %ymm8
-	vmovdqu	160(%rsp), %ymm9
-	vpsllq	$3, %ymm9, %ymm9
-	vpmuludq	LOCAL(constants) + 128(%rip), %ymm6, %ymm5
-	vpaddq	%ymm5, %ymm9, %ymm9
-	vpaddq	%ymm8, %ymm9, %ymm8
-	vpsrlq	$29, %ymm8, %ymm9
-	vpsllq	$6, %ymm7, %ymm7
-	vpmuludq	LOCAL(constants) + 128(%rip), %ymm6, %ymm5
-	vpaddq	%ymm5, %ymm7, %ymm7
-	vpaddq	%ymm9, %ymm7, %ymm7
-	vpsrlq	$29, %ymm7, %ymm9
+	vpaddq	%ymm12, %ymm4, %ymm4
+	vpaddq	%ymm2, %ymm4, %ymm4
+	vpaddq	%ymm5, %ymm4, %ymm4
+	vpand	%ymm6, %ymm9, %ymm12
+	vpaddq	%ymm14, %ymm12, %ymm12
+	vpaddq	%ymm3, %ymm12, %ymm12
+	vpaddq	%ymm10, %ymm12, %ymm12
+	vpsrlq	$32, %ymm9, %ymm9
+	vpaddq	%ymm11, %ymm9, %ymm9
+	vpaddq	%ymm15, %ymm9, %ymm9
+	vpaddq	%ymm1, %ymm9, %ymm9
+	vpand	%ymm6, %ymm7, %ymm7
+	vpaddq	%ymm13, %ymm7, %ymm7
+	vpaddq	%ymm8, %ymm7, %ymm7
+	vpsllq	$18, %ymm7, %ymm7
+	vpaddq	LOCAL(constants) + 128(%rip), %ymm7, %ymm7
+	vpand	LOCAL(constants) + 128(%rip), %ymm7, %ymm8
+	vpsrlq	$29, %ymm7, %ymm7
+	vpaddq	LOCAL(constants) + 160(%rip), %ymm7, %ymm7
+	vpand	LOCAL(constants) + 160(%rip), %ymm7, %ymm6
+	vpsrlq	$21, %ymm7, %ymm7
+	vmovdqu	128(%rsp), %ymm1
+	vpaddq	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
+	vpmuludq	LOCAL(constants) + 128(%rip), %ymm7, %ymm13
+	vpaddq	%ymm13, %ymm1, %ymm1
+	vpsrlq	$29, %ymm1, %ymm13
+	vmovdqu	256(%rsp), %ymm5
+	vpsllq	$3, %ymm5, %ymm5
+	vpmuludq	LOCAL(constants) + 128(%rip), %ymm7, %ymm3
+	vpaddq	%ymm3, %ymm5, %ymm5
+	vpaddq	%ymm13, %ymm5, %ymm13
+	vpsrlq	$29, %ymm13, %ymm5
+	vpsllq	$6, %ymm0, %ymm0
+	vpmuludq	LOCAL(constants) + 128(%rip), %ymm7, %ymm3
+	vpaddq	%ymm3, %ymm0, %ymm0
+	vpaddq	%ymm5, %ymm0, %ymm0
+	vpsrlq	$29, %ymm0, %ymm5
 	vpsllq	$9, %ymm4, %ymm4
 	vpaddq	LOCAL(constants) + 544(%rip), %ymm4, %ymm4
-	vpmuludq	LOCAL(constants) + 0(%rip), %ymm6, %ymm6
-	vpaddq	%ymm6, %ymm4, %ymm6
-	vpaddq	%ymm9, %ymm6, %ymm6
-	vpsrlq	$29, %ymm6, %ymm4
-	vpsllq	$12, %ymm3, %ymm3
-	vpaddq	LOCAL(constants) + 128(%rip), %ymm3, %ymm3
-	vpaddq	%ymm4, %ymm3, %ymm4
-	vpsrlq	$29, %ymm4, %ymm3
-	vpsllq	$15, %ymm0, %ymm0
-	vpaddq	LOCAL(constants) + 128(%rip), %ymm0, %ymm0
-	vpaddq	%ymm3, %ymm0, %ymm3
-	vpsrlq	$29, %ymm3, %ymm0
-	vpaddq	%ymm0, %ymm1, %ymm0
-	vpand	LOCAL(constants) + 128(%rip), %ymm0, %ymm1
-	vpsrlq	$29, %ymm0, %ymm0
-	vpaddq	%ymm0, %ymm2, %ymm0
-	vpsllq	$32, %ymm8, %ymm2
-	vpblendd	$85, %ymm12, %ymm2, %ymm2
-	vpand	LOCAL(constants) + 480(%rip), %ymm2, %ymm2
-	vpsllq	$32, %ymm6, %ymm6
-	vpblendd	$85, %ymm7, %ymm6, %ymm6
+	vpmuludq	LOCAL(constants) + 0(%rip), %ymm7, %ymm7
+	vpaddq	%ymm7, %ymm4, %ymm7
+	vpaddq	%ymm5, %ymm7, %ymm7
+	vpsrlq	$29, %ymm7, %ymm4
+	vpsllq	$12, %ymm12, %ymm12
+	vpaddq	LOCAL(constants) + 128(%rip), %ymm12, %ymm12
+	vpaddq	%ymm4, %ymm12, %ymm4
+	vpsrlq	$29, %ymm4, %ymm12
+	vpsllq	$15, %ymm9, %ymm9
+	vpaddq	LOCAL(constants) + 128(%rip), %ymm9, %ymm9
+	vpaddq	%ymm12, %ymm9, %ymm12
+	vpsrlq	$29, %ymm12, %ymm9
+	vpaddq	%ymm9, %ymm8, %ymm9
+	vpand	LOCAL(constants) + 128(%rip), %ymm9, %ymm8
+	vpsrlq	$29, %ymm9, %ymm9
+	vpaddq	%ymm9, %ymm6, %ymm9
+	vpsllq	$32, %ymm13, %ymm6
+	vpblendd	$85, %ymm1, %ymm6, %ymm6
 	vpand	LOCAL(constants) + 480(%rip), %ymm6, %ymm6
-	vpsllq	$32, %ymm3, %ymm3
-	vpblendd	$85, %ymm4, %ymm3, %ymm4
+	vpsllq	$32, %ymm7, %ymm7
+	vpblendd	$85, %ymm0, %ymm7, %ymm7
+	vpand	LOCAL(constants) + 480(%rip), %ymm7, %ymm7
+	vpsllq	$32, %ymm12, %ymm12
+	vpblendd	$85, %ymm4, %ymm12, %ymm4
 	vpand	LOCAL(constants) + 480(%rip), %ymm4, %ymm4
-	vpsllq	$32, %ymm0, %ymm3
-	vpblendd	$85, %ymm1, %ymm3, %ymm3
-	vmovdqu	%ymm2, (%rdi)
-	vmovdqu	%ymm6, 32(%rdi)
+	vpsllq	$32, %ymm9, %ymm12
+	vpblendd	$85, %ymm8, %ymm12, %ymm12
+	vmovdqu	%ymm6, (%rdi)
+	vmovdqu	%ymm7, 32(%rdi)
 	vmovdqu	%ymm4, 64(%rdi)
-	vmovdqu	%ymm3, 96(%rdi)
+	vmovdqu	%ymm12, 96(%rdi)
 	addq	$128, %rdi
 	addq	$544, %rsi
 	decq	%rcx
@@ -780,118 +769,118 @@ LOCAL(loop5):
 	cmpq	$5, %r8
 	jne 	LOCAL(loop3)
 LOCAL(loop4):
-	vmovdqu	(%rsi), %ymm6
-	vpaddd	LOCAL(constants) + 128(%rip), %ymm6, %ymm4
+	vmovdqu	(%rsi), %ymm7
+	vpaddd	LOCAL(constants) + 128(%rip), %ymm7, %ymm4
 	vpand	LOCAL(constants) + 64(%rip), %ymm4, %ymm4
 	vpsrlq	$29, %ymm4, %ymm4
-	vpsrlq	$32, %ymm6, %ymm3
-	vpaddq	LOCAL(constants) + 128(%rip), %ymm3, %ymm0
-	vpaddq	%ymm4, %ymm0, %ymm4
+	vpsrlq	$32, %ymm7, %ymm12
+	vpaddq	LOCAL(constants) + 128(%rip), %ymm12, %ymm9
+	vpaddq	%ymm4, %ymm9, %ymm4
 	vpsrlq	$29, %ymm4, %ymm4
-	vmovdqu	32(%rsi), %ymm0
-	vpaddd	LOCAL(constants) + 128(%rip), %ymm0, %ymm1
-	vpaddd	%ymm4, %ymm1, %ymm4
+	vmovdqu	32(%rsi), %ymm9
+	vpaddd	LOCAL(constants) + 128(%rip), %ymm9, %ymm8
+	vpaddd	%ymm4, %ymm8, %ymm4
 	vpand	LOCAL(constants) + 64(%rip), %ymm4, %ymm4
 	vpsrlq	$29, %ymm4, %ymm4
-	vpsrlq	$32, %ymm0, %ymm1
-	vpaddq	LOCAL(constants) + 0(%rip), %ymm1, %ymm2
-	vpaddq	%ymm4, %ymm2, %ymm4
+	vpsrlq	$32, %ymm9, %ymm8
+	vpaddq	LOCAL(constants) + 0(%rip), %ymm8, %ymm6
+	vpaddq	%ymm4, %ymm6, %ymm4
 	vpsrlq	$29, %ymm4, %ymm4
 	vpaddd	64(%rsi), %ymm4, %ymm4
 	vpand	LOCAL(constants) + 64(%rip), %ymm4, %ymm4
 	vpsrlq	$29, %ymm4, %ymm4
-	vmovdqu	64(%rsi), %ymm2
-	vpsrlq	$32, %ymm2, %ymm7
-	vpaddq	%ymm4, %ymm7, %ymm4
+	vmovdqu	64(%rsi), %ymm6
+	vpsrlq	$32, %ymm6, %ymm0
+	vpaddq	%ymm4, %ymm0, %ymm4
 	vpsrlq	$29, %ymm4, %ymm4
 	vpaddd	96(%rsi), %ymm4, %ymm4
 	vpand	LOCAL(constants) + 64(%rip), %ymm4, %ymm4
 	vpsrlq	$29, %ymm4, %ymm4
-	vmovdqu	96(%rsi), %ymm12
-	vpsrlq	$32, %ymm12, %ymm8
-	vpaddq	LOCAL(constants) + 448(%rip), %ymm8, %ymm9
-	vpaddq	%ymm4, %ymm9, %ymm4
+	vmovdqu	96(%rsi), %ymm1
+	vpsrlq	$32, %ymm1, %ymm13
+	vpaddq	LOCAL(constants) + 448(%rip), %ymm13, %ymm5
+	vpaddq	%ymm4, %ymm5, %ymm4
 	vpsrlq	$22, %ymm4, %ymm4
-	vpmuludq	LOCAL(constants) + 128(%rip), %ymm4, %ymm9
-	vpaddd	%ymm9, %ymm6, %ymm6
-	vpand	LOCAL(constants) + 128(%rip), %ymm6, %ymm9
-	vpand	LOCAL(constants) + 64(%rip), %ymm6, %ymm6
-	vpsrlq	$29, %ymm6, %ymm6
 	vpmuludq	LOCAL(constants) + 128(%rip), %ymm4, %ymm5
-	vpaddq	%ymm5, %ymm3, %ymm3
-	vpaddq	%ymm6, %ymm3, %ymm6
-	vpand	LOCAL(constants) + 128(%rip), %ymm6, %ymm3
-	vpsrlq	$29, %ymm6, %ymm6
-	vpmuludq	LOCAL(constants) + 128(%rip), %ymm4, %ymm5
-	vpaddd	%ymm5, %ymm0, %ymm0
-	vpaddd	%ymm6, %ymm0, %ymm6
-	vpand	LOCAL(constants) + 128(%rip), %ymm6, %ymm0
-	vpand	LOCAL(constants) + 64(%rip), %ymm6, %ymm6
-	vpsrlq	$29, %ymm6, %ymm6
-	vpmuludq	LOCAL(constants) + 0(%rip), %ymm4, %ymm5
-	vpaddq	%ymm5, %ymm1, %ymm1
-	vpaddq	%ymm6, %ymm1, %ymm6
-	vpand	LOCAL(constants) + 128(%rip), %ymm6, %ymm1
-	vpsrlq	$29, %ymm6, %ymm6
-	vpaddd	%ymm6, %ymm2, %ymm6
-	vpand	LOCAL(constants) + 128(%rip), %ymm6, %ymm2
-	vpand	LOCAL(constants) + 64(%rip), %ymm6, %ymm6
-	vpsrlq	$29, %ymm6, %ymm6
-	vpaddq	%ymm6, %ymm7, %ymm6
-	vpand	LOCAL(constants) + 128(%rip), %ymm6, %ymm7
-	vpsrlq	$29, %ymm6, %ymm6
-	vpaddd	%ymm6, %ymm12, %ymm6
-	vpand	LOCAL(constants) + 128(%rip), %ymm6, %ymm12
-	vpand	LOCAL(constants) + 64(%rip), %ymm6, %ymm6
-	vpsrlq	$29, %ymm6, %ymm6
+	vpaddd	%ymm5, %ymm7, %ymm7
+	vpand	LOCAL(constants) + 128(%rip), %ymm7, %ymm5
+	vpand	LOCAL(constants) + 64(%rip), %ymm7, %ymm7
+	vpsrlq	$29, %ymm7, %ymm7
+	vpmuludq	LOCAL(constants) + 128(%rip), %ymm4, %ymm3
+	vpaddq	%ymm3, %ymm12, %ymm12
+	vpaddq	%ymm7, %ymm12, %ymm7
+	vpand	LOCAL(constants) + 128(%rip), %ymm7, %ymm12
+	vpsrlq	$29, %ymm7, %ymm7
+	vpmuludq	LOCAL(constants) + 128(%rip), %ymm4, %ymm3
+	vpaddd	%ymm3, %ymm9, %ymm9
+	vpaddd	%ymm7, %ymm9, %ymm7
+	vpand	LOCAL(constants) + 128(%rip), %ymm7, %ymm9
+	vpand	LOCAL(constants) + 64(%rip), %ymm7, %ymm7
+	vpsrlq	$29, %ymm7, %ymm7
+	vpmuludq	LOCAL(constants) + 0(%rip), %ymm4, %ymm3
+	vpaddq	%ymm3, %ymm8, %ymm8
+	vpaddq	%ymm7, %ymm8, %ymm7
+	vpand	LOCAL(constants) + 128(%rip), %ymm7, %ymm8
+	vpsrlq	$29, %ymm7, %ymm7
+	vpaddd	%ymm7, %ymm6, %ymm7
+	vpand	LOCAL(constants) + 128(%rip), %ymm7, %ymm6
+	vpand	LOCAL(constants) + 64(%rip), %ymm7, %ymm7
+	vpsrlq	$29, %ymm7, %ymm7
+	vpaddq	%ymm7, %ymm0, %ymm7
+	vpand	LOCAL(constants) + 128(%rip), %ymm7, %ymm0
+	vpsrlq	$29, %ymm7, %ymm7
+	vpaddd	%ymm7, %ymm1, %ymm7
+	vpand	LOCAL(constants) + 128(%rip), %ymm7, %ymm1
+	vpand	LOCAL(constants) + 64(%rip), %ymm7, %ymm7
+	vpsrlq	$29, %ymm7, %ymm7
 	vpsllq	$21, %ymm4, %ymm4
-	vpaddq	%ymm4, %ymm8, %ymm4
-	vpaddq	%ymm6, %ymm4, %ymm6
-	vpand	LOCAL(constants) + 160(%rip), %ymm6, %ymm6
-	vpand	LOCAL(constants) + 96(%rip), %ymm3, %ymm4
+	vpaddq	%ymm4, %ymm13, %ymm4
+	vpaddq	%ymm7, %ymm4, %ymm7
+	vpand	LOCAL(constants) + 160(%rip), %ymm7, %ymm7
+	vpand	LOCAL(constants) + 96(%rip), %ymm12, %ymm4
 	vpsllq	$29, %ymm4, %ymm4
-	vpor	%ymm4, %ymm9, %ymm4
-	vpsrlq	$3, %ymm3, %ymm3
-	vpand	LOCAL(constants) + 32(%rip), %ymm0, %ymm8
-	vpsllq	$26, %ymm8, %ymm8
-	vpor	%ymm8, %ymm3, %ymm3
-	vpsrlq	$6, %ymm0, %ymm0
-	vpand	LOCAL(constants) + 0(%rip), %ymm1, %ymm8
-	vpsllq	$23, %ymm8, %ymm8
-	vpor	%ymm8, %ymm0, %ymm0
-	vpsrlq	$9, %ymm1, %ymm1
-	vpand	LOCAL(constants) + 256(%rip), %ymm2, %ymm8
-	vpsllq	$20, %ymm8, %ymm8
-	vpor	%ymm8, %ymm1, %ymm1
-	vpsrlq	$12, %ymm2, %ymm2
-	vpand	LOCAL(constants) + 224(%rip), %ymm7, %ymm8
-	vpsllq	$17, %ymm8, %ymm8
-	vpor	%ymm8, %ymm2, %ymm2
-	vpsrlq	$15, %ymm7, %ymm7
-	vpand	LOCAL(constants) + 192(%rip), %ymm12, %ymm8
-	vpsllq	$14, %ymm8, %ymm8
-	vpor	%ymm8, %ymm7, %ymm7
-	vpsrlq	$18, %ymm12, %ymm12
-	vpsllq	$11, %ymm6, %ymm6
-	vpor	%ymm6, %ymm12, %ymm6
-	vpsllq	$32, %ymm3, %ymm3
-	vpblendd	$85, %ymm4, %ymm3, %ymm4
-	vpsllq	$32, %ymm1, %ymm3
-	vpblendd	$85, %ymm0, %ymm3, %ymm3
-	vpsllq	$32, %ymm7, %ymm0
-	vpblendd	$85, %ymm2, %ymm0, %ymm0
-	vperm2i128	$32, %ymm0, %ymm4, %ymm1
-	vperm2i128	$32, %ymm6, %ymm3, %ymm2
-	vperm2i128	$49, %ymm0, %ymm4, %ymm4
-	vperm2i128	$49, %ymm6, %ymm3, %ymm6
-	vpunpcklqdq	%ymm2, %ymm1, %ymm3
-	vpunpckhqdq	%ymm2, %ymm1, %ymm0
-	vpunpcklqdq	%ymm6, %ymm4, %ymm1
-	vpunpckhqdq	%ymm6, %ymm4, %ymm6
-	vmovdqu	%ymm3, (%rdi)
-	vmovdqu	%ymm0, 136(%rdi)
-	vmovdqu	%ymm1, 272(%rdi)
-	vmovdqu	%ymm6, 408(%rdi)
+	vpor	%ymm4, %ymm5, %ymm4
+	vpsrlq	$3, %ymm12, %ymm12
+	vpand	LOCAL(constants) + 32(%rip), %ymm9, %ymm13
+	vpsllq	$26, %ymm13, %ymm13
+	vpor	%ymm13, %ymm12, %ymm12
+	vpsrlq	$6, %ymm9, %ymm9
+	vpand	LOCAL(constants) + 0(%rip), %ymm8, %ymm13
+	vpsllq	$23, %ymm13, %ymm13
+	vpor	%ymm13, %ymm9, %ymm9
+	vpsrlq	$9, %ymm8, %ymm8
+	vpand	LOCAL(constants) + 256(%rip), %ymm6, %ymm13
+	vpsllq	$20, %ymm13, %ymm13
+	vpor	%ymm13, %ymm8, %ymm8
+	vpsrlq	$12, %ymm6, %ymm6
+	vpand	LOCAL(constants) + 224(%rip), %ymm0, %ymm13
+	vpsllq	$17, %ymm13, %ymm13
+	vpor	%ymm13, %ymm6, %ymm6
+	vpsrlq	$15, %ymm0, %ymm0
+	vpand	LOCAL(constants) + 192(%rip), %ymm1, %ymm13
+	vpsllq	$14, %ymm13, %ymm13
+	vpor	%ymm13, %ymm0, %ymm0
+	vpsrlq	$18, %ymm1, %ymm1
+	vpsllq	$11, %ymm7, %ymm7
+	vpor	%ymm7, %ymm1, %ymm7
+	vpsllq	$32, %ymm12, %ymm12
+	vpblendd	$85, %ymm4, %ymm12, %ymm4
+	vpsllq	$32, %ymm8, %ymm12
+	vpblendd	$85, %ymm9, %ymm12, %ymm12
+	vpsllq	$32, %ymm0, %ymm9
+	vpblendd	$85, %ymm6, %ymm9, %ymm9
+	vperm2i128	$32, %ymm9, %ymm4, %ymm8
+	vperm2i128	$32, %ymm7, %ymm12, %ymm6
+	vperm2i128	$49, %ymm9, %ymm4, %ymm4
+	vperm2i128	$49, %ymm7, %ymm12, %ymm7
+	vpunpcklqdq	%ymm6, %ymm8, %ymm12
+	vpunpckhqdq	%ymm6, %ymm8, %ymm9
+	vpunpcklqdq	%ymm7, %ymm4, %ymm8
+	vpunpckhqdq	%ymm7, %ymm4, %ymm7
+	vmovdqu	%ymm12, (%rdi)
+	vmovdqu	%ymm9, 136(%rdi)
+	vmovdqu	%ymm8, 272(%rdi)
+	vmovdqu	%ymm7, 408(%rdi)
 	addq	$544, %rdi
 	addq	$128, %rsi
 	decq	%rcx
@@ -900,19 +889,19 @@ LOCAL(loop3):
 	cmpq	$6, %r8
 	jne 	LOCAL(loop1)
 LOCAL(loop2):
-	vmovdqu	LOCAL(constants) + 640(%rip), %ymm6
-	vpsllq	$32, %ymm6, %ymm4
+	vmovdqu	LOCAL(constants) + 640(%rip), %ymm7
+	vpsllq	$32, %ymm7, %ymm4
 	vpblendd	$85, LOCAL(constants) + 608(%rip), %ymm4, %ymm4
-	vpsllq	$32, %ymm6, %ymm3
-	vpblendd	$85, %ymm6, %ymm3, %ymm3
-	vpsllq	$32, %ymm6, %ymm0
-	vpblendd	$85, %ymm6, %ymm0, %ymm0
-	vpsllq	$32, %ymm6, %ymm1
-	vpblendd	$85, %ymm6, %ymm1, %ymm6
+	vpsllq	$32, %ymm7, %ymm12
+	vpblendd	$85, %ymm7, %ymm12, %ymm12
+	vpsllq	$32, %ymm7, %ymm9
+	vpblendd	$85, %ymm7, %ymm9, %ymm9
+	vpsllq	$32, %ymm7, %ymm8
+	vpblendd	$85, %ymm7, %ymm8, %ymm7
 	vmovdqu	%ymm4, (%rdi)
-	vmovdqu	%ymm3, 32(%rdi)
-	vmovdqu	%ymm0, 64(%rdi)
-	vmovdqu	%ymm6, 96(%rdi)
+	vmovdqu	%ymm12, 32(%rdi)
+	vmovdqu	%ymm9, 64(%rdi)
+	vmovdqu	%ymm7, 96(%rdi)
 	addq	$128, %rdi
 	decq	%rcx
 	jne 	LOCAL(loop2)
@@ -923,7 +912,8 @@ LOCAL(loop1):
 	.cfi_def_cfa %rsi, 8
 	vpxor	%ymm2, %ymm2, %ymm2
 	andq	$-32, %rsp
-	subq	$288, %rsp
+	subq	$320, %rsp
+	vmovdqu	%ymm2, 288(%rsp)
 	vmovdqu	%ymm2, 256(%rsp)
 	vmovdqu	%ymm2, 224(%rsp)
 	vmovdqu	%ymm2, 192(%rsp)

@@ -34,277 +34,282 @@ SYMBOL(rung_field_p25519_avx2):
 	endbr64
 	movq	%rsp, %r11
 	.cfi_def_cfa %r11, 8
-	leaq	-256(%rsp), %rsp
+	leaq	-288(%rsp), %rsp
 	andq	$-32, %rsp
 	lfence
 	movq	$0, %rax
 	cmpq	$0, %r8
 	jne 	LOCAL(loop13)
 LOCAL(loop14):
-	vmovdqu	(%rsi), %ymm5
-	vpmuludq	128(%rdx), %ymm5, %ymm13
-	vpshufd	$245, %ymm5, %ymm0
-	vpshufd	$245, 96(%rdx), %ymm1
-	vpmuludq	%ymm1, %ymm0, %ymm14
-	vpaddq	%ymm14, %ymm13, %ymm13
-	vmovdqu	32(%rsi), %ymm14
-	vpmuludq	96(%rdx), %ymm14, %ymm2
-	vpaddq	%ymm2, %ymm13, %ymm13
-	vpshufd	$245, %ymm14, %ymm2
-	vpshufd	$245, 64(%rdx), %ymm12
-	vpmuludq	%ymm12, %ymm2, %ymm11
-	vmovdqu	64(%rsi), %ymm7
-	vpmuludq	64(%rdx), %ymm7, %ymm3
-	vpaddq	%ymm3, %ymm11, %ymm11
-	vpshufd	$245, %ymm7, %ymm3
-	vpshufd	$245, 32(%rdx), %ymm6
-	vpmuludq	%ymm6, %ymm3, %ymm9
-	vpaddq	%ymm9, %ymm11, %ymm11
-	vpaddq	%ymm11, %ymm13, %ymm13
-	vmovdqu	96(%rsi), %ymm11
-	vpmuludq	32(%rdx), %ymm11, %ymm9
-	vpshufd	$245, %ymm11, %ymm4
-	vpshufd	$245, (%rdx), %ymm8
-	vpmuludq	%ymm8, %ymm4, %ymm15
-	vpaddq	%ymm15, %ymm9, %ymm9
-	vmovdqu	128(%rsi), %ymm15
-	vpmuludq	(%rdx), %ymm15, %ymm10
-	vpaddq	%ymm9, %ymm13, %ymm13
-	vpaddq	%ymm10, %ymm13, %ymm13
-	vpand	LOCAL(constants) + 192(%rip), %ymm13, %ymm9
-	vpsrlq	$29, %ymm13, %ymm13
-	vpmuludq	128(%rdx), %ymm0, %ymm10
-	vmovdqu	%ymm8, (%rsp)
-	vpmuludq	%ymm1, %ymm14, %ymm8
-	vpaddq	%ymm8, %ymm10, %ymm8
-	vpmuludq	96(%rdx), %ymm2, %ymm10
-	vpaddq	%ymm10, %ymm8, %ymm8
-	vpmuludq	%ymm12, %ymm7, %ymm10
-	vmovdqu	%ymm6, 32(%rsp)
-	vpmuludq	64(%rdx), %ymm3, %ymm6
-	vpaddq	%ymm6, %ymm10, %ymm6
-	vpmuludq	32(%rsp), %ymm11, %ymm10
-	vpaddq	%ymm10, %ymm6, %ymm6
-	vpaddq	%ymm6, %ymm8, %ymm6
-	vpmuludq	32(%rdx), %ymm4, %ymm8
-	vpmuludq	(%rsp), %ymm15, %ymm10
-	vpaddq	%ymm10, %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm6, %ymm6
-	vpmuludq	128(%rdx), %ymm14, %ymm8
-	vpmuludq	%ymm1, %ymm2, %ymm10
-	vpaddq	%ymm10, %ymm8, %ymm8
-	vpmuludq	96(%rdx), %ymm7, %ymm10
-	vpaddq	%ymm10, %ymm8, %ymm8
-	vpmuludq	%ymm12, %ymm3, %ymm10
-	vmovdqu	%ymm12, 64(%rsp)
-	vpmuludq	64(%rdx), %ymm11, %ymm12
-	vpaddq	%ymm12, %ymm10, %ymm12
-	vpmuludq	32(%rsp), %ymm4, %ymm10
-	vpaddq	%ymm10, %ymm12, %ymm12
-	vpaddq	%ymm12, %ymm8, %ymm12
-	vpmuludq	32(%rdx), %ymm15, %ymm8
-	vpaddq	%ymm8, %ymm12, %ymm12
-	vpand	LOCAL(constants) + 192(%rip), %ymm12, %ymm8
-	vpsrlq	$29, %ymm12, %ymm12
-	vpmuludq	128(%rdx), %ymm2, %ymm10
-	vpmuludq	%ymm1, %ymm7, %ymm14
-	vpaddq	%ymm14, %ymm10, %ymm14
-	vpmuludq	96(%rdx), %ymm3, %ymm10
-	vpaddq	%ymm10, %ymm14, %ymm14
-	vpmuludq	64(%rsp), %ymm11, %ymm10
-	vpmuludq	64(%rdx), %ymm4, %ymm5
-	vpaddq	%ymm5, %ymm10, %ymm5
-	vpmuludq	32(%rsp), %ymm15, %ymm10
-	vpaddq	%ymm5, %ymm14, %ymm5
-	vpaddq	%ymm10, %ymm5, %ymm5
-	vpand	LOCAL(constants) + 192(%rip), %ymm5, %ymm14
-	vpsrlq	$29, %ymm5, %ymm5
-	vpaddq	%ymm13, %ymm6, %ymm13
-	vpand	LOCAL(constants) + 192(%rip), %ymm13, %ymm6
-	vpsrlq	$29, %ymm13, %ymm13
-	vpmuludq	128(%rdx), %ymm7, %ymm10
-	vpmuludq	%ymm1, %ymm3, %ymm7
-	vpaddq	%ymm7, %ymm10, %ymm7
-	vpmuludq	96(%rdx), %ymm11, %ymm10
-	vpaddq	%ymm10, %ymm7, %ymm7
-	vpmuludq	64(%rsp), %ymm4, %ymm10
-	vmovdqu	%ymm6, 96(%rsp)
-	vpmuludq	64(%rdx), %ymm15, %ymm6
-	vpaddq	%ymm10, %ymm7, %ymm7
-	vpaddq	%ymm6, %ymm7, %ymm7
-	vpand	LOCAL(constants) + 192(%rip), %ymm7, %ymm6
-	vpsrlq	$29, %ymm7, %ymm7
-	vpmuludq	128(%rdx), %ymm3, %ymm10
-	vmovdqu	%ymm9, 128(%rsp)
-	vpmuludq	%ymm1, %ymm11, %ymm9
-	vpaddq	%ymm9, %ymm10, %ymm9
-	vpmuludq	96(%rdx), %ymm4, %ymm10
-	vpaddq	%ymm10, %ymm9, %ymm9
-	vpaddq	%ymm13, %ymm8, %ymm13
-	vpmuludq	64(%rsp), %ymm15, %ymm8
-	vpaddq	%ymm8, %ymm9, %ymm9
-	vpand	LOCAL(constants) + 192(%rip), %ymm9, %ymm8
-	vpsrlq	$29, %ymm9, %ymm9
-	vpmuludq	128(%rdx), %ymm11, %ymm10
-	vpmuludq	%ymm1, %ymm4, %ymm11
-	vpaddq	%ymm11, %ymm10, %ymm11
-	vpmuludq	96(%rdx), %ymm15, %ymm10
-	vpaddq	%ymm10, %ymm11, %ymm11
-	vpand	LOCAL(constants) + 192(%rip), %ymm11, %ymm10
-	vpsrlq	$29, %ymm11, %ymm11
-	vmovdqu	%ymm13, 160(%rsp)
-	vpmuludq	128(%rdx), %ymm4, %ymm13
-	vpaddq	%ymm12, %ymm14, %ymm14
-	vpmuludq	%ymm1, %ymm15, %ymm12
-	vpaddq	%ymm12, %ymm13, %ymm13
-	vpand	LOCAL(constants) + 192(%rip), %ymm13, %ymm12
-	vpsrlq	$29, %ymm13, %ymm13
-	vpmuludq	128(%rdx), %ymm15, %ymm15
-	vmovdqu	%ymm14, 192(%rsp)
-	vpand	LOCAL(constants) + 192(%rip), %ymm15, %ymm14
-	vpsrlq	$29, %ymm15, %ymm15
-	vpmuludq	(%rsi), %ymm1, %ymm1
-	vmovdqu	%ymm0, 224(%rsp)
-	vpmuludq	96(%rdx), %ymm0, %ymm0
-	vpaddq	%ymm0, %ymm1, %ymm0
-	vpaddq	%ymm5, %ymm6, %ymm5
+	vpshufd	$245, 96(%rdx), %ymm3
 	vmovdqu	32(%rsi), %ymm1
-	vpmuludq	64(%rsp), %ymm1, %ymm6
-	vpaddq	%ymm6, %ymm0, %ymm0
-	vpmuludq	64(%rdx), %ymm2, %ymm6
-	vmovdqu	64(%rsi), %ymm1
-	vpmuludq	32(%rsp), %ymm1, %ymm1
+	vpshufd	$245, %ymm1, %ymm0
+	vmovdqu	96(%rsi), %ymm4
+	vpmuludq	32(%rdx), %ymm4, %ymm12
+	vmovdqu	(%rsi), %ymm7
+	vpmuludq	128(%rdx), %ymm7, %ymm8
+	vpaddq	%ymm12, %ymm8, %ymm12
+	vmovdqu	(%rdx), %ymm8
+	vpmuludq	%ymm8, %ymm7, %ymm14
+	vpmuludq	128(%rdx), %ymm1, %ymm10
+	vmovdqu	64(%rsi), %ymm11
+	vpmuludq	96(%rdx), %ymm11, %ymm2
+	vpmuludq	%ymm3, %ymm0, %ymm5
+	vpmuludq	96(%rdx), %ymm1, %ymm1
+	vpshufd	$245, %ymm7, %ymm7
+	vpmuludq	%ymm7, %ymm3, %ymm6
 	vpaddq	%ymm1, %ymm6, %ymm1
-	vpmuludq	32(%rdx), %ymm3, %ymm6
-	vpaddq	%ymm6, %ymm1, %ymm1
-	vpaddq	%ymm1, %ymm0, %ymm0
-	vmovdqu	96(%rsi), %ymm1
-	vpmuludq	(%rsp), %ymm1, %ymm6
-	vpmuludq	(%rdx), %ymm4, %ymm4
-	vpaddq	%ymm7, %ymm8, %ymm7
-	vpaddq	%ymm4, %ymm6, %ymm6
-	vpaddq	%ymm6, %ymm0, %ymm0
-	vpmuludq	LOCAL(constants) + 832(%rip), %ymm15, %ymm6
-	vpaddq	128(%rsp), %ymm6, %ymm6
-	vpaddq	%ymm9, %ymm10, %ymm9
-	vmovdqu	(%rsi), %ymm4
-	vpmuludq	(%rdx), %ymm4, %ymm8
-	vmovdqu	96(%rsp), %ymm15
-	vpmuludq	LOCAL(constants) + 832(%rip), %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm8, %ymm8
-	vpaddq	%ymm11, %ymm12, %ymm12
-	vpaddq	%ymm13, %ymm14, %ymm13
-	vpmuludq	LOCAL(constants) + 832(%rip), %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm0, %ymm13
-	vpand	LOCAL(constants) + 192(%rip), %ymm13, %ymm0
-	vpsrlq	$29, %ymm13, %ymm13
-	vpmuludq	(%rsp), %ymm4, %ymm14
-	vmovdqu	224(%rsp), %ymm11
-	vpmuludq	(%rdx), %ymm11, %ymm15
-	vpaddq	%ymm15, %ymm14, %ymm14
-	vmovdqu	160(%rsp), %ymm15
-	vpmuludq	LOCAL(constants) + 832(%rip), %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm14, %ymm14
-	vpmuludq	32(%rdx), %ymm4, %ymm15
-	vpmuludq	(%rsp), %ymm11, %ymm10
-	vpaddq	%ymm10, %ymm15, %ymm15
-	vmovdqu	32(%rsi), %ymm10
-	vpmuludq	(%rdx), %ymm10, %ymm1
-	vpaddq	%ymm1, %ymm15, %ymm1
-	vmovdqu	192(%rsp), %ymm15
-	vpmuludq	LOCAL(constants) + 832(%rip), %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm1, %ymm1
-	vpmuludq	32(%rsp), %ymm4, %ymm15
-	vmovdqu	%ymm0, 192(%rsp)
-	vpmuludq	32(%rdx), %ymm11, %ymm0
-	vpaddq	%ymm0, %ymm15, %ymm0
-	vpmuludq	(%rsp), %ymm10, %ymm15
-	vpaddq	%ymm13, %ymm6, %ymm13
-	vpand	LOCAL(constants) + 320(%rip), %ymm13, %ymm6
-	vpsrlq	$23, %ymm13, %ymm13
-	vpmuludq	LOCAL(constants) + 960(%rip), %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm8, %ymm13
-	vpsrlq	$29, %ymm13, %ymm8
-	vpaddq	%ymm15, %ymm0, %ymm0
-	vpmuludq	(%rdx), %ymm2, %ymm15
-	vpmuludq	LOCAL(constants) + 832(%rip), %ymm5, %ymm5
-	vpaddq	%ymm5, %ymm15, %ymm5
-	vpaddq	%ymm5, %ymm0, %ymm5
-	vpmuludq	64(%rdx), %ymm4, %ymm0
-	vpmuludq	32(%rsp), %ymm11, %ymm15
-	vpaddq	%ymm15, %ymm0, %ymm0
-	vpmuludq	32(%rdx), %ymm10, %ymm15
-	vpaddq	%ymm15, %ymm0, %ymm0
-	vpmuludq	(%rsp), %ymm2, %ymm15
-	vmovdqu	%ymm6, 160(%rsp)
-	vmovdqu	64(%rsi), %ymm6
+	vpaddq	%ymm10, %ymm2, %ymm10
+	vmovdqu	%ymm14, (%rsp)
+	vpaddq	%ymm5, %ymm10, %ymm14
+	vpshufd	$245, %ymm8, %ymm10
+	vpshufd	$245, %ymm4, %ymm2
+	vmovdqu	%ymm10, 32(%rsp)
+	vpmuludq	%ymm10, %ymm2, %ymm10
+	vpmuludq	128(%rsi), %ymm8, %ymm8
+	vpmuludq	%ymm3, %ymm4, %ymm5
+	vpshufd	$245, %ymm11, %ymm6
+	vpshufd	$245, 64(%rdx), %ymm9
+	vpaddq	%ymm10, %ymm8, %ymm8
+	vmovdqu	32(%rdx), %ymm10
+	vpmuludq	128(%rsi), %ymm10, %ymm10
+	vpmuludq	96(%rdx), %ymm7, %ymm13
+	vmovdqu	%ymm13, 64(%rsp)
+	vpmuludq	128(%rdx), %ymm6, %ymm13
+	vpaddq	%ymm13, %ymm5, %ymm5
+	vpmuludq	%ymm9, %ymm0, %ymm13
+	vmovdqu	%ymm5, 96(%rsp)
+	vpmuludq	64(%rdx), %ymm11, %ymm5
+	vpaddq	%ymm8, %ymm5, %ymm8
+	vpmuludq	%ymm4, %ymm9, %ymm5
+	vpaddq	%ymm1, %ymm13, %ymm1
+	vmovdqu	%ymm7, 128(%rsp)
+	vpshufd	$245, 32(%rdx), %ymm13
+	vpmuludq	%ymm13, %ymm6, %ymm15
+	vpmuludq	64(%rdx), %ymm4, %ymm4
+	vpaddq	%ymm12, %ymm15, %ymm12
+	vmovdqu	%ymm9, 160(%rsp)
+	vpmuludq	%ymm2, %ymm13, %ymm15
+	vpaddq	%ymm8, %ymm12, %ymm12
+	vpmuludq	%ymm11, %ymm9, %ymm8
+	vpaddq	%ymm12, %ymm1, %ymm1
+	vpmuludq	%ymm6, %ymm9, %ymm12
+	vpaddq	%ymm14, %ymm12, %ymm12
+	vpmuludq	%ymm11, %ymm3, %ymm14
+	vpmuludq	32(%rsi), %ymm3, %ymm11
+	vmovdqu	%ymm6, 192(%rsp)
+	vpaddq	%ymm4, %ymm10, %ymm4
+	vpmuludq	128(%rdx), %ymm7, %ymm7
+	vpmuludq	128(%rdx), %ymm0, %ymm10
 	vmovdqu	%ymm13, 224(%rsp)
-	vpmuludq	(%rdx), %ymm6, %ymm13
-	vpaddq	%ymm8, %ymm14, %ymm14
-	vpsrlq	$29, %ymm14, %ymm8
-	vpaddq	%ymm13, %ymm15, %ymm13
-	vpmuludq	LOCAL(constants) + 832(%rip), %ymm7, %ymm7
-	vpaddq	%ymm7, %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm0, %ymm13
-	vpmuludq	64(%rsp), %ymm4, %ymm0
-	vpmuludq	64(%rdx), %ymm11, %ymm7
-	vpaddq	%ymm7, %ymm0, %ymm0
-	vpaddq	%ymm8, %ymm1, %ymm1
-	vpsrlq	$29, %ymm1, %ymm7
-	vpmuludq	32(%rsp), %ymm10, %ymm8
-	vpaddq	%ymm8, %ymm0, %ymm0
-	vpmuludq	32(%rdx), %ymm2, %ymm8
-	vpmuludq	(%rsp), %ymm6, %ymm15
-	vpaddq	%ymm15, %ymm8, %ymm8
-	vpmuludq	(%rdx), %ymm3, %ymm15
-	vpaddq	%ymm15, %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm0, %ymm0
-	vpmuludq	LOCAL(constants) + 832(%rip), %ymm9, %ymm9
-	vpaddq	%ymm9, %ymm0, %ymm0
-	vpaddq	%ymm7, %ymm5, %ymm5
-	vpsrlq	$29, %ymm5, %ymm7
-	vpmuludq	96(%rdx), %ymm4, %ymm9
-	vpmuludq	64(%rsp), %ymm11, %ymm11
-	vpaddq	%ymm11, %ymm9, %ymm11
-	vpmuludq	64(%rdx), %ymm10, %ymm9
-	vpaddq	%ymm9, %ymm11, %ymm11
-	vpmuludq	32(%rsp), %ymm2, %ymm2
-	vpmuludq	32(%rdx), %ymm6, %ymm6
-	vpaddq	%ymm6, %ymm2, %ymm2
-	vpmuludq	(%rsp), %ymm3, %ymm3
-	vpaddq	%ymm3, %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm11, %ymm2
-	vmovdqu	96(%rsi), %ymm11
-	vpmuludq	(%rdx), %ymm11, %ymm11
+	vpmuludq	96(%rsi), %ymm13, %ymm9
+	vpand	LOCAL(constants) + 192(%rip), %ymm1, %ymm13
+	vmovdqu	%ymm13, 256(%rsp)
+	vpmuludq	%ymm3, %ymm2, %ymm13
+	vpaddq	%ymm11, %ymm8, %ymm8
+	vpmuludq	96(%rdx), %ymm6, %ymm11
+	vpaddq	%ymm14, %ymm10, %ymm14
+	vpmuludq	64(%rdx), %ymm2, %ymm10
+	vpsrlq	$29, %ymm1, %ymm1
+	vpaddq	%ymm4, %ymm15, %ymm4
+	vpaddq	%ymm5, %ymm14, %ymm14
+	vpmuludq	64(%rdx), %ymm6, %ymm5
+	vpaddq	%ymm11, %ymm14, %ymm14
+	vpaddq	%ymm8, %ymm9, %ymm8
+	vmovdqu	128(%rsi), %ymm11
+	vpmuludq	32(%rsp), %ymm11, %ymm9
+	vmovdqu	96(%rsi), %ymm15
+	vpmuludq	128(%rdx), %ymm15, %ymm15
+	vpaddq	%ymm8, %ymm5, %ymm8
+	vpaddq	%ymm1, %ymm9, %ymm1
+	vpaddq	%ymm1, %ymm8, %ymm1
+	vpmuludq	64(%rdx), %ymm11, %ymm8
+	vpmuludq	96(%rdx), %ymm11, %ymm5
+	vpmuludq	96(%rdx), %ymm0, %ymm9
+	vpaddq	%ymm10, %ymm14, %ymm14
+	vpaddq	%ymm15, %ymm13, %ymm10
+	vpmuludq	%ymm6, %ymm3, %ymm13
+	vpmuludq	224(%rsp), %ymm11, %ymm15
+	vpaddq	%ymm15, %ymm14, %ymm14
+	vpaddq	%ymm5, %ymm10, %ymm10
+	vmovdqu	64(%rsi), %ymm5
+	vpmuludq	128(%rdx), %ymm5, %ymm15
+	vpaddq	%ymm4, %ymm12, %ymm4
+	vpmuludq	(%rsi), %ymm3, %ymm12
+	vpaddq	%ymm13, %ymm8, %ymm8
+	vpmuludq	32(%rdx), %ymm2, %ymm13
+	vpaddq	%ymm8, %ymm15, %ymm8
+	vpaddq	%ymm1, %ymm7, %ymm1
+	vpmuludq	32(%rdx), %ymm6, %ymm7
+	vpmuludq	%ymm3, %ymm11, %ymm3
+	vpmuludq	128(%rdx), %ymm2, %ymm6
+	vpmuludq	128(%rdx), %ymm11, %ymm11
+	vpaddq	%ymm3, %ymm6, %ymm3
+	vpaddq	%ymm13, %ymm9, %ymm6
+	vpmuludq	96(%rdx), %ymm2, %ymm9
+	vpmuludq	64(%rdx), %ymm0, %ymm13
+	vpaddq	%ymm1, %ymm6, %ymm1
+	vpaddq	%ymm12, %ymm13, %ymm12
+	vmovdqu	96(%rsi), %ymm6
+	vpmuludq	96(%rdx), %ymm6, %ymm13
+	vpmuludq	32(%rsp), %ymm6, %ymm6
+	vpaddq	96(%rsp), %ymm9, %ymm9
+	vpaddq	%ymm13, %ymm8, %ymm8
+	vpaddq	64(%rsp), %ymm7, %ymm13
+	vpand	LOCAL(constants) + 192(%rip), %ymm14, %ymm7
+	vpsrlq	$29, %ymm4, %ymm15
+	vpaddq	%ymm12, %ymm13, %ymm13
+	vpaddq	%ymm15, %ymm7, %ymm7
+	vpand	LOCAL(constants) + 192(%rip), %ymm11, %ymm12
+	vpsrlq	$29, %ymm3, %ymm15
+	vpaddq	%ymm15, %ymm12, %ymm12
 	vpmuludq	LOCAL(constants) + 832(%rip), %ymm12, %ymm12
-	vpaddq	%ymm7, %ymm13, %ymm13
-	vpsrlq	$29, %ymm13, %ymm7
-	vpaddq	%ymm12, %ymm11, %ymm12
-	vpaddq	%ymm12, %ymm2, %ymm2
+	vpmuludq	224(%rsp), %ymm5, %ymm5
+	vpmuludq	LOCAL(constants) + 832(%rip), %ymm7, %ymm7
+	vpmuludq	(%rdx), %ymm2, %ymm15
+	vpaddq	%ymm6, %ymm15, %ymm6
+	vmovdqu	%ymm7, 64(%rsp)
+	vmovdqu	160(%rsp), %ymm7
+	vpmuludq	32(%rsi), %ymm7, %ymm15
+	vpaddq	%ymm6, %ymm5, %ymm5
+	vpaddq	%ymm15, %ymm13, %ymm13
+	vpaddq	%ymm13, %ymm5, %ymm13
+	vpmuludq	128(%rsi), %ymm7, %ymm5
+	vpmuludq	%ymm2, %ymm7, %ymm7
+	vpaddq	%ymm9, %ymm5, %ymm2
+	vpand	LOCAL(constants) + 192(%rip), %ymm3, %ymm3
+	vpand	LOCAL(constants) + 192(%rip), %ymm4, %ymm4
+	vpand	LOCAL(constants) + 192(%rip), %ymm10, %ymm5
+	vpand	LOCAL(constants) + 192(%rip), %ymm1, %ymm6
+	vpsrlq	$29, %ymm14, %ymm14
+	vpaddq	%ymm7, %ymm8, %ymm7
+	vmovdqu	128(%rsp), %ymm8
+	vpmuludq	32(%rdx), %ymm8, %ymm9
+	vpand	LOCAL(constants) + 192(%rip), %ymm7, %ymm15
+	vpaddq	%ymm15, %ymm14, %ymm14
+	vpsrlq	$29, %ymm11, %ymm11
+	vpsrlq	$29, %ymm10, %ymm10
+	vpmuludq	LOCAL(constants) + 832(%rip), %ymm11, %ymm11
+	vpaddq	256(%rsp), %ymm11, %ymm11
+	vpaddq	%ymm13, %ymm12, %ymm12
+	vpmuludq	LOCAL(constants) + 832(%rip), %ymm14, %ymm14
+	vpsrlq	$29, %ymm2, %ymm13
+	vpsrlq	$29, %ymm12, %ymm15
+	vpmuludq	LOCAL(constants) + 832(%rip), %ymm6, %ymm6
+	vpaddq	%ymm5, %ymm13, %ymm5
+	vpsrlq	$29, %ymm1, %ymm1
+	vpaddq	%ymm4, %ymm1, %ymm1
+	vmovdqu	(%rsi), %ymm4
+	vpmuludq	224(%rsp), %ymm4, %ymm13
+	vpmuludq	LOCAL(constants) + 832(%rip), %ymm1, %ymm1
+	vpaddq	%ymm9, %ymm13, %ymm9
+	vpaddq	%ymm10, %ymm3, %ymm3
+	vpaddq	%ymm11, %ymm15, %ymm10
+	vpmuludq	32(%rsp), %ymm4, %ymm11
+	vpmuludq	64(%rdx), %ymm4, %ymm13
+	vpand	LOCAL(constants) + 192(%rip), %ymm2, %ymm2
+	vpsrlq	$29, %ymm7, %ymm7
+	vmovdqu	%ymm3, 256(%rsp)
+	vmovdqu	(%rdx), %ymm3
+	vpmuludq	%ymm3, %ymm8, %ymm15
+	vpaddq	%ymm15, %ymm1, %ymm1
+	vpmuludq	32(%rsp), %ymm8, %ymm15
+	vpmuludq	32(%rdx), %ymm4, %ymm4
+	vpaddq	%ymm7, %ymm2, %ymm7
+	vpmuludq	LOCAL(constants) + 832(%rip), %ymm7, %ymm7
+	vpmuludq	224(%rsp), %ymm8, %ymm8
+	vpmuludq	32(%rsi), %ymm3, %ymm2
+	vpaddq	%ymm7, %ymm8, %ymm7
+	vpsrlq	$23, %ymm10, %ymm8
+	vpaddq	%ymm15, %ymm2, %ymm2
+	vpmuludq	%ymm3, %ymm0, %ymm15
+	vpaddq	%ymm1, %ymm11, %ymm1
+	vpmuludq	LOCAL(constants) + 960(%rip), %ymm8, %ymm8
+	vpaddq	%ymm14, %ymm9, %ymm14
+	vmovdqu	32(%rsi), %ymm11
+	vpmuludq	32(%rsp), %ymm11, %ymm9
+	vpaddq	%ymm4, %ymm2, %ymm4
+	vpmuludq	32(%rdx), %ymm11, %ymm2
+	vpaddq	%ymm9, %ymm15, %ymm9
+	vpaddq	%ymm9, %ymm14, %ymm14
+	vpaddq	%ymm2, %ymm13, %ymm2
+	vpmuludq	224(%rsp), %ymm11, %ymm11
+	vmovdqu	128(%rsp), %ymm9
+	vpmuludq	64(%rdx), %ymm9, %ymm13
+	vpaddq	(%rsp), %ymm6, %ymm6
+	vpmuludq	160(%rsp), %ymm9, %ymm9
+	vpaddq	%ymm13, %ymm11, %ymm11
+	vmovdqu	(%rsi), %ymm13
+	vpmuludq	96(%rdx), %ymm13, %ymm15
+	vpaddq	%ymm8, %ymm6, %ymm8
+	vpsrlq	$29, %ymm8, %ymm6
+	vpaddq	%ymm6, %ymm1, %ymm1
+	vpmuludq	160(%rsp), %ymm13, %ymm6
+	vpsrlq	$29, %ymm1, %ymm13
+	vpand	LOCAL(constants) + 320(%rip), %ymm10, %ymm10
+	vpaddq	64(%rsp), %ymm4, %ymm4
+	vpaddq	%ymm4, %ymm13, %ymm4
+	vpaddq	%ymm15, %ymm9, %ymm9
+	vmovdqu	64(%rsi), %ymm13
+	vpmuludq	%ymm13, %ymm3, %ymm15
+	vpaddq	%ymm7, %ymm15, %ymm7
+	vpmuludq	32(%rdx), %ymm0, %ymm15
+	vpaddq	%ymm6, %ymm15, %ymm6
+	vpaddq	%ymm2, %ymm7, %ymm7
+	vpmuludq	32(%rdx), %ymm13, %ymm2
+	vpaddq	%ymm6, %ymm11, %ymm11
+	vmovdqu	32(%rsp), %ymm6
+	vpmuludq	192(%rsp), %ymm6, %ymm15
+	vpaddq	%ymm2, %ymm9, %ymm2
+	vpaddq	%ymm2, %ymm15, %ymm2
+	vpsrlq	$29, %ymm4, %ymm9
+	vpmuludq	192(%rsp), %ymm3, %ymm15
+	vpaddq	%ymm14, %ymm9, %ymm14
+	vpmuludq	%ymm6, %ymm13, %ymm9
+	vpmuludq	%ymm0, %ymm6, %ymm6
+	vpaddq	%ymm9, %ymm15, %ymm9
+	vpaddq	%ymm7, %ymm6, %ymm7
+	vpsrlq	$29, %ymm14, %ymm6
+	vpaddq	%ymm6, %ymm7, %ymm7
+	vpmuludq	224(%rsp), %ymm0, %ymm0
+	vpand	LOCAL(constants) + 192(%rip), %ymm12, %ymm12
+	vpsrlq	$29, %ymm7, %ymm6
+	vmovdqu	64(%rdx), %ymm13
+	vpmuludq	32(%rsi), %ymm13, %ymm13
+	vpaddq	%ymm13, %ymm0, %ymm0
+	vpmuludq	LOCAL(constants) + 832(%rip), %ymm5, %ymm5
+	vpaddq	%ymm11, %ymm9, %ymm11
+	vmovdqu	LOCAL(constants) + 832(%rip), %ymm9
+	vpmuludq	256(%rsp), %ymm9, %ymm9
+	vpmuludq	96(%rsi), %ymm3, %ymm3
+	vpaddq	%ymm3, %ymm9, %ymm3
+	vpaddq	%ymm11, %ymm5, %ymm11
+	vpaddq	%ymm11, %ymm6, %ymm11
 	vpsllq	$32, %ymm14, %ymm14
-	vpblendd	$85, 224(%rsp), %ymm14, %ymm14
-	vpand	LOCAL(constants) + 928(%rip), %ymm14, %ymm14
-	vpsllq	$32, %ymm5, %ymm5
-	vpblendd	$85, %ymm1, %ymm5, %ymm5
-	vpand	LOCAL(constants) + 928(%rip), %ymm5, %ymm5
-	vpaddq	%ymm7, %ymm0, %ymm0
-	vpsrlq	$29, %ymm0, %ymm1
-	vpsllq	$32, %ymm0, %ymm0
-	vpblendd	$85, %ymm13, %ymm0, %ymm13
-	vpand	LOCAL(constants) + 928(%rip), %ymm13, %ymm13
-	vpaddq	%ymm1, %ymm2, %ymm0
-	vpsrlq	$29, %ymm0, %ymm1
-	vpaddq	192(%rsp), %ymm1, %ymm1
-	vpsrlq	$29, %ymm1, %ymm2
+	vpaddq	%ymm0, %ymm2, %ymm0
+	vpsrlq	$29, %ymm11, %ymm2
+	vpaddq	%ymm3, %ymm0, %ymm3
 	vpsllq	$32, %ymm1, %ymm1
-	vpblendd	$85, %ymm0, %ymm1, %ymm0
-	vpand	LOCAL(constants) + 928(%rip), %ymm0, %ymm0
-	vpaddq	160(%rsp), %ymm2, %ymm1
-	vmovdqu	%ymm14, (%rdi)
-	vmovdqu	%ymm5, 32(%rdi)
-	vmovdqu	%ymm13, 64(%rdi)
-	vmovdqu	%ymm0, 96(%rdi)
-	vmovdqu	%ymm1, 128(%rdi)
+	vpsllq	$32, %ymm11, %ymm0
+	vpblendd	$85, %ymm8, %ymm1, %ymm1
+	vpand	LOCAL(constants) + 928(%rip), %ymm1, %ymm1
+	vmovdqu	%ymm1, (%rdi)
+	vpblendd	$85, %ymm4, %ymm14, %ymm1
+	vpaddq	%ymm2, %ymm3, %ymm3
+	vpsrlq	$29, %ymm3, %ymm4
+	vpaddq	%ymm12, %ymm4, %ymm4
+	vpand	LOCAL(constants) + 928(%rip), %ymm1, %ymm1
+	vpblendd	$85, %ymm7, %ymm0, %ymm0
+	vmovdqu	%ymm1, 32(%rdi)
+	vpand	LOCAL(constants) + 928(%rip), %ymm0, %ymm1
+	vpsrlq	$29, %ymm4, %ymm0
+	vpaddq	%ymm0, %ymm10, %ymm0
+	vmovdqu	%ymm0, 128(%rdi)
+	vmovdqu	%ymm1, 64(%rdi)
+	vpsllq	$32, %ymm4, %ymm1
+	vpblendd	$85, %ymm3, %ymm1, %ymm3
+	vpand	LOCAL(constants) + 928(%rip), %ymm3, %ymm3
+	vmovdqu	%ymm3, 96(%rdi)
 	addq	$160, %rdi
 	addq	$160, %rsi
 	addq	$160, %rdx
@@ -314,195 +319,197 @@ LOCAL(loop13):
 	cmpq	$1, %r8
 	jne 	LOCAL(loop11)
 LOCAL(loop12):
-	vmovdqu	(%rsi), %ymm5
-	vpaddd	%ymm5, %ymm5, %ymm13
-	vpmuludq	128(%rsi), %ymm13, %ymm0
-	vpsrlq	$32, %ymm5, %ymm1
-	vpshufd	$245, 96(%rsi), %ymm14
-	vmovdqu	32(%rsi), %ymm2
-	vpaddd	%ymm2, %ymm2, %ymm12
-	vpmuludq	96(%rsi), %ymm12, %ymm11
-	vpsrlq	$32, %ymm2, %ymm7
-	vpshufd	$245, 64(%rsi), %ymm3
-	vmovdqu	64(%rsi), %ymm6
-	vpmuludq	%ymm6, %ymm6, %ymm9
-	vpmuludq	%ymm14, %ymm12, %ymm4
-	vpaddd	%ymm6, %ymm6, %ymm8
-	vpmuludq	%ymm3, %ymm8, %ymm15
-	vpmuludq	128(%rsi), %ymm12, %ymm10
-	vpmuludq	96(%rsi), %ymm8, %ymm2
-	vpaddq	%ymm1, %ymm1, %ymm5
-	vmovdqu	%ymm1, 160(%rsp)
-	vpmuludq	%ymm14, %ymm5, %ymm1
-	vpaddq	%ymm1, %ymm0, %ymm0
-	vpaddq	%ymm11, %ymm0, %ymm0
-	vpmuludq	128(%rsi), %ymm5, %ymm1
-	vpaddq	%ymm4, %ymm1, %ymm1
-	vpmuludq	%ymm3, %ymm3, %ymm11
-	vpmuludq	%ymm14, %ymm8, %ymm4
-	vmovdqu	%ymm7, 192(%rsp)
-	vpaddq	%ymm7, %ymm7, %ymm7
-	vpmuludq	%ymm3, %ymm7, %ymm3
-	vpaddq	%ymm3, %ymm0, %ymm0
-	vpaddq	%ymm9, %ymm0, %ymm0
-	vpand	LOCAL(constants) + 192(%rip), %ymm0, %ymm3
-	vpsrlq	$29, %ymm0, %ymm0
-	vpmuludq	96(%rsi), %ymm7, %ymm9
-	vpaddq	%ymm9, %ymm1, %ymm1
-	vpaddq	%ymm15, %ymm1, %ymm1
-	vpmuludq	%ymm14, %ymm7, %ymm9
-	vpaddq	%ymm9, %ymm10, %ymm9
-	vpaddq	%ymm2, %ymm9, %ymm2
-	vpaddq	%ymm11, %ymm2, %ymm2
-	vpand	LOCAL(constants) + 192(%rip), %ymm2, %ymm11
-	vpsrlq	$29, %ymm2, %ymm2
-	vpmuludq	128(%rsi), %ymm7, %ymm9
-	vpaddq	%ymm4, %ymm9, %ymm9
-	vpsrlq	$32, %ymm6, %ymm15
-	vpmuludq	128(%rsi), %ymm8, %ymm8
-	vmovdqu	96(%rsi), %ymm4
-	vpmuludq	%ymm4, %ymm4, %ymm10
-	vpaddq	%ymm0, %ymm1, %ymm0
-	vpand	LOCAL(constants) + 192(%rip), %ymm0, %ymm1
-	vpsrlq	$29, %ymm0, %ymm0
-	vpaddd	%ymm4, %ymm4, %ymm6
+	vmovdqu	32(%rsi), %ymm3
+	vpsrlq	$32, %ymm3, %ymm1
+	vpshufd	$245, 96(%rsi), %ymm0
+	vpmuludq	%ymm0, %ymm0, %ymm4
+	vpaddd	%ymm3, %ymm3, %ymm3
+	vmovdqu	128(%rsi), %ymm13
+	vpmuludq	%ymm13, %ymm13, %ymm7
+	vmovdqu	(%rsi), %ymm8
+	vpaddd	%ymm8, %ymm8, %ymm14
+	vpmuludq	96(%rsi), %ymm3, %ymm10
+	vpaddq	%ymm1, %ymm1, %ymm11
+	vmovdqu	%ymm1, 256(%rsp)
+	vpsrlq	$32, %ymm8, %ymm1
 	vmovdqu	%ymm1, 224(%rsp)
-	vpmuludq	%ymm14, %ymm6, %ymm1
-	vpmuludq	128(%rsi), %ymm6, %ymm6
-	vmovdqu	%ymm3, (%rsp)
-	vpmuludq	%ymm14, %ymm14, %ymm3
-	vpaddq	%ymm3, %ymm6, %ymm3
-	vpand	LOCAL(constants) + 192(%rip), %ymm3, %ymm6
-	vpsrlq	$29, %ymm3, %ymm3
-	vpaddq	%ymm0, %ymm11, %ymm0
-	vpsrlq	$32, %ymm4, %ymm11
-	vpaddq	%ymm15, %ymm15, %ymm4
-	vmovdqu	%ymm15, 32(%rsp)
-	vpmuludq	96(%rsi), %ymm4, %ymm15
-	vpaddq	%ymm15, %ymm9, %ymm9
-	vpand	LOCAL(constants) + 192(%rip), %ymm9, %ymm15
-	vpsrlq	$29, %ymm9, %ymm9
-	vpmuludq	%ymm14, %ymm4, %ymm14
-	vpaddq	%ymm14, %ymm8, %ymm14
-	vpaddq	%ymm10, %ymm14, %ymm14
-	vpand	LOCAL(constants) + 192(%rip), %ymm14, %ymm8
-	vpsrlq	$29, %ymm14, %ymm14
-	vpmuludq	128(%rsi), %ymm4, %ymm4
-	vpaddq	%ymm1, %ymm4, %ymm1
-	vpand	LOCAL(constants) + 192(%rip), %ymm1, %ymm4
-	vpsrlq	$29, %ymm1, %ymm1
-	vmovdqu	128(%rsi), %ymm10
-	vpmuludq	%ymm10, %ymm10, %ymm10
-	vmovdqu	%ymm3, 64(%rsp)
-	vpand	LOCAL(constants) + 192(%rip), %ymm10, %ymm3
-	vpsrlq	$29, %ymm10, %ymm10
-	vpaddq	%ymm2, %ymm15, %ymm2
-	vpmuludq	%ymm11, %ymm13, %ymm15
-	vmovdqu	%ymm5, 96(%rsp)
-	vpmuludq	96(%rsi), %ymm5, %ymm5
-	vpaddq	%ymm5, %ymm15, %ymm5
-	vpmuludq	32(%rsp), %ymm12, %ymm15
-	vpaddq	%ymm15, %ymm5, %ymm5
-	vpmuludq	64(%rsi), %ymm7, %ymm7
-	vpaddq	%ymm7, %ymm5, %ymm5
-	vpaddq	%ymm9, %ymm8, %ymm7
-	vpmuludq	LOCAL(constants) + 832(%rip), %ymm10, %ymm9
-	vpaddq	(%rsp), %ymm9, %ymm9
-	vpaddq	%ymm14, %ymm4, %ymm14
-	vmovdqu	(%rsi), %ymm4
-	vpmuludq	%ymm4, %ymm4, %ymm4
-	vmovdqu	224(%rsp), %ymm8
-	vpmuludq	LOCAL(constants) + 832(%rip), %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm4, %ymm4
-	vpaddq	%ymm1, %ymm6, %ymm1
-	vpaddq	%ymm11, %ymm11, %ymm11
+	vpmuludq	%ymm13, %ymm14, %ymm2
+	vpaddq	%ymm1, %ymm1, %ymm1
+	vpmuludq	%ymm1, %ymm0, %ymm5
+	vpmuludq	%ymm13, %ymm3, %ymm6
+	vpmuludq	64(%rsi), %ymm11, %ymm9
+	vpaddq	%ymm10, %ymm2, %ymm10
+	vmovdqu	%ymm0, 192(%rsp)
+	vpmuludq	%ymm11, %ymm0, %ymm0
+	vmovdqu	96(%rsi), %ymm2
+	vpsrlq	$32, %ymm2, %ymm12
+	vpaddq	%ymm12, %ymm12, %ymm15
+	vmovdqu	%ymm3, 32(%rsp)
+	vmovdqu	%ymm4, 64(%rsp)
+	vpmuludq	%ymm15, %ymm13, %ymm4
+	vpaddq	%ymm5, %ymm10, %ymm10
+	vpmuludq	%ymm14, %ymm12, %ymm5
+	vpshufd	$245, 64(%rsi), %ymm12
+	vpmuludq	%ymm11, %ymm12, %ymm15
+	vpmuludq	%ymm8, %ymm8, %ymm8
+	vmovdqu	%ymm1, 160(%rsp)
+	vpaddq	%ymm10, %ymm15, %ymm10
+	vpmuludq	%ymm1, %ymm13, %ymm13
+	vpand	LOCAL(constants) + 192(%rip), %ymm4, %ymm15
+	vmovdqu	%ymm15, (%rsp)
+	vpmuludq	%ymm12, %ymm12, %ymm15
+	vpmuludq	%ymm1, %ymm2, %ymm1
+	vpaddq	%ymm1, %ymm5, %ymm1
+	vpaddq	%ymm1, %ymm9, %ymm1
+	vmovdqu	64(%rsi), %ymm5
+	vpmuludq	%ymm5, %ymm5, %ymm9
+	vpaddq	%ymm9, %ymm10, %ymm10
+	vpmuludq	%ymm11, %ymm2, %ymm9
+	vpaddq	%ymm15, %ymm0, %ymm0
+	vpaddd	%ymm5, %ymm5, %ymm15
+	vpaddq	%ymm9, %ymm13, %ymm13
+	vpsrlq	$29, %ymm4, %ymm4
+	vpaddq	%ymm6, %ymm0, %ymm0
+	vpmuludq	192(%rsp), %ymm3, %ymm6
+	vpand	LOCAL(constants) + 192(%rip), %ymm7, %ymm9
+	vpaddq	%ymm9, %ymm4, %ymm4
 	vpmuludq	128(%rsi), %ymm11, %ymm11
-	vpand	LOCAL(constants) + 192(%rip), %ymm11, %ymm6
-	vpsrlq	$29, %ymm11, %ymm11
-	vpmuludq	160(%rsp), %ymm13, %ymm8
-	vpmuludq	LOCAL(constants) + 832(%rip), %ymm0, %ymm0
-	vpaddq	%ymm0, %ymm8, %ymm0
-	vpaddq	64(%rsp), %ymm6, %ymm6
-	vpmuludq	32(%rsi), %ymm13, %ymm8
-	vmovdqu	160(%rsp), %ymm15
-	vpmuludq	%ymm15, %ymm15, %ymm15
-	vpaddq	%ymm11, %ymm3, %ymm11
-	vpmuludq	LOCAL(constants) + 832(%rip), %ymm11, %ymm11
-	vpaddq	%ymm11, %ymm5, %ymm5
-	vpand	LOCAL(constants) + 192(%rip), %ymm5, %ymm11
-	vpsrlq	$29, %ymm5, %ymm5
-	vpaddq	%ymm15, %ymm8, %ymm3
-	vpmuludq	LOCAL(constants) + 832(%rip), %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm3, %ymm2
-	vpmuludq	192(%rsp), %ymm13, %ymm3
-	vmovdqu	96(%rsp), %ymm8
-	vpmuludq	32(%rsi), %ymm8, %ymm15
-	vpaddq	%ymm15, %ymm3, %ymm3
-	vpmuludq	LOCAL(constants) + 832(%rip), %ymm7, %ymm7
-	vpaddq	%ymm7, %ymm3, %ymm7
+	vpmuludq	%ymm15, %ymm12, %ymm9
+	vpmuludq	192(%rsp), %ymm15, %ymm12
+	vpmuludq	LOCAL(constants) + 832(%rip), %ymm4, %ymm4
+	vpaddq	%ymm12, %ymm11, %ymm11
+	vpmuludq	%ymm2, %ymm15, %ymm12
+	vpaddq	%ymm12, %ymm0, %ymm0
+	vpsrlq	$32, %ymm5, %ymm5
+	vpmuludq	%ymm3, %ymm5, %ymm3
+	vpmuludq	%ymm14, %ymm5, %ymm12
+	vpaddq	%ymm13, %ymm6, %ymm13
+	vpaddq	%ymm5, %ymm5, %ymm6
+	vmovdqu	%ymm5, 128(%rsp)
+	vpmuludq	%ymm2, %ymm6, %ymm5
+	vpaddq	%ymm5, %ymm11, %ymm11
+	vpsrlq	$29, %ymm10, %ymm5
+	vpand	LOCAL(constants) + 192(%rip), %ymm10, %ymm10
+	vpmuludq	128(%rsi), %ymm15, %ymm15
 	vpaddq	%ymm5, %ymm9, %ymm5
-	vpand	LOCAL(constants) + 320(%rip), %ymm5, %ymm3
-	vpsrlq	$23, %ymm5, %ymm5
-	vpmuludq	LOCAL(constants) + 960(%rip), %ymm5, %ymm5
-	vpaddq	%ymm5, %ymm4, %ymm5
-	vpsrlq	$29, %ymm5, %ymm9
-	vpmuludq	64(%rsi), %ymm13, %ymm4
-	vpmuludq	192(%rsp), %ymm8, %ymm15
-	vpaddq	%ymm15, %ymm4, %ymm4
-	vmovdqu	32(%rsi), %ymm15
-	vpmuludq	%ymm15, %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm4, %ymm4
-	vpmuludq	LOCAL(constants) + 832(%rip), %ymm14, %ymm14
-	vpaddq	%ymm14, %ymm4, %ymm14
-	vpmuludq	32(%rsp), %ymm13, %ymm4
-	vpmuludq	64(%rsi), %ymm8, %ymm15
-	vpaddq	%ymm15, %ymm4, %ymm4
-	vpaddq	%ymm9, %ymm0, %ymm0
-	vpsrlq	$29, %ymm0, %ymm9
-	vpmuludq	192(%rsp), %ymm12, %ymm15
-	vpaddq	%ymm15, %ymm4, %ymm4
-	vpmuludq	LOCAL(constants) + 832(%rip), %ymm1, %ymm1
-	vpaddq	%ymm1, %ymm4, %ymm1
-	vpmuludq	96(%rsi), %ymm13, %ymm13
-	vpaddq	%ymm9, %ymm2, %ymm2
-	vpsrlq	$29, %ymm2, %ymm9
-	vpmuludq	32(%rsp), %ymm8, %ymm4
-	vpaddq	%ymm4, %ymm13, %ymm13
-	vpmuludq	64(%rsi), %ymm12, %ymm12
-	vpaddq	%ymm12, %ymm13, %ymm13
-	vmovdqu	192(%rsp), %ymm12
-	vpmuludq	%ymm12, %ymm12, %ymm12
-	vpmuludq	LOCAL(constants) + 832(%rip), %ymm6, %ymm6
+	vpaddd	%ymm2, %ymm2, %ymm9
+	vpsrlq	$29, %ymm7, %ymm7
+	vpaddq	%ymm1, %ymm3, %ymm3
+	vpmuludq	LOCAL(constants) + 832(%rip), %ymm7, %ymm1
+	vpaddq	%ymm4, %ymm3, %ymm3
+	vpsrlq	$29, %ymm3, %ymm4
+	vpaddq	%ymm13, %ymm5, %ymm13
+	vpaddq	%ymm1, %ymm10, %ymm1
+	vpaddq	%ymm4, %ymm1, %ymm1
+	vpsrlq	$23, %ymm1, %ymm4
+	vpmuludq	%ymm2, %ymm2, %ymm7
+	vpaddq	%ymm15, %ymm7, %ymm7
+	vpmuludq	192(%rsp), %ymm9, %ymm10
+	vpmuludq	192(%rsp), %ymm6, %ymm2
+	vpand	LOCAL(constants) + 192(%rip), %ymm13, %ymm5
+	vmovdqu	%ymm12, 192(%rsp)
+	vpmuludq	LOCAL(constants) + 832(%rip), %ymm5, %ymm5
+	vpand	LOCAL(constants) + 192(%rip), %ymm0, %ymm12
+	vpsrlq	$29, %ymm13, %ymm13
+	vpmuludq	128(%rsi), %ymm9, %ymm9
+	vpaddq	%ymm13, %ymm12, %ymm12
+	vpmuludq	LOCAL(constants) + 832(%rip), %ymm12, %ymm12
+	vpmuludq	LOCAL(constants) + 960(%rip), %ymm4, %ymm4
+	vpmuludq	128(%rsi), %ymm6, %ymm6
+	vpmuludq	224(%rsp), %ymm14, %ymm13
+	vpaddq	%ymm7, %ymm2, %ymm7
+	vmovdqu	224(%rsp), %ymm2
+	vpmuludq	%ymm2, %ymm2, %ymm2
+	vpmuludq	32(%rsi), %ymm14, %ymm15
+	vpaddq	%ymm5, %ymm8, %ymm8
+	vpmuludq	256(%rsp), %ymm14, %ymm5
+	vpaddq	%ymm8, %ymm4, %ymm4
+	vpaddq	%ymm12, %ymm13, %ymm12
+	vpaddq	%ymm6, %ymm10, %ymm8
+	vpsrlq	$29, %ymm11, %ymm10
+	vpand	LOCAL(constants) + 192(%rip), %ymm11, %ymm11
+	vpsrlq	$29, %ymm0, %ymm0
+	vpsrlq	$29, %ymm4, %ymm6
 	vpaddq	%ymm6, %ymm12, %ymm12
-	vpaddq	%ymm12, %ymm13, %ymm13
-	vpaddq	%ymm9, %ymm7, %ymm12
-	vpsrlq	$29, %ymm12, %ymm7
-	vpsllq	$32, %ymm0, %ymm0
-	vpblendd	$85, %ymm5, %ymm0, %ymm5
-	vpand	LOCAL(constants) + 928(%rip), %ymm5, %ymm5
-	vpaddq	%ymm7, %ymm14, %ymm0
-	vpsrlq	$29, %ymm0, %ymm14
+	vpaddq	%ymm0, %ymm11, %ymm0
+	vpand	LOCAL(constants) + 192(%rip), %ymm8, %ymm11
+	vpand	LOCAL(constants) + 192(%rip), %ymm7, %ymm6
+	vpmuludq	LOCAL(constants) + 832(%rip), %ymm0, %ymm0
+	vpaddq	%ymm2, %ymm15, %ymm2
+	vpsrlq	$29, %ymm7, %ymm7
+	vpaddq	%ymm7, %ymm11, %ymm7
+	vpaddq	%ymm2, %ymm0, %ymm0
+	vpaddq	64(%rsp), %ymm9, %ymm11
+	vmovdqu	32(%rsi), %ymm2
+	vpmuludq	%ymm2, %ymm2, %ymm9
+	vpsrlq	$29, %ymm12, %ymm13
+	vpmuludq	64(%rsi), %ymm14, %ymm15
+	vpaddq	%ymm6, %ymm10, %ymm10
+	vpmuludq	160(%rsp), %ymm2, %ymm2
+	vpsrlq	$29, %ymm8, %ymm8
+	vpaddq	%ymm9, %ymm15, %ymm6
+	vpaddq	%ymm0, %ymm13, %ymm0
+	vpaddq	%ymm5, %ymm2, %ymm2
+	vpmuludq	LOCAL(constants) + 832(%rip), %ymm10, %ymm10
+	vpsrlq	$29, %ymm0, %ymm5
+	vpmuludq	LOCAL(constants) + 832(%rip), %ymm7, %ymm7
+	vmovdqu	160(%rsp), %ymm9
+	vpmuludq	64(%rsi), %ymm9, %ymm13
+	vpaddq	%ymm2, %ymm10, %ymm10
+	vmovdqu	256(%rsp), %ymm2
+	vpmuludq	32(%rsp), %ymm2, %ymm2
+	vpmuludq	96(%rsi), %ymm14, %ymm14
+	vpand	LOCAL(constants) + 192(%rip), %ymm3, %ymm3
+	vpand	LOCAL(constants) + 192(%rip), %ymm11, %ymm15
+	vpaddq	%ymm15, %ymm8, %ymm8
+	vpaddq	192(%rsp), %ymm13, %ymm13
+	vpmuludq	LOCAL(constants) + 832(%rip), %ymm8, %ymm8
+	vmovdqu	256(%rsp), %ymm15
+	vpmuludq	%ymm15, %ymm15, %ymm15
+	vpaddq	%ymm6, %ymm7, %ymm7
+	vpsrlq	$29, %ymm11, %ymm11
+	vmovdqu	32(%rsp), %ymm6
+	vpmuludq	64(%rsi), %ymm6, %ymm6
+	vpaddq	%ymm6, %ymm14, %ymm14
+	vpmuludq	256(%rsp), %ymm9, %ymm6
+	vpaddq	%ymm5, %ymm10, %ymm10
+	vpaddq	(%rsp), %ymm11, %ymm11
+	vpaddq	%ymm13, %ymm2, %ymm2
+	vpmuludq	128(%rsp), %ymm9, %ymm5
+	vpmuludq	LOCAL(constants) + 832(%rip), %ymm11, %ymm11
+	vpaddq	%ymm6, %ymm7, %ymm7
+	vpsrlq	$29, %ymm10, %ymm6
+	vpaddq	%ymm6, %ymm7, %ymm7
+	vpaddq	%ymm8, %ymm2, %ymm8
 	vpsllq	$32, %ymm12, %ymm12
-	vpblendd	$85, %ymm2, %ymm12, %ymm2
-	vpand	LOCAL(constants) + 928(%rip), %ymm2, %ymm2
-	vpaddq	%ymm14, %ymm1, %ymm1
-	vpsrlq	$29, %ymm1, %ymm14
-	vpsllq	$32, %ymm1, %ymm1
-	vpblendd	$85, %ymm0, %ymm1, %ymm0
+	vpsrlq	$29, %ymm7, %ymm2
+	vpaddq	%ymm8, %ymm2, %ymm8
+	vpaddq	%ymm14, %ymm15, %ymm14
+	vpsllq	$32, %ymm10, %ymm10
+	vpaddq	%ymm11, %ymm5, %ymm11
+	vpsrlq	$29, %ymm8, %ymm2
+	vpand	LOCAL(constants) + 320(%rip), %ymm1, %ymm1
+	vpblendd	$85, %ymm4, %ymm12, %ymm4
+	vpand	LOCAL(constants) + 928(%rip), %ymm4, %ymm4
+	vpsllq	$32, %ymm8, %ymm12
+	vpaddq	%ymm11, %ymm14, %ymm8
+	vpaddq	%ymm2, %ymm8, %ymm8
+	vpblendd	$85, %ymm7, %ymm12, %ymm12
+	vpand	LOCAL(constants) + 928(%rip), %ymm12, %ymm12
+	vmovdqu	%ymm12, 64(%rdi)
+	vpblendd	$85, %ymm0, %ymm10, %ymm0
 	vpand	LOCAL(constants) + 928(%rip), %ymm0, %ymm0
-	vpaddq	%ymm14, %ymm13, %ymm13
-	vpsrlq	$29, %ymm13, %ymm1
-	vpaddq	%ymm1, %ymm11, %ymm1
-	vpsrlq	$29, %ymm1, %ymm14
-	vpsllq	$32, %ymm1, %ymm1
-	vpblendd	$85, %ymm13, %ymm1, %ymm13
-	vpand	LOCAL(constants) + 928(%rip), %ymm13, %ymm13
-	vpaddq	%ymm14, %ymm3, %ymm1
-	vmovdqu	%ymm5, (%rdi)
-	vmovdqu	%ymm2, 32(%rdi)
-	vmovdqu	%ymm0, 64(%rdi)
-	vmovdqu	%ymm13, 96(%rdi)
+	vpsrlq	$29, %ymm8, %ymm12
+	vmovdqu	%ymm4, (%rdi)
+	vmovdqu	%ymm0, 32(%rdi)
+	vpaddq	%ymm12, %ymm3, %ymm3
+	vpsrlq	$29, %ymm3, %ymm0
+	vpsllq	$32, %ymm3, %ymm3
+	vpblendd	$85, %ymm8, %ymm3, %ymm3
+	vpaddq	%ymm1, %ymm0, %ymm1
+	vpand	LOCAL(constants) + 928(%rip), %ymm3, %ymm3
 	vmovdqu	%ymm1, 128(%rdi)
+	vmovdqu	%ymm3, 96(%rdi)
 	addq	$160, %rdi
 	addq	$160, %rsi
 	decq	%rcx
@@ -511,74 +518,74 @@ LOCAL(loop11):
 	cmpq	$2, %r8
 	jne 	LOCAL(loop9)
 LOCAL(loop10):
-	vmovdqu	128(%rsi), %ymm5
-	vpaddd	128(%rdx), %ymm5, %ymm5
-	vpand	LOCAL(constants) + 320(%rip), %ymm5, %ymm13
-	vpand	LOCAL(constants) + 128(%rip), %ymm5, %ymm5
-	vpsrlq	$23, %ymm5, %ymm5
+	vmovdqu	128(%rsi), %ymm3
+	vpaddd	128(%rdx), %ymm3, %ymm3
+	vpand	LOCAL(constants) + 320(%rip), %ymm3, %ymm1
+	vpand	LOCAL(constants) + 128(%rip), %ymm3, %ymm3
+	vpsrlq	$23, %ymm3, %ymm3
 	vmovdqu	(%rsi), %ymm0
-	vpaddd	(%rdx), %ymm0, %ymm1
-	vpmuludq	LOCAL(constants) + 960(%rip), %ymm5, %ymm5
-	vpaddd	%ymm5, %ymm1, %ymm5
-	vpand	LOCAL(constants) + 128(%rip), %ymm5, %ymm1
-	vpsrlq	$29, %ymm1, %ymm1
+	vpaddd	(%rdx), %ymm0, %ymm4
+	vpmuludq	LOCAL(constants) + 960(%rip), %ymm3, %ymm3
+	vpaddd	%ymm3, %ymm4, %ymm3
+	vpand	LOCAL(constants) + 128(%rip), %ymm3, %ymm4
+	vpsrlq	$29, %ymm4, %ymm4
 	vpsrlq	$32, %ymm0, %ymm0
-	vmovdqu	(%rdx), %ymm14
-	vpsrlq	$32, %ymm14, %ymm14
-	vpaddq	%ymm14, %ymm0, %ymm0
-	vpaddq	%ymm1, %ymm0, %ymm0
-	vpsrlq	$29, %ymm0, %ymm1
-	vmovdqu	32(%rsi), %ymm14
-	vpaddd	32(%rdx), %ymm14, %ymm2
-	vpaddd	%ymm1, %ymm2, %ymm1
-	vpand	LOCAL(constants) + 128(%rip), %ymm1, %ymm2
-	vpsrlq	$29, %ymm2, %ymm2
-	vpsrlq	$32, %ymm14, %ymm14
-	vmovdqu	32(%rdx), %ymm12
+	vmovdqu	(%rdx), %ymm12
 	vpsrlq	$32, %ymm12, %ymm12
-	vpaddq	%ymm12, %ymm14, %ymm14
-	vpaddq	%ymm2, %ymm14, %ymm14
-	vpsrlq	$29, %ymm14, %ymm2
-	vmovdqu	64(%rsi), %ymm12
-	vpaddd	64(%rdx), %ymm12, %ymm11
-	vpaddd	%ymm2, %ymm11, %ymm2
-	vpand	LOCAL(constants) + 128(%rip), %ymm2, %ymm11
-	vpsrlq	$29, %ymm11, %ymm11
+	vpaddq	%ymm12, %ymm0, %ymm0
+	vpaddq	%ymm4, %ymm0, %ymm0
+	vpsrlq	$29, %ymm0, %ymm4
+	vmovdqu	32(%rsi), %ymm12
+	vpaddd	32(%rdx), %ymm12, %ymm7
+	vpaddd	%ymm4, %ymm7, %ymm4
+	vpand	LOCAL(constants) + 128(%rip), %ymm4, %ymm7
+	vpsrlq	$29, %ymm7, %ymm7
 	vpsrlq	$32, %ymm12, %ymm12
-	vmovdqu	64(%rdx), %ymm7
-	vpsrlq	$32, %ymm7, %ymm7
+	vmovdqu	32(%rdx), %ymm8
+	vpsrlq	$32, %ymm8, %ymm8
+	vpaddq	%ymm8, %ymm12, %ymm12
 	vpaddq	%ymm7, %ymm12, %ymm12
-	vpaddq	%ymm11, %ymm12, %ymm12
-	vpsrlq	$29, %ymm12, %ymm11
-	vmovdqu	96(%rsi), %ymm7
-	vpaddd	96(%rdx), %ymm7, %ymm3
-	vpaddd	%ymm11, %ymm3, %ymm11
-	vpand	LOCAL(constants) + 128(%rip), %ymm11, %ymm3
-	vpsrlq	$29, %ymm3, %ymm3
-	vpsrlq	$32, %ymm7, %ymm7
-	vmovdqu	96(%rdx), %ymm6
-	vpsrlq	$32, %ymm6, %ymm6
-	vpaddq	%ymm6, %ymm7, %ymm7
-	vpaddq	%ymm3, %ymm7, %ymm7
-	vpsrlq	$29, %ymm7, %ymm3
-	vpaddq	%ymm3, %ymm13, %ymm13
+	vpsrlq	$29, %ymm12, %ymm7
+	vmovdqu	64(%rsi), %ymm8
+	vpaddd	64(%rdx), %ymm8, %ymm14
+	vpaddd	%ymm7, %ymm14, %ymm7
+	vpand	LOCAL(constants) + 128(%rip), %ymm7, %ymm14
+	vpsrlq	$29, %ymm14, %ymm14
+	vpsrlq	$32, %ymm8, %ymm8
+	vmovdqu	64(%rdx), %ymm10
+	vpsrlq	$32, %ymm10, %ymm10
+	vpaddq	%ymm10, %ymm8, %ymm8
+	vpaddq	%ymm14, %ymm8, %ymm8
+	vpsrlq	$29, %ymm8, %ymm14
+	vmovdqu	96(%rsi), %ymm10
+	vpaddd	96(%rdx), %ymm10, %ymm11
+	vpaddd	%ymm14, %ymm11, %ymm14
+	vpand	LOCAL(constants) + 128(%rip), %ymm14, %ymm11
+	vpsrlq	$29, %ymm11, %ymm11
+	vpsrlq	$32, %ymm10, %ymm10
+	vmovdqu	96(%rdx), %ymm2
+	vpsrlq	$32, %ymm2, %ymm2
+	vpaddq	%ymm2, %ymm10, %ymm10
+	vpaddq	%ymm11, %ymm10, %ymm10
+	vpsrlq	$29, %ymm10, %ymm11
+	vpaddq	%ymm11, %ymm1, %ymm1
 	vpsllq	$32, %ymm0, %ymm0
-	vpblendd	$85, %ymm5, %ymm0, %ymm5
-	vpand	LOCAL(constants) + 928(%rip), %ymm5, %ymm5
-	vpsllq	$32, %ymm14, %ymm0
-	vpblendd	$85, %ymm1, %ymm0, %ymm0
+	vpblendd	$85, %ymm3, %ymm0, %ymm3
+	vpand	LOCAL(constants) + 928(%rip), %ymm3, %ymm3
+	vpsllq	$32, %ymm12, %ymm0
+	vpblendd	$85, %ymm4, %ymm0, %ymm0
 	vpand	LOCAL(constants) + 928(%rip), %ymm0, %ymm0
-	vpsllq	$32, %ymm12, %ymm1
-	vpblendd	$85, %ymm2, %ymm1, %ymm1
-	vpand	LOCAL(constants) + 928(%rip), %ymm1, %ymm1
-	vpsllq	$32, %ymm7, %ymm14
-	vpblendd	$85, %ymm11, %ymm14, %ymm14
-	vpand	LOCAL(constants) + 928(%rip), %ymm14, %ymm14
-	vmovdqu	%ymm5, (%rdi)
+	vpsllq	$32, %ymm8, %ymm4
+	vpblendd	$85, %ymm7, %ymm4, %ymm4
+	vpand	LOCAL(constants) + 928(%rip), %ymm4, %ymm4
+	vpsllq	$32, %ymm10, %ymm12
+	vpblendd	$85, %ymm14, %ymm12, %ymm12
+	vpand	LOCAL(constants) + 928(%rip), %ymm12, %ymm12
+	vmovdqu	%ymm3, (%rdi)
 	vmovdqu	%ymm0, 32(%rdi)
-	vmovdqu	%ymm1, 64(%rdi)
-	vmovdqu	%ymm14, 96(%rdi)
-	vmovdqu	%ymm13, 128(%rdi)
+	vmovdqu	%ymm4, 64(%rdi)
+	vmovdqu	%ymm12, 96(%rdi)
+	vmovdqu	%ymm1, 128(%rdi)
 	addq	$160, %rdi
 	addq	$160, %rsi
 	addq	$160, %rdx
@@ -588,91 +595,91 @@ LOCAL(loop9):
 	cmpq	$3, %r8
 	jne 	LOCAL(loop7)
 LOCAL(loop8):
-	vmovdqu	(%rdx), %ymm5
-	vpand	LOCAL(constants) + 128(%rip), %ymm5, %ymm13
+	vmovdqu	(%rdx), %ymm3
+	vpand	LOCAL(constants) + 128(%rip), %ymm3, %ymm1
 	vmovdqu	LOCAL(constants) + 896(%rip), %ymm0
-	vpsubq	%ymm13, %ymm0, %ymm13
-	vpsrlq	$32, %ymm5, %ymm5
-	vmovdqu	LOCAL(constants) + 864(%rip), %ymm0
-	vpsubq	%ymm5, %ymm0, %ymm5
-	vmovdqu	32(%rdx), %ymm1
-	vpand	LOCAL(constants) + 128(%rip), %ymm1, %ymm14
-	vpsubq	%ymm14, %ymm0, %ymm14
-	vpsrlq	$32, %ymm1, %ymm1
 	vpsubq	%ymm1, %ymm0, %ymm1
-	vmovdqu	64(%rdx), %ymm2
-	vpand	LOCAL(constants) + 128(%rip), %ymm2, %ymm12
+	vpsrlq	$32, %ymm3, %ymm3
+	vmovdqu	LOCAL(constants) + 864(%rip), %ymm0
+	vpsubq	%ymm3, %ymm0, %ymm3
+	vmovdqu	32(%rdx), %ymm4
+	vpand	LOCAL(constants) + 128(%rip), %ymm4, %ymm12
 	vpsubq	%ymm12, %ymm0, %ymm12
-	vpsrlq	$32, %ymm2, %ymm2
-	vpsubq	%ymm2, %ymm0, %ymm2
-	vmovdqu	96(%rdx), %ymm11
-	vpand	LOCAL(constants) + 128(%rip), %ymm11, %ymm7
+	vpsrlq	$32, %ymm4, %ymm4
+	vpsubq	%ymm4, %ymm0, %ymm4
+	vmovdqu	64(%rdx), %ymm7
+	vpand	LOCAL(constants) + 128(%rip), %ymm7, %ymm8
+	vpsubq	%ymm8, %ymm0, %ymm8
+	vpsrlq	$32, %ymm7, %ymm7
 	vpsubq	%ymm7, %ymm0, %ymm7
-	vpsrlq	$32, %ymm11, %ymm11
-	vpsubq	%ymm11, %ymm0, %ymm0
-	vmovdqu	128(%rdx), %ymm11
-	vpand	LOCAL(constants) + 128(%rip), %ymm11, %ymm11
-	vmovdqu	LOCAL(constants) + 768(%rip), %ymm3
-	vpsubq	%ymm11, %ymm3, %ymm11
-	vpaddd	128(%rsi), %ymm11, %ymm11
-	vpand	LOCAL(constants) + 320(%rip), %ymm11, %ymm3
-	vpand	LOCAL(constants) + 128(%rip), %ymm11, %ymm11
-	vpsrlq	$23, %ymm11, %ymm11
-	vpaddd	(%rsi), %ymm13, %ymm13
-	vpmuludq	LOCAL(constants) + 960(%rip), %ymm11, %ymm11
-	vpaddd	%ymm11, %ymm13, %ymm13
-	vpand	LOCAL(constants) + 128(%rip), %ymm13, %ymm11
-	vpsrlq	$29, %ymm11, %ymm11
-	vmovdqu	(%rsi), %ymm6
-	vpsrlq	$32, %ymm6, %ymm6
-	vpaddq	%ymm5, %ymm6, %ymm5
-	vpaddq	%ymm11, %ymm5, %ymm5
-	vpsrlq	$29, %ymm5, %ymm11
-	vpaddd	32(%rsi), %ymm14, %ymm14
-	vpaddd	%ymm11, %ymm14, %ymm14
-	vpand	LOCAL(constants) + 128(%rip), %ymm14, %ymm11
-	vpsrlq	$29, %ymm11, %ymm11
-	vmovdqu	32(%rsi), %ymm6
-	vpsrlq	$32, %ymm6, %ymm6
-	vpaddq	%ymm1, %ymm6, %ymm1
-	vpaddq	%ymm11, %ymm1, %ymm1
-	vpsrlq	$29, %ymm1, %ymm11
-	vpaddd	64(%rsi), %ymm12, %ymm12
-	vpaddd	%ymm11, %ymm12, %ymm12
-	vpand	LOCAL(constants) + 128(%rip), %ymm12, %ymm11
-	vpsrlq	$29, %ymm11, %ymm11
-	vmovdqu	64(%rsi), %ymm6
-	vpsrlq	$32, %ymm6, %ymm6
-	vpaddq	%ymm2, %ymm6, %ymm2
-	vpaddq	%ymm11, %ymm2, %ymm2
-	vpsrlq	$29, %ymm2, %ymm11
-	vpaddd	96(%rsi), %ymm7, %ymm7
-	vpaddd	%ymm11, %ymm7, %ymm11
-	vpand	LOCAL(constants) + 128(%rip), %ymm11, %ymm7
-	vpsrlq	$29, %ymm7, %ymm7
-	vmovdqu	96(%rsi), %ymm6
-	vpsrlq	$32, %ymm6, %ymm6
-	vpaddq	%ymm0, %ymm6, %ymm0
-	vpaddq	%ymm7, %ymm0, %ymm0
-	vpsrlq	$29, %ymm0, %ymm7
-	vpaddq	%ymm7, %ymm3, %ymm7
-	vpsllq	$32, %ymm5, %ymm5
-	vpblendd	$85, %ymm13, %ymm5, %ymm5
-	vpand	LOCAL(constants) + 928(%rip), %ymm5, %ymm5
-	vpsllq	$32, %ymm1, %ymm13
-	vpblendd	$85, %ymm14, %ymm13, %ymm13
-	vpand	LOCAL(constants) + 928(%rip), %ymm13, %ymm13
-	vpsllq	$32, %ymm2, %ymm1
+	vmovdqu	96(%rdx), %ymm14
+	vpand	LOCAL(constants) + 128(%rip), %ymm14, %ymm10
+	vpsubq	%ymm10, %ymm0, %ymm10
+	vpsrlq	$32, %ymm14, %ymm14
+	vpsubq	%ymm14, %ymm0, %ymm0
+	vmovdqu	128(%rdx), %ymm14
+	vpand	LOCAL(constants) + 128(%rip), %ymm14, %ymm14
+	vmovdqu	LOCAL(constants) + 768(%rip), %ymm11
+	vpsubq	%ymm14, %ymm11, %ymm14
+	vpaddd	128(%rsi), %ymm14, %ymm14
+	vpand	LOCAL(constants) + 320(%rip), %ymm14, %ymm11
+	vpand	LOCAL(constants) + 128(%rip), %ymm14, %ymm14
+	vpsrlq	$23, %ymm14, %ymm14
+	vpaddd	(%rsi), %ymm1, %ymm1
+	vpmuludq	LOCAL(constants) + 960(%rip), %ymm14, %ymm14
+	vpaddd	%ymm14, %ymm1, %ymm1
+	vpand	LOCAL(constants) + 128(%rip), %ymm1, %ymm14
+	vpsrlq	$29, %ymm14, %ymm14
+	vmovdqu	(%rsi), %ymm2
+	vpsrlq	$32, %ymm2, %ymm2
+	vpaddq	%ymm3, %ymm2, %ymm3
+	vpaddq	%ymm14, %ymm3, %ymm3
+	vpsrlq	$29, %ymm3, %ymm14
+	vpaddd	32(%rsi), %ymm12, %ymm12
+	vpaddd	%ymm14, %ymm12, %ymm12
+	vpand	LOCAL(constants) + 128(%rip), %ymm12, %ymm14
+	vpsrlq	$29, %ymm14, %ymm14
+	vmovdqu	32(%rsi), %ymm2
+	vpsrlq	$32, %ymm2, %ymm2
+	vpaddq	%ymm4, %ymm2, %ymm4
+	vpaddq	%ymm14, %ymm4, %ymm4
+	vpsrlq	$29, %ymm4, %ymm14
+	vpaddd	64(%rsi), %ymm8, %ymm8
+	vpaddd	%ymm14, %ymm8, %ymm8
+	vpand	LOCAL(constants) + 128(%rip), %ymm8, %ymm14
+	vpsrlq	$29, %ymm14, %ymm14
+	vmovdqu	64(%rsi), %ymm2
+	vpsrlq	$32, %ymm2, %ymm2
+	vpaddq	%ymm7, %ymm2, %ymm7
+	vpaddq	%ymm14, %ymm7, %ymm7
+	vpsrlq	$29, %ymm7, %ymm14
+	vpaddd	96(%rsi), %ymm10, %ymm10
+	vpaddd	%ymm14, %ymm10, %ymm14
+	vpand	LOCAL(constants) + 128(%rip), %ymm14, %ymm10
+	vpsrlq	$29, %ymm10, %ymm10
+	vmovdqu	96(%rsi), %ymm2
+	vpsrlq	$32, %ymm2, %ymm2
+	vpaddq	%ymm0, %ymm2, %ymm0
+	vpaddq	%ymm10, %ymm0, %ymm0
+	vpsrlq	$29, %ymm0, %ymm10
+	vpaddq	%ymm10, %ymm11, %ymm10
+	vpsllq	$32, %ymm3, %ymm3
+	vpblendd	$85, %ymm1, %ymm3, %ymm3
+	vpand	LOCAL(constants) + 928(%rip), %ymm3, %ymm3
+	vpsllq	$32, %ymm4, %ymm1
 	vpblendd	$85, %ymm12, %ymm1, %ymm1
 	vpand	LOCAL(constants) + 928(%rip), %ymm1, %ymm1
+	vpsllq	$32, %ymm7, %ymm4
+	vpblendd	$85, %ymm8, %ymm4, %ymm4
+	vpand	LOCAL(constants) + 928(%rip), %ymm4, %ymm4
 	vpsllq	$32, %ymm0, %ymm0
-	vpblendd	$85, %ymm11, %ymm0, %ymm0
+	vpblendd	$85, %ymm14, %ymm0, %ymm0
 	vpand	LOCAL(constants) + 928(%rip), %ymm0, %ymm0
-	vmovdqu	%ymm5, (%rdi)
-	vmovdqu	%ymm13, 32(%rdi)
-	vmovdqu	%ymm1, 64(%rdi)
+	vmovdqu	%ymm3, (%rdi)
+	vmovdqu	%ymm1, 32(%rdi)
+	vmovdqu	%ymm4, 64(%rdi)
 	vmovdqu	%ymm0, 96(%rdi)
-	vmovdqu	%ymm7, 128(%rdi)
+	vmovdqu	%ymm10, 128(%rdi)
 	addq	$160, %rdi
 	addq	$160, %rsi
 	addq	$160, %rdx
@@ -682,173 +689,173 @@ LOCAL(loop7):
 	cmpq	$4, %r8
 	jne 	LOCAL(loop5)
 LOCAL(loop6):
-	vmovdqu	(%rsi), %ymm5
-	vperm2i128	$32, 272(%rsi), %ymm5, %ymm13
+	vmovdqu	(%rsi), %ymm3
+	vperm2i128	$32, 272(%rsi), %ymm3, %ymm1
 	vmovdqu	136(%rsi), %ymm0
-	vperm2i128	$32, 408(%rsi), %ymm0, %ymm1
-	vperm2i128	$49, 272(%rsi), %ymm5, %ymm5
+	vperm2i128	$32, 408(%rsi), %ymm0, %ymm4
+	vperm2i128	$49, 272(%rsi), %ymm3, %ymm3
 	vperm2i128	$49, 408(%rsi), %ymm0, %ymm0
-	vpunpcklqdq	%ymm1, %ymm13, %ymm14
-	vpunpckhqdq	%ymm1, %ymm13, %ymm13
-	vpunpcklqdq	%ymm0, %ymm5, %ymm1
-	vpunpckhqdq	%ymm0, %ymm5, %ymm5
-	vpand	LOCAL(constants) + 192(%rip), %ymm14, %ymm0
-	vpand	LOCAL(constants) + 128(%rip), %ymm14, %ymm2
-	vpsrlq	$29, %ymm2, %ymm2
-	vpshufd	$245, %ymm14, %ymm12
-	vpand	LOCAL(constants) + 256(%rip), %ymm12, %ymm12
-	vpsllq	$3, %ymm12, %ymm12
-	vpor	%ymm12, %ymm2, %ymm2
-	vpsrlq	$32, %ymm14, %ymm14
-	vpsrlq	$26, %ymm14, %ymm14
-	vpand	LOCAL(constants) + 320(%rip), %ymm13, %ymm12
-	vpsllq	$6, %ymm12, %ymm12
-	vpor	%ymm12, %ymm14, %ymm14
-	vpand	LOCAL(constants) + 128(%rip), %ymm13, %ymm12
-	vpsrlq	$23, %ymm12, %ymm12
-	vpshufd	$245, %ymm13, %ymm11
-	vpand	LOCAL(constants) + 416(%rip), %ymm11, %ymm11
-	vpsllq	$9, %ymm11, %ymm11
-	vpor	%ymm11, %ymm12, %ymm12
-	vpsrlq	$32, %ymm13, %ymm13
-	vpsrlq	$20, %ymm13, %ymm13
-	vpand	LOCAL(constants) + 544(%rip), %ymm1, %ymm11
-	vpsllq	$12, %ymm11, %ymm11
-	vpor	%ymm11, %ymm13, %ymm13
-	vpand	LOCAL(constants) + 128(%rip), %ymm1, %ymm11
-	vpsrlq	$17, %ymm11, %ymm11
-	vpshufd	$245, %ymm1, %ymm7
-	vpand	LOCAL(constants) + 640(%rip), %ymm7, %ymm7
-	vpsllq	$15, %ymm7, %ymm7
-	vpor	%ymm7, %ymm11, %ymm11
+	vpunpcklqdq	%ymm4, %ymm1, %ymm12
+	vpunpckhqdq	%ymm4, %ymm1, %ymm1
+	vpunpcklqdq	%ymm0, %ymm3, %ymm4
+	vpunpckhqdq	%ymm0, %ymm3, %ymm3
+	vpand	LOCAL(constants) + 192(%rip), %ymm12, %ymm0
+	vpand	LOCAL(constants) + 128(%rip), %ymm12, %ymm7
+	vpsrlq	$29, %ymm7, %ymm7
+	vpshufd	$245, %ymm12, %ymm8
+	vpand	LOCAL(constants) + 256(%rip), %ymm8, %ymm8
+	vpsllq	$3, %ymm8, %ymm8
+	vpor	%ymm8, %ymm7, %ymm7
+	vpsrlq	$32, %ymm12, %ymm12
+	vpsrlq	$26, %ymm12, %ymm12
+	vpand	LOCAL(constants) + 320(%rip), %ymm1, %ymm8
+	vpsllq	$6, %ymm8, %ymm8
+	vpor	%ymm8, %ymm12, %ymm12
+	vpand	LOCAL(constants) + 128(%rip), %ymm1, %ymm8
+	vpsrlq	$23, %ymm8, %ymm8
+	vpshufd	$245, %ymm1, %ymm14
+	vpand	LOCAL(constants) + 416(%rip), %ymm14, %ymm14
+	vpsllq	$9, %ymm14, %ymm14
+	vpor	%ymm14, %ymm8, %ymm8
 	vpsrlq	$32, %ymm1, %ymm1
-	vpsrlq	$14, %ymm1, %ymm1
-	vpand	LOCAL(constants) + 736(%rip), %ymm5, %ymm7
-	vpsllq	$18, %ymm7, %ymm7
-	vpor	%ymm7, %ymm1, %ymm1
-	vpand	LOCAL(constants) + 128(%rip), %ymm5, %ymm7
-	vpsrlq	$11, %ymm7, %ymm7
-	vpshufd	$245, %ymm5, %ymm3
-	vpand	LOCAL(constants) + 32(%rip), %ymm3, %ymm3
-	vpsllq	$21, %ymm3, %ymm3
-	vpor	%ymm3, %ymm7, %ymm7
-	vpsrlq	$32, %ymm5, %ymm5
-	vpsrlq	$8, %ymm5, %ymm5
-	vmovdqu	32(%rsi), %ymm3
-	vperm2i128	$32, 304(%rsi), %ymm3, %ymm6
-	vmovdqu	168(%rsi), %ymm9
-	vperm2i128	$32, 440(%rsi), %ymm9, %ymm4
-	vperm2i128	$49, 304(%rsi), %ymm3, %ymm3
-	vperm2i128	$49, 440(%rsi), %ymm9, %ymm9
-	vpunpcklqdq	%ymm4, %ymm6, %ymm8
-	vpunpckhqdq	%ymm4, %ymm6, %ymm6
-	vpunpcklqdq	%ymm9, %ymm3, %ymm4
-	vpunpckhqdq	%ymm9, %ymm3, %ymm3
-	vpand	LOCAL(constants) + 96(%rip), %ymm8, %ymm9
-	vpsllq	$24, %ymm9, %ymm9
-	vpor	%ymm9, %ymm5, %ymm5
-	vpand	LOCAL(constants) + 128(%rip), %ymm8, %ymm9
-	vpsrlq	$5, %ymm9, %ymm9
-	vpshufd	$245, %ymm8, %ymm15
-	vpand	LOCAL(constants) + 448(%rip), %ymm15, %ymm15
-	vpsllq	$27, %ymm15, %ymm15
-	vpor	%ymm15, %ymm9, %ymm9
-	vpsrlq	$32, %ymm8, %ymm8
-	vpsrlq	$2, %ymm8, %ymm15
-	vpand	LOCAL(constants) + 192(%rip), %ymm15, %ymm15
-	vpsrlq	$31, %ymm8, %ymm8
-	vpand	LOCAL(constants) + 224(%rip), %ymm6, %ymm10
-	vpsllq	$1, %ymm10, %ymm10
-	vpor	%ymm10, %ymm8, %ymm8
-	vpand	LOCAL(constants) + 128(%rip), %ymm6, %ymm10
-	vpsrlq	$28, %ymm10, %ymm10
-	vmovdqu	%ymm7, 192(%rsp)
-	vpshufd	$245, %ymm6, %ymm7
-	vpand	LOCAL(constants) + 288(%rip), %ymm7, %ymm7
-	vpsllq	$4, %ymm7, %ymm7
-	vpor	%ymm7, %ymm10, %ymm7
-	vpsrlq	$32, %ymm6, %ymm6
-	vpsrlq	$25, %ymm6, %ymm6
-	vpand	LOCAL(constants) + 352(%rip), %ymm4, %ymm10
-	vpsllq	$7, %ymm10, %ymm10
-	vpor	%ymm10, %ymm6, %ymm6
-	vpand	LOCAL(constants) + 128(%rip), %ymm4, %ymm10
-	vpsrlq	$22, %ymm10, %ymm10
-	vmovdqu	%ymm1, 32(%rsp)
-	vpshufd	$245, %ymm4, %ymm1
-	vpand	LOCAL(constants) + 480(%rip), %ymm1, %ymm1
-	vpsllq	$10, %ymm1, %ymm1
-	vpor	%ymm1, %ymm10, %ymm1
+	vpsrlq	$20, %ymm1, %ymm1
+	vpand	LOCAL(constants) + 544(%rip), %ymm4, %ymm14
+	vpsllq	$12, %ymm14, %ymm14
+	vpor	%ymm14, %ymm1, %ymm1
+	vpand	LOCAL(constants) + 128(%rip), %ymm4, %ymm14
+	vpsrlq	$17, %ymm14, %ymm14
+	vpshufd	$245, %ymm4, %ymm10
+	vpand	LOCAL(constants) + 640(%rip), %ymm10, %ymm10
+	vpsllq	$15, %ymm10, %ymm10
+	vpor	%ymm10, %ymm14, %ymm14
 	vpsrlq	$32, %ymm4, %ymm4
-	vpsrlq	$19, %ymm4, %ymm4
-	vpand	LOCAL(constants) + 576(%rip), %ymm3, %ymm10
-	vpsllq	$13, %ymm10, %ymm10
+	vpsrlq	$14, %ymm4, %ymm4
+	vpand	LOCAL(constants) + 736(%rip), %ymm3, %ymm10
+	vpsllq	$18, %ymm10, %ymm10
 	vpor	%ymm10, %ymm4, %ymm4
 	vpand	LOCAL(constants) + 128(%rip), %ymm3, %ymm10
-	vpsrlq	$16, %ymm10, %ymm10
-	vmovdqu	%ymm4, 96(%rsp)
-	vpshufd	$245, %ymm3, %ymm4
-	vpand	LOCAL(constants) + 672(%rip), %ymm4, %ymm4
-	vpsllq	$16, %ymm4, %ymm4
-	vpor	%ymm4, %ymm10, %ymm4
+	vpsrlq	$11, %ymm10, %ymm10
+	vpshufd	$245, %ymm3, %ymm11
+	vpand	LOCAL(constants) + 32(%rip), %ymm11, %ymm11
+	vpsllq	$21, %ymm11, %ymm11
+	vpor	%ymm11, %ymm10, %ymm10
 	vpsrlq	$32, %ymm3, %ymm3
-	vpsrlq	$13, %ymm3, %ymm3
-	vpmuludq	LOCAL(constants) + 832(%rip), %ymm3, %ymm3
-	vpaddq	%ymm3, %ymm5, %ymm5
-	vpand	LOCAL(constants) + 320(%rip), %ymm5, %ymm3
-	vpsrlq	$23, %ymm5, %ymm5
-	vpmuludq	LOCAL(constants) + 832(%rip), %ymm9, %ymm9
-	vpaddq	%ymm9, %ymm0, %ymm0
-	vpmuludq	LOCAL(constants) + 960(%rip), %ymm5, %ymm5
-	vpaddq	%ymm5, %ymm0, %ymm5
-	vpsrlq	$29, %ymm5, %ymm0
-	vpmuludq	LOCAL(constants) + 832(%rip), %ymm15, %ymm9
-	vpaddq	%ymm9, %ymm2, %ymm2
-	vpaddq	%ymm0, %ymm2, %ymm0
-	vpsrlq	$29, %ymm0, %ymm2
-	vpmuludq	LOCAL(constants) + 832(%rip), %ymm8, %ymm9
-	vpaddq	%ymm9, %ymm14, %ymm14
-	vpaddq	%ymm2, %ymm14, %ymm14
-	vpsrlq	$29, %ymm14, %ymm2
-	vpmuludq	LOCAL(constants) + 832(%rip), %ymm7, %ymm7
-	vpaddq	%ymm7, %ymm12, %ymm12
-	vpaddq	%ymm2, %ymm12, %ymm2
-	vpsrlq	$29, %ymm2, %ymm12
-	vpmuludq	LOCAL(constants) + 832(%rip), %ymm6, %ymm7
-	vpaddq	%ymm7, %ymm13, %ymm13
-	vpaddq	%ymm12, %ymm13, %ymm13
-	vpsrlq	$29, %ymm13, %ymm12
-	vpmuludq	LOCAL(constants) + 832(%rip), %ymm1, %ymm1
-	vpaddq	%ymm1, %ymm11, %ymm1
-	vpaddq	%ymm12, %ymm1, %ymm1
-	vpsrlq	$29, %ymm1, %ymm12
-	vmovdqu	96(%rsp), %ymm11
+	vpsrlq	$8, %ymm3, %ymm3
+	vmovdqu	32(%rsi), %ymm11
+	vperm2i128	$32, 304(%rsi), %ymm11, %ymm2
+	vmovdqu	168(%rsi), %ymm5
+	vperm2i128	$32, 440(%rsi), %ymm5, %ymm6
+	vperm2i128	$49, 304(%rsi), %ymm11, %ymm11
+	vperm2i128	$49, 440(%rsi), %ymm5, %ymm5
+	vpunpcklqdq	%ymm6, %ymm2, %ymm9
+	vpunpckhqdq	%ymm6, %ymm2, %ymm2
+	vpunpcklqdq	%ymm5, %ymm11, %ymm6
+	vpunpckhqdq	%ymm5, %ymm11, %ymm11
+	vpand	LOCAL(constants) + 96(%rip), %ymm9, %ymm5
+	vpsllq	$24, %ymm5, %ymm5
+	vpor	%ymm5, %ymm3, %ymm3
+	vpand	LOCAL(constants) + 128(%rip), %ymm9, %ymm5
+	vpsrlq	$5, %ymm5, %ymm5
+	vpshufd	$245, %ymm9, %ymm13
+	vpand	LOCAL(constants) + 448(%rip), %ymm13, %ymm13
+	vpsllq	$27, %ymm13, %ymm13
+	vpor	%ymm13, %ymm5, %ymm5
+	vpsrlq	$32, %ymm9, %ymm9
+	vpsrlq	$2, %ymm9, %ymm13
+	vpand	LOCAL(constants) + 192(%rip), %ymm13, %ymm13
+	vpsrlq	$31, %ymm9, %ymm9
+	vpand	LOCAL(constants) + 224(%rip), %ymm2, %ymm15
+	vpsllq	$1, %ymm15, %ymm15
+	vpor	%ymm15, %ymm9, %ymm9
+	vpand	LOCAL(constants) + 128(%rip), %ymm2, %ymm15
+	vpsrlq	$28, %ymm15, %ymm15
+	vmovdqu	%ymm10, 128(%rsp)
+	vpshufd	$245, %ymm2, %ymm10
+	vpand	LOCAL(constants) + 288(%rip), %ymm10, %ymm10
+	vpsllq	$4, %ymm10, %ymm10
+	vpor	%ymm10, %ymm15, %ymm10
+	vpsrlq	$32, %ymm2, %ymm2
+	vpsrlq	$25, %ymm2, %ymm2
+	vpand	LOCAL(constants) + 352(%rip), %ymm6, %ymm15
+	vpsllq	$7, %ymm15, %ymm15
+	vpor	%ymm15, %ymm2, %ymm2
+	vpand	LOCAL(constants) + 128(%rip), %ymm6, %ymm15
+	vpsrlq	$22, %ymm15, %ymm15
+	vmovdqu	%ymm4, (%rsp)
+	vpshufd	$245, %ymm6, %ymm4
+	vpand	LOCAL(constants) + 480(%rip), %ymm4, %ymm4
+	vpsllq	$10, %ymm4, %ymm4
+	vpor	%ymm4, %ymm15, %ymm4
+	vpsrlq	$32, %ymm6, %ymm6
+	vpsrlq	$19, %ymm6, %ymm6
+	vpand	LOCAL(constants) + 576(%rip), %ymm11, %ymm15
+	vpsllq	$13, %ymm15, %ymm15
+	vpor	%ymm15, %ymm6, %ymm6
+	vpand	LOCAL(constants) + 128(%rip), %ymm11, %ymm15
+	vpsrlq	$16, %ymm15, %ymm15
+	vmovdqu	%ymm6, 256(%rsp)
+	vpshufd	$245, %ymm11, %ymm6
+	vpand	LOCAL(constants) + 672(%rip), %ymm6, %ymm6
+	vpsllq	$16, %ymm6, %ymm6
+	vpor	%ymm6, %ymm15, %ymm6
+	vpsrlq	$32, %ymm11, %ymm11
+	vpsrlq	$13, %ymm11, %ymm11
 	vpmuludq	LOCAL(constants) + 832(%rip), %ymm11, %ymm11
-	vpaddq	32(%rsp), %ymm11, %ymm11
-	vpaddq	%ymm12, %ymm11, %ymm12
-	vpsrlq	$29, %ymm12, %ymm11
-	vpmuludq	LOCAL(constants) + 832(%rip), %ymm4, %ymm7
-	vpaddq	192(%rsp), %ymm7, %ymm7
-	vpaddq	%ymm11, %ymm7, %ymm11
-	vpsrlq	$29, %ymm11, %ymm7
-	vpaddq	%ymm7, %ymm3, %ymm7
+	vpaddq	%ymm11, %ymm3, %ymm3
+	vpand	LOCAL(constants) + 320(%rip), %ymm3, %ymm11
+	vpsrlq	$23, %ymm3, %ymm3
+	vpmuludq	LOCAL(constants) + 832(%rip), %ymm5, %ymm5
+	vpaddq	%ymm5, %ymm0, %ymm0
+	vpmuludq	LOCAL(constants) + 960(%rip), %ymm3, %ymm3
+	vpaddq	%ymm3, %ymm0, %ymm3
+	vpsrlq	$29, %ymm3, %ymm0
+	vpmuludq	LOCAL(constants) + 832(%rip), %ymm13, %ymm5
+	vpaddq	%ymm5, %ymm7, %ymm7
+	vpaddq	%ymm0, %ymm7, %ymm0
+	vpsrlq	$29, %ymm0, %ymm7
+	vpmuludq	LOCAL(constants) + 832(%rip), %ymm9, %ymm5
+	vpaddq	%ymm5, %ymm12, %ymm12
+	vpaddq	%ymm7, %ymm12, %ymm12
+	vpsrlq	$29, %ymm12, %ymm7
+	vpmuludq	LOCAL(constants) + 832(%rip), %ymm10, %ymm10
+	vpaddq	%ymm10, %ymm8, %ymm8
+	vpaddq	%ymm7, %ymm8, %ymm7
+	vpsrlq	$29, %ymm7, %ymm8
+	vpmuludq	LOCAL(constants) + 832(%rip), %ymm2, %ymm10
+	vpaddq	%ymm10, %ymm1, %ymm1
+	vpaddq	%ymm8, %ymm1, %ymm1
+	vpsrlq	$29, %ymm1, %ymm8
+	vpmuludq	LOCAL(constants) + 832(%rip), %ymm4, %ymm4
+	vpaddq	%ymm4, %ymm14, %ymm4
+	vpaddq	%ymm8, %ymm4, %ymm4
+	vpsrlq	$29, %ymm4, %ymm8
+	vmovdqu	256(%rsp), %ymm14
+	vpmuludq	LOCAL(constants) + 832(%rip), %ymm14, %ymm14
+	vpaddq	(%rsp), %ymm14, %ymm14
+	vpaddq	%ymm8, %ymm14, %ymm8
+	vpsrlq	$29, %ymm8, %ymm14
+	vpmuludq	LOCAL(constants) + 832(%rip), %ymm6, %ymm10
+	vpaddq	128(%rsp), %ymm10, %ymm10
+	vpaddq	%ymm14, %ymm10, %ymm14
+	vpsrlq	$29, %ymm14, %ymm10
+	vpaddq	%ymm10, %ymm11, %ymm10
 	vpsllq	$32, %ymm0, %ymm0
-	vpblendd	$85, %ymm5, %ymm0, %ymm5
-	vpand	LOCAL(constants) + 928(%rip), %ymm5, %ymm5
-	vpsllq	$32, %ymm2, %ymm0
-	vpblendd	$85, %ymm14, %ymm0, %ymm0
+	vpblendd	$85, %ymm3, %ymm0, %ymm3
+	vpand	LOCAL(constants) + 928(%rip), %ymm3, %ymm3
+	vpsllq	$32, %ymm7, %ymm0
+	vpblendd	$85, %ymm12, %ymm0, %ymm0
 	vpand	LOCAL(constants) + 928(%rip), %ymm0, %ymm0
-	vpsllq	$32, %ymm1, %ymm1
-	vpblendd	$85, %ymm13, %ymm1, %ymm13
-	vpand	LOCAL(constants) + 928(%rip), %ymm13, %ymm13
-	vpsllq	$32, %ymm11, %ymm1
-	vpblendd	$85, %ymm12, %ymm1, %ymm1
+	vpsllq	$32, %ymm4, %ymm4
+	vpblendd	$85, %ymm1, %ymm4, %ymm1
 	vpand	LOCAL(constants) + 928(%rip), %ymm1, %ymm1
-	vmovdqu	%ymm5, (%rdi)
+	vpsllq	$32, %ymm14, %ymm4
+	vpblendd	$85, %ymm8, %ymm4, %ymm4
+	vpand	LOCAL(constants) + 928(%rip), %ymm4, %ymm4
+	vmovdqu	%ymm3, (%rdi)
 	vmovdqu	%ymm0, 32(%rdi)
-	vmovdqu	%ymm13, 64(%rdi)
-	vmovdqu	%ymm1, 96(%rdi)
-	vmovdqu	%ymm7, 128(%rdi)
+	vmovdqu	%ymm1, 64(%rdi)
+	vmovdqu	%ymm4, 96(%rdi)
+	vmovdqu	%ymm10, 128(%rdi)
 	addq	$160, %rdi
 	addq	$544, %rsi
 	decq	%rcx
@@ -857,122 +864,122 @@ LOCAL(loop5):
 	cmpq	$5, %r8
 	jne 	LOCAL(loop3)
 LOCAL(loop4):
-	vmovdqu	(%rsi), %ymm5
-	vpaddd	LOCAL(constants) + 960(%rip), %ymm5, %ymm13
-	vpand	LOCAL(constants) + 128(%rip), %ymm13, %ymm13
-	vpsrlq	$29, %ymm13, %ymm13
-	vpsrlq	$32, %ymm5, %ymm0
-	vpaddq	%ymm13, %ymm0, %ymm13
-	vpsrlq	$29, %ymm13, %ymm13
-	vpaddd	32(%rsi), %ymm13, %ymm13
-	vpand	LOCAL(constants) + 128(%rip), %ymm13, %ymm13
-	vpsrlq	$29, %ymm13, %ymm13
-	vmovdqu	32(%rsi), %ymm1
-	vpsrlq	$32, %ymm1, %ymm14
-	vpaddq	%ymm13, %ymm14, %ymm13
-	vpsrlq	$29, %ymm13, %ymm13
-	vpaddd	64(%rsi), %ymm13, %ymm13
-	vpand	LOCAL(constants) + 128(%rip), %ymm13, %ymm13
-	vpsrlq	$29, %ymm13, %ymm13
-	vmovdqu	64(%rsi), %ymm2
-	vpsrlq	$32, %ymm2, %ymm12
-	vpaddq	%ymm13, %ymm12, %ymm13
-	vpsrlq	$29, %ymm13, %ymm13
-	vpaddd	96(%rsi), %ymm13, %ymm13
-	vpand	LOCAL(constants) + 128(%rip), %ymm13, %ymm13
-	vpsrlq	$29, %ymm13, %ymm13
-	vmovdqu	96(%rsi), %ymm11
-	vpsrlq	$32, %ymm11, %ymm7
-	vpaddq	%ymm13, %ymm7, %ymm13
-	vpsrlq	$29, %ymm13, %ymm13
-	vmovdqu	128(%rsi), %ymm3
-	vpaddd	LOCAL(constants) + 800(%rip), %ymm3, %ymm6
-	vpaddd	%ymm13, %ymm6, %ymm13
-	vpand	LOCAL(constants) + 128(%rip), %ymm13, %ymm13
-	vpsrlq	$24, %ymm13, %ymm13
-	vpmuludq	LOCAL(constants) + 960(%rip), %ymm13, %ymm6
-	vpaddd	%ymm6, %ymm5, %ymm5
-	vpand	LOCAL(constants) + 192(%rip), %ymm5, %ymm6
-	vpand	LOCAL(constants) + 128(%rip), %ymm5, %ymm5
-	vpsrlq	$29, %ymm5, %ymm5
-	vpaddq	%ymm5, %ymm0, %ymm5
-	vpand	LOCAL(constants) + 192(%rip), %ymm5, %ymm0
-	vpsrlq	$29, %ymm5, %ymm5
-	vpaddd	%ymm5, %ymm1, %ymm5
-	vpand	LOCAL(constants) + 192(%rip), %ymm5, %ymm1
-	vpand	LOCAL(constants) + 128(%rip), %ymm5, %ymm5
-	vpsrlq	$29, %ymm5, %ymm5
-	vpaddq	%ymm5, %ymm14, %ymm5
-	vpand	LOCAL(constants) + 192(%rip), %ymm5, %ymm14
-	vpsrlq	$29, %ymm5, %ymm5
-	vpaddd	%ymm5, %ymm2, %ymm5
-	vpand	LOCAL(constants) + 192(%rip), %ymm5, %ymm2
-	vpand	LOCAL(constants) + 128(%rip), %ymm5, %ymm5
-	vpsrlq	$29, %ymm5, %ymm5
-	vpaddq	%ymm5, %ymm12, %ymm5
-	vpand	LOCAL(constants) + 192(%rip), %ymm5, %ymm12
-	vpsrlq	$29, %ymm5, %ymm5
-	vpaddd	%ymm5, %ymm11, %ymm5
-	vpand	LOCAL(constants) + 192(%rip), %ymm5, %ymm11
-	vpand	LOCAL(constants) + 128(%rip), %ymm5, %ymm5
-	vpsrlq	$29, %ymm5, %ymm5
-	vpaddq	%ymm5, %ymm7, %ymm5
-	vpand	LOCAL(constants) + 192(%rip), %ymm5, %ymm7
-	vpsrlq	$29, %ymm5, %ymm5
-	vpsllq	$23, %ymm13, %ymm13
-	vpaddd	%ymm13, %ymm3, %ymm13
-	vpaddd	%ymm5, %ymm13, %ymm5
-	vpand	LOCAL(constants) + 320(%rip), %ymm5, %ymm5
-	vpand	LOCAL(constants) + 160(%rip), %ymm0, %ymm13
-	vpsllq	$29, %ymm13, %ymm13
-	vpor	%ymm13, %ymm6, %ymm13
+	vmovdqu	(%rsi), %ymm3
+	vpaddd	LOCAL(constants) + 960(%rip), %ymm3, %ymm1
+	vpand	LOCAL(constants) + 128(%rip), %ymm1, %ymm1
+	vpsrlq	$29, %ymm1, %ymm1
+	vpsrlq	$32, %ymm3, %ymm0
+	vpaddq	%ymm1, %ymm0, %ymm1
+	vpsrlq	$29, %ymm1, %ymm1
+	vpaddd	32(%rsi), %ymm1, %ymm1
+	vpand	LOCAL(constants) + 128(%rip), %ymm1, %ymm1
+	vpsrlq	$29, %ymm1, %ymm1
+	vmovdqu	32(%rsi), %ymm4
+	vpsrlq	$32, %ymm4, %ymm12
+	vpaddq	%ymm1, %ymm12, %ymm1
+	vpsrlq	$29, %ymm1, %ymm1
+	vpaddd	64(%rsi), %ymm1, %ymm1
+	vpand	LOCAL(constants) + 128(%rip), %ymm1, %ymm1
+	vpsrlq	$29, %ymm1, %ymm1
+	vmovdqu	64(%rsi), %ymm7
+	vpsrlq	$32, %ymm7, %ymm8
+	vpaddq	%ymm1, %ymm8, %ymm1
+	vpsrlq	$29, %ymm1, %ymm1
+	vpaddd	96(%rsi), %ymm1, %ymm1
+	vpand	LOCAL(constants) + 128(%rip), %ymm1, %ymm1
+	vpsrlq	$29, %ymm1, %ymm1
+	vmovdqu	96(%rsi), %ymm14
+	vpsrlq	$32, %ymm14, %ymm10
+	vpaddq	%ymm1, %ymm10, %ymm1
+	vpsrlq	$29, %ymm1, %ymm1
+	vmovdqu	128(%rsi), %ymm11
+	vpaddd	LOCAL(constants) + 800(%rip), %ymm11, %ymm2
+	vpaddd	%ymm1, %ymm2, %ymm1
+	vpand	LOCAL(constants) + 128(%rip), %ymm1, %ymm1
+	vpsrlq	$24, %ymm1, %ymm1
+	vpmuludq	LOCAL(constants) + 960(%rip), %ymm1, %ymm2
+	vpaddd	%ymm2, %ymm3, %ymm3
+	vpand	LOCAL(constants) + 192(%rip), %ymm3, %ymm2
+	vpand	LOCAL(constants) + 128(%rip), %ymm3, %ymm3
+	vpsrlq	$29, %ymm3, %ymm3
+	vpaddq	%ymm3, %ymm0, %ymm3
+	vpand	LOCAL(constants) + 192(%rip), %ymm3, %ymm0
+	vpsrlq	$29, %ymm3, %ymm3
+	vpaddd	%ymm3, %ymm4, %ymm3
+	vpand	LOCAL(constants) + 192(%rip), %ymm3, %ymm4
+	vpand	LOCAL(constants) + 128(%rip), %ymm3, %ymm3
+	vpsrlq	$29, %ymm3, %ymm3
+	vpaddq	%ymm3, %ymm12, %ymm3
+	vpand	LOCAL(constants) + 192(%rip), %ymm3, %ymm12
+	vpsrlq	$29, %ymm3, %ymm3
+	vpaddd	%ymm3, %ymm7, %ymm3
+	vpand	LOCAL(constants) + 192(%rip), %ymm3, %ymm7
+	vpand	LOCAL(constants) + 128(%rip), %ymm3, %ymm3
+	vpsrlq	$29, %ymm3, %ymm3
+	vpaddq	%ymm3, %ymm8, %ymm3
+	vpand	LOCAL(constants) + 192(%rip), %ymm3, %ymm8
+	vpsrlq	$29, %ymm3, %ymm3
+	vpaddd	%ymm3, %ymm14, %ymm3
+	vpand	LOCAL(constants) + 192(%rip), %ymm3, %ymm14
+	vpand	LOCAL(constants) + 128(%rip), %ymm3, %ymm3
+	vpsrlq	$29, %ymm3, %ymm3
+	vpaddq	%ymm3, %ymm10, %ymm3
+	vpand	LOCAL(constants) + 192(%rip), %ymm3, %ymm10
+	vpsrlq	$29, %ymm3, %ymm3
+	vpsllq	$23, %ymm1, %ymm1
+	vpaddd	%ymm1, %ymm11, %ymm1
+	vpaddd	%ymm3, %ymm1, %ymm3
+	vpand	LOCAL(constants) + 320(%rip), %ymm3, %ymm3
+	vpand	LOCAL(constants) + 160(%rip), %ymm0, %ymm1
+	vpsllq	$29, %ymm1, %ymm1
+	vpor	%ymm1, %ymm2, %ymm1
 	vpsrlq	$3, %ymm0, %ymm0
-	vpand	LOCAL(constants) + 64(%rip), %ymm1, %ymm3
-	vpsllq	$26, %ymm3, %ymm3
-	vpor	%ymm3, %ymm0, %ymm0
-	vpsrlq	$6, %ymm1, %ymm1
-	vpand	LOCAL(constants) + 0(%rip), %ymm14, %ymm3
-	vpsllq	$23, %ymm3, %ymm3
-	vpor	%ymm3, %ymm1, %ymm1
-	vpsrlq	$9, %ymm14, %ymm14
-	vpand	LOCAL(constants) + 704(%rip), %ymm2, %ymm3
-	vpsllq	$20, %ymm3, %ymm3
-	vpor	%ymm3, %ymm14, %ymm14
-	vpsrlq	$12, %ymm2, %ymm2
-	vpand	LOCAL(constants) + 608(%rip), %ymm12, %ymm3
-	vpsllq	$17, %ymm3, %ymm3
-	vpor	%ymm3, %ymm2, %ymm2
-	vpsrlq	$15, %ymm12, %ymm12
-	vpand	LOCAL(constants) + 512(%rip), %ymm11, %ymm3
-	vpsllq	$14, %ymm3, %ymm3
-	vpor	%ymm3, %ymm12, %ymm12
-	vpsrlq	$18, %ymm11, %ymm11
-	vpand	LOCAL(constants) + 384(%rip), %ymm7, %ymm3
-	vpsllq	$11, %ymm3, %ymm3
-	vpor	%ymm3, %ymm11, %ymm11
-	vpsrlq	$21, %ymm7, %ymm7
-	vpsllq	$8, %ymm5, %ymm5
-	vpor	%ymm5, %ymm7, %ymm5
+	vpand	LOCAL(constants) + 64(%rip), %ymm4, %ymm11
+	vpsllq	$26, %ymm11, %ymm11
+	vpor	%ymm11, %ymm0, %ymm0
+	vpsrlq	$6, %ymm4, %ymm4
+	vpand	LOCAL(constants) + 0(%rip), %ymm12, %ymm11
+	vpsllq	$23, %ymm11, %ymm11
+	vpor	%ymm11, %ymm4, %ymm4
+	vpsrlq	$9, %ymm12, %ymm12
+	vpand	LOCAL(constants) + 704(%rip), %ymm7, %ymm11
+	vpsllq	$20, %ymm11, %ymm11
+	vpor	%ymm11, %ymm12, %ymm12
+	vpsrlq	$12, %ymm7, %ymm7
+	vpand	LOCAL(constants) + 608(%rip), %ymm8, %ymm11
+	vpsllq	$17, %ymm11, %ymm11
+	vpor	%ymm11, %ymm7, %ymm7
+	vpsrlq	$15, %ymm8, %ymm8
+	vpand	LOCAL(constants) + 512(%rip), %ymm14, %ymm11
+	vpsllq	$14, %ymm11, %ymm11
+	vpor	%ymm11, %ymm8, %ymm8
+	vpsrlq	$18, %ymm14, %ymm14
+	vpand	LOCAL(constants) + 384(%rip), %ymm10, %ymm11
+	vpsllq	$11, %ymm11, %ymm11
+	vpor	%ymm11, %ymm14, %ymm14
+	vpsrlq	$21, %ymm10, %ymm10
+	vpsllq	$8, %ymm3, %ymm3
+	vpor	%ymm3, %ymm10, %ymm3
 	vpsllq	$32, %ymm0, %ymm0
-	vpblendd	$85, %ymm13, %ymm0, %ymm13
-	vpsllq	$32, %ymm14, %ymm0
-	vpblendd	$85, %ymm1, %ymm0, %ymm0
-	vpsllq	$32, %ymm12, %ymm1
-	vpblendd	$85, %ymm2, %ymm1, %ymm1
-	vpsllq	$32, %ymm5, %ymm5
-	vpblendd	$85, %ymm11, %ymm5, %ymm5
-	vperm2i128	$32, %ymm1, %ymm13, %ymm14
-	vperm2i128	$32, %ymm5, %ymm0, %ymm2
-	vperm2i128	$49, %ymm1, %ymm13, %ymm13
-	vperm2i128	$49, %ymm5, %ymm0, %ymm5
-	vpunpcklqdq	%ymm2, %ymm14, %ymm0
-	vpunpckhqdq	%ymm2, %ymm14, %ymm1
-	vpunpcklqdq	%ymm5, %ymm13, %ymm14
-	vpunpckhqdq	%ymm5, %ymm13, %ymm5
+	vpblendd	$85, %ymm1, %ymm0, %ymm1
+	vpsllq	$32, %ymm12, %ymm0
+	vpblendd	$85, %ymm4, %ymm0, %ymm0
+	vpsllq	$32, %ymm8, %ymm4
+	vpblendd	$85, %ymm7, %ymm4, %ymm4
+	vpsllq	$32, %ymm3, %ymm3
+	vpblendd	$85, %ymm14, %ymm3, %ymm3
+	vperm2i128	$32, %ymm4, %ymm1, %ymm12
+	vperm2i128	$32, %ymm3, %ymm0, %ymm7
+	vperm2i128	$49, %ymm4, %ymm1, %ymm1
+	vperm2i128	$49, %ymm3, %ymm0, %ymm3
+	vpunpcklqdq	%ymm7, %ymm12, %ymm0
+	vpunpckhqdq	%ymm7, %ymm12, %ymm4
+	vpunpcklqdq	%ymm3, %ymm1, %ymm12
+	vpunpckhqdq	%ymm3, %ymm1, %ymm3
 	vmovdqu	%ymm0, (%rdi)
-	vmovdqu	%ymm1, 136(%rdi)
-	vmovdqu	%ymm14, 272(%rdi)
-	vmovdqu	%ymm5, 408(%rdi)
+	vmovdqu	%ymm4, 136(%rdi)
+	vmovdqu	%ymm12, 272(%rdi)
+	vmovdqu	%ymm3, 408(%rdi)
 	addq	$544, %rdi
 	addq	$160, %rsi
 	decq	%rcx
@@ -981,20 +988,20 @@ LOCAL(loop3):
 	cmpq	$6, %r8
 	jne 	LOCAL(loop1)
 LOCAL(loop2):
-	vmovdqu	LOCAL(constants) + 1024(%rip), %ymm5
-	vpsllq	$32, %ymm5, %ymm13
-	vpblendd	$85, LOCAL(constants) + 992(%rip), %ymm13, %ymm13
-	vpsllq	$32, %ymm5, %ymm0
-	vpblendd	$85, %ymm5, %ymm0, %ymm0
-	vpsllq	$32, %ymm5, %ymm1
-	vpblendd	$85, %ymm5, %ymm1, %ymm1
-	vpsllq	$32, %ymm5, %ymm14
-	vpblendd	$85, %ymm5, %ymm14, %ymm14
-	vmovdqu	%ymm13, (%rdi)
+	vmovdqu	LOCAL(constants) + 1024(%rip), %ymm3
+	vpsllq	$32, %ymm3, %ymm1
+	vpblendd	$85, LOCAL(constants) + 992(%rip), %ymm1, %ymm1
+	vpsllq	$32, %ymm3, %ymm0
+	vpblendd	$85, %ymm3, %ymm0, %ymm0
+	vpsllq	$32, %ymm3, %ymm4
+	vpblendd	$85, %ymm3, %ymm4, %ymm4
+	vpsllq	$32, %ymm3, %ymm12
+	vpblendd	$85, %ymm3, %ymm12, %ymm12
+	vmovdqu	%ymm1, (%rdi)
 	vmovdqu	%ymm0, 32(%rdi)
-	vmovdqu	%ymm1, 64(%rdi)
-	vmovdqu	%ymm14, 96(%rdi)
-	vmovdqu	%ymm5, 128(%rdi)
+	vmovdqu	%ymm4, 64(%rdi)
+	vmovdqu	%ymm12, 96(%rdi)
+	vmovdqu	%ymm3, 128(%rdi)
 	addq	$160, %rdi
 	decq	%rcx
 	jne 	LOCAL(loop2)
@@ -1005,7 +1012,8 @@ LOCAL(loop1):
 	.cfi_def_cfa %rsi, 8
 	vpxor	%ymm2, %ymm2, %ymm2
 	andq	$-32, %rsp
-	subq	$256, %rsp
+	subq	$288, %rsp
+	vmovdqu	%ymm2, 256(%rsp)
 	vmovdqu	%ymm2, 224(%rsp)
 	vmovdqu	%ymm2, 192(%rsp)
 	vmovdqu	%ymm2, 160(%rsp)

@@ -34,316 +34,333 @@ SYMBOL(rung_field_p256_avx2):
 	endbr64
 	movq	%rsp, %r11
 	.cfi_def_cfa %r11, 8
-	leaq	-224(%rsp), %rsp
+	leaq	-576(%rsp), %rsp
 	andq	$-32, %rsp
 	lfence
 	movq	$0, %rax
 	cmpq	$0, %r8
 	jne 	LOCAL(loop13)
 LOCAL(loop14):
-	vmovdqu	(%rsi), %ymm1
-	vpmuludq	(%rdx), %ymm1, %ymm11
-	vpand	LOCAL(constants) + 128(%rip), %ymm11, %ymm14
-	vpsrlq	$29, %ymm11, %ymm11
-	vpshufd	$245, (%rdx), %ymm12
-	vpmuludq	%ymm12, %ymm1, %ymm3
-	vpshufd	$245, %ymm1, %ymm2
-	vpmuludq	(%rdx), %ymm2, %ymm15
-	vpaddq	%ymm15, %ymm3, %ymm3
-	vpmuludq	32(%rdx), %ymm1, %ymm15
-	vpmuludq	%ymm12, %ymm2, %ymm13
-	vpaddq	%ymm13, %ymm15, %ymm15
-	vmovdqu	32(%rsi), %ymm13
-	vpmuludq	(%rdx), %ymm13, %ymm10
-	vpaddq	%ymm10, %ymm15, %ymm15
-	vpshufd	$245, 32(%rdx), %ymm10
-	vpmuludq	%ymm10, %ymm1, %ymm4
-	vpmuludq	32(%rdx), %ymm2, %ymm5
-	vpaddq	%ymm5, %ymm4, %ymm4
-	vpmuludq	%ymm12, %ymm13, %ymm5
-	vpaddq	%ymm5, %ymm4, %ymm4
-	vpshufd	$245, %ymm13, %ymm5
-	vpmuludq	(%rdx), %ymm5, %ymm6
-	vpsllq	$9, %ymm14, %ymm7
-	vpaddq	%ymm7, %ymm6, %ymm6
-	vpaddq	%ymm6, %ymm4, %ymm4
-	vpmuludq	64(%rdx), %ymm1, %ymm6
-	vpmuludq	%ymm10, %ymm2, %ymm7
-	vpaddq	%ymm7, %ymm6, %ymm6
-	vpmuludq	32(%rdx), %ymm13, %ymm7
-	vpaddq	%ymm7, %ymm6, %ymm6
-	vpmuludq	%ymm12, %ymm5, %ymm7
-	vmovdqu	64(%rsi), %ymm8
-	vpmuludq	(%rdx), %ymm8, %ymm9
-	vpaddq	%ymm11, %ymm3, %ymm11
-	vpand	LOCAL(constants) + 128(%rip), %ymm11, %ymm3
-	vpsrlq	$29, %ymm11, %ymm11
-	vpaddq	%ymm9, %ymm7, %ymm7
-	vpsllq	$9, %ymm3, %ymm9
-	vpaddq	%ymm9, %ymm7, %ymm7
-	vpaddq	%ymm7, %ymm6, %ymm6
-	vpshufd	$245, 64(%rdx), %ymm7
-	vpaddq	%ymm11, %ymm15, %ymm11
-	vpand	LOCAL(constants) + 128(%rip), %ymm11, %ymm15
-	vpsrlq	$29, %ymm11, %ymm11
-	vpmuludq	%ymm7, %ymm1, %ymm9
-	vpmuludq	64(%rdx), %ymm2, %ymm0
-	vpaddq	%ymm0, %ymm9, %ymm9
-	vpmuludq	%ymm10, %ymm13, %ymm0
-	vpaddq	%ymm0, %ymm9, %ymm9
-	vpmuludq	32(%rdx), %ymm5, %ymm0
-	vmovdqu	%ymm7, (%rsp)
-	vpmuludq	%ymm12, %ymm8, %ymm7
-	vpaddq	%ymm7, %ymm0, %ymm7
-	vpshufd	$245, %ymm8, %ymm0
-	vmovdqu	%ymm10, 32(%rsp)
-	vpmuludq	(%rdx), %ymm0, %ymm10
-	vpaddq	%ymm10, %ymm7, %ymm10
-	vpaddq	%ymm10, %ymm9, %ymm10
-	vpsllq	$9, %ymm15, %ymm7
-	vpaddq	%ymm7, %ymm10, %ymm10
-	vpaddq	%ymm11, %ymm4, %ymm11
-	vpand	LOCAL(constants) + 128(%rip), %ymm11, %ymm4
-	vpsrlq	$29, %ymm11, %ymm11
-	vpmuludq	96(%rdx), %ymm1, %ymm7
-	vpmuludq	(%rsp), %ymm2, %ymm9
-	vpaddq	%ymm9, %ymm7, %ymm7
-	vpmuludq	64(%rdx), %ymm13, %ymm9
-	vpaddq	%ymm9, %ymm7, %ymm7
-	vpmuludq	32(%rsp), %ymm5, %ymm9
-	vmovdqu	%ymm12, 64(%rsp)
-	vpmuludq	32(%rdx), %ymm8, %ymm12
-	vpaddq	%ymm12, %ymm9, %ymm12
-	vpmuludq	64(%rsp), %ymm0, %ymm9
-	vpaddq	%ymm9, %ymm12, %ymm12
-	vpaddq	%ymm12, %ymm7, %ymm12
-	vpaddq	%ymm11, %ymm6, %ymm11
-	vpand	LOCAL(constants) + 128(%rip), %ymm11, %ymm6
-	vpsrlq	$29, %ymm11, %ymm11
-	vmovdqu	96(%rsi), %ymm7
-	vpmuludq	(%rdx), %ymm7, %ymm9
+	vmovdqu	(%rdx), %ymm3
+	vmovdqu	(%rsi), %ymm7
+	vpmuludq	%ymm7, %ymm3, %ymm14
+	vpshufd	$245, %ymm7, %ymm12
+	vpshufd	$245, 32(%rdx), %ymm13
+	vpmuludq	%ymm12, %ymm13, %ymm4
+	vpsrlq	$29, %ymm14, %ymm0
+	vpmuludq	%ymm3, %ymm12, %ymm10
+	vpaddq	%ymm10, %ymm0, %ymm0
+	vpmuludq	64(%rdx), %ymm7, %ymm10
+	vpshufd	$245, %ymm3, %ymm5
+	vmovdqu	%ymm5, (%rsp)
+	vpmuludq	%ymm5, %ymm12, %ymm2
+	vmovdqu	32(%rsi), %ymm6
+	vpmuludq	%ymm6, %ymm5, %ymm1
+	vmovdqu	%ymm13, 32(%rsp)
+	vpmuludq	%ymm6, %ymm3, %ymm11
+	vpmuludq	64(%rsi), %ymm3, %ymm8
+	vpmuludq	32(%rdx), %ymm7, %ymm15
+	vpmuludq	%ymm7, %ymm5, %ymm9
+	vpaddq	%ymm0, %ymm9, %ymm0
+	vpsrlq	$29, %ymm0, %ymm9
+	vpaddq	%ymm11, %ymm9, %ymm11
+	vpmuludq	32(%rdx), %ymm12, %ymm9
+	vpaddq	%ymm15, %ymm2, %ymm2
+	vpaddq	%ymm1, %ymm9, %ymm1
+	vpshufd	$245, 64(%rdx), %ymm15
+	vpaddq	%ymm11, %ymm2, %ymm2
+	vmovdqu	%ymm15, 64(%rsp)
+	vpand	LOCAL(constants) + 128(%rip), %ymm0, %ymm0
+	vpmuludq	%ymm7, %ymm13, %ymm11
+	vpmuludq	%ymm6, %ymm13, %ymm15
+	vpmuludq	64(%rsi), %ymm5, %ymm9
+	vpaddq	%ymm9, %ymm15, %ymm15
+	vpmuludq	64(%rsi), %ymm13, %ymm13
+	vpmuludq	96(%rdx), %ymm12, %ymm9
 	vmovdqu	%ymm15, 96(%rsp)
-	vpsllq	$18, %ymm14, %ymm15
-	vpaddq	%ymm15, %ymm9, %ymm15
-	vpsllq	$9, %ymm4, %ymm9
-	vpaddq	%ymm9, %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm12, %ymm12
-	vpshufd	$245, 96(%rdx), %ymm15
-	vpmuludq	%ymm15, %ymm1, %ymm9
-	vmovdqu	%ymm15, 128(%rsp)
-	vpmuludq	96(%rdx), %ymm2, %ymm15
-	vpaddq	%ymm15, %ymm9, %ymm15
-	vpmuludq	(%rsp), %ymm13, %ymm9
-	vpaddq	%ymm9, %ymm15, %ymm15
-	vpmuludq	64(%rdx), %ymm5, %ymm9
-	vmovdqu	%ymm4, 160(%rsp)
-	vpmuludq	32(%rsp), %ymm8, %ymm4
-	vpaddq	%ymm4, %ymm9, %ymm4
-	vpaddq	%ymm11, %ymm10, %ymm11
-	vpand	LOCAL(constants) + 128(%rip), %ymm11, %ymm10
-	vpsrlq	$29, %ymm11, %ymm11
-	vpmuludq	32(%rdx), %ymm0, %ymm9
-	vpaddq	%ymm9, %ymm4, %ymm4
-	vpaddq	%ymm4, %ymm15, %ymm15
-	vpmuludq	64(%rsp), %ymm7, %ymm4
-	vpshufd	$245, %ymm7, %ymm9
-	vpmuludq	(%rdx), %ymm9, %ymm7
-	vpaddq	%ymm7, %ymm4, %ymm4
-	vpmuludq	LOCAL(constants) + 736(%rip), %ymm14, %ymm7
-	vpaddq	%ymm7, %ymm4, %ymm4
-	vpaddq	%ymm4, %ymm15, %ymm15
-	vpsllq	$18, %ymm3, %ymm4
-	vpsllq	$9, %ymm6, %ymm7
-	vpaddq	%ymm7, %ymm4, %ymm4
-	vpaddq	%ymm4, %ymm15, %ymm15
-	vpmuludq	128(%rdx), %ymm1, %ymm1
-	vpmuludq	128(%rsp), %ymm2, %ymm4
-	vpaddq	%ymm4, %ymm1, %ymm1
-	vpaddq	%ymm11, %ymm12, %ymm11
-	vpand	LOCAL(constants) + 128(%rip), %ymm11, %ymm12
-	vpsrlq	$29, %ymm11, %ymm11
-	vpmuludq	96(%rdx), %ymm13, %ymm4
-	vpaddq	%ymm4, %ymm1, %ymm1
-	vpmuludq	(%rsp), %ymm5, %ymm4
-	vpmuludq	64(%rdx), %ymm8, %ymm7
-	vpaddq	%ymm7, %ymm4, %ymm4
-	vpmuludq	32(%rsp), %ymm0, %ymm7
-	vpaddq	%ymm7, %ymm4, %ymm4
-	vpaddq	%ymm4, %ymm1, %ymm1
-	vmovdqu	96(%rsi), %ymm4
-	vpmuludq	32(%rdx), %ymm4, %ymm7
-	vmovdqu	%ymm6, 192(%rsp)
-	vpmuludq	64(%rsp), %ymm9, %ymm6
-	vpaddq	%ymm6, %ymm7, %ymm6
-	vmovdqu	128(%rsi), %ymm7
-	vpmuludq	(%rdx), %ymm7, %ymm7
-	vpaddq	%ymm7, %ymm6, %ymm6
-	vpaddq	%ymm6, %ymm1, %ymm1
-	vpmuludq	LOCAL(constants) + 160(%rip), %ymm14, %ymm14
-	vpmuludq	LOCAL(constants) + 736(%rip), %ymm3, %ymm6
-	vpaddq	%ymm6, %ymm14, %ymm14
-	vmovdqu	96(%rsp), %ymm6
-	vpsllq	$18, %ymm6, %ymm7
-	vpaddq	%ymm7, %ymm14, %ymm14
-	vpaddq	%ymm14, %ymm1, %ymm1
-	vpsllq	$9, %ymm10, %ymm14
-	vpaddq	%ymm14, %ymm1, %ymm1
-	vpmuludq	128(%rdx), %ymm2, %ymm14
-	vpaddq	%ymm11, %ymm15, %ymm11
-	vpand	LOCAL(constants) + 128(%rip), %ymm11, %ymm2
-	vpsrlq	$29, %ymm11, %ymm11
-	vpmuludq	128(%rsp), %ymm13, %ymm15
-	vpaddq	%ymm15, %ymm14, %ymm14
-	vpmuludq	96(%rdx), %ymm5, %ymm15
-	vpaddq	%ymm15, %ymm14, %ymm14
-	vpmuludq	(%rsp), %ymm8, %ymm15
-	vpmuludq	64(%rdx), %ymm0, %ymm7
-	vpaddq	%ymm7, %ymm15, %ymm15
-	vpmuludq	32(%rsp), %ymm4, %ymm7
-	vpaddq	%ymm7, %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm14, %ymm14
-	vpmuludq	32(%rdx), %ymm9, %ymm15
-	vmovdqu	128(%rsi), %ymm7
-	vmovdqu	%ymm10, 96(%rsp)
-	vpmuludq	64(%rsp), %ymm7, %ymm10
-	vpaddq	%ymm10, %ymm15, %ymm15
-	vpmuludq	LOCAL(constants) + 160(%rip), %ymm3, %ymm3
-	vpaddq	%ymm3, %ymm15, %ymm3
-	vpaddq	%ymm3, %ymm14, %ymm14
-	vpmuludq	LOCAL(constants) + 736(%rip), %ymm6, %ymm3
-	vmovdqu	160(%rsp), %ymm15
-	vpsllq	$18, %ymm15, %ymm10
-	vpaddq	%ymm10, %ymm3, %ymm3
-	vpsllq	$9, %ymm12, %ymm10
-	vpaddq	%ymm10, %ymm3, %ymm3
-	vpaddq	%ymm3, %ymm14, %ymm14
-	vpmuludq	128(%rdx), %ymm13, %ymm3
-	vpmuludq	128(%rsp), %ymm5, %ymm13
-	vpaddq	%ymm13, %ymm3, %ymm3
-	vpaddq	%ymm11, %ymm1, %ymm1
-	vpand	LOCAL(constants) + 128(%rip), %ymm1, %ymm11
-	vpsrlq	$29, %ymm1, %ymm1
-	vpmuludq	96(%rdx), %ymm8, %ymm13
-	vpaddq	%ymm13, %ymm3, %ymm3
-	vpmuludq	(%rsp), %ymm0, %ymm13
-	vpmuludq	64(%rdx), %ymm4, %ymm10
-	vpaddq	%ymm10, %ymm13, %ymm13
-	vpmuludq	32(%rsp), %ymm9, %ymm10
-	vpaddq	%ymm10, %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm3, %ymm3
-	vpmuludq	32(%rdx), %ymm7, %ymm13
-	vpmuludq	LOCAL(constants) + 160(%rip), %ymm6, %ymm10
-	vpaddq	%ymm10, %ymm13, %ymm13
-	vpmuludq	LOCAL(constants) + 736(%rip), %ymm15, %ymm10
-	vpaddq	%ymm10, %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm3, %ymm3
-	vmovdqu	192(%rsp), %ymm13
-	vpsllq	$18, %ymm13, %ymm10
-	vpsllq	$9, %ymm2, %ymm6
-	vpaddq	%ymm6, %ymm10, %ymm10
-	vpaddq	%ymm10, %ymm3, %ymm3
-	vpmuludq	128(%rdx), %ymm5, %ymm10
-	vpmuludq	128(%rsp), %ymm8, %ymm5
-	vpaddq	%ymm5, %ymm10, %ymm10
-	vpmuludq	96(%rdx), %ymm0, %ymm5
-	vpaddq	%ymm5, %ymm10, %ymm10
-	vpaddq	%ymm1, %ymm14, %ymm1
-	vpsrlq	$29, %ymm1, %ymm14
-	vpmuludq	(%rsp), %ymm4, %ymm5
-	vpmuludq	64(%rdx), %ymm9, %ymm6
-	vpaddq	%ymm6, %ymm5, %ymm5
-	vpmuludq	32(%rsp), %ymm7, %ymm6
-	vpaddq	%ymm6, %ymm5, %ymm5
-	vpaddq	%ymm5, %ymm10, %ymm10
-	vpmuludq	LOCAL(constants) + 160(%rip), %ymm15, %ymm15
-	vpmuludq	LOCAL(constants) + 736(%rip), %ymm13, %ymm5
-	vpaddq	%ymm5, %ymm15, %ymm15
-	vmovdqu	96(%rsp), %ymm5
-	vpsllq	$18, %ymm5, %ymm6
-	vpaddq	%ymm6, %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm10, %ymm15
-	vpsllq	$9, %ymm11, %ymm10
-	vpaddq	%ymm10, %ymm15, %ymm15
-	vpmuludq	128(%rdx), %ymm8, %ymm10
-	vpmuludq	128(%rsp), %ymm0, %ymm6
-	vpaddq	%ymm6, %ymm10, %ymm10
-	vpmuludq	96(%rdx), %ymm4, %ymm6
-	vpaddq	%ymm6, %ymm10, %ymm10
-	vpmuludq	(%rsp), %ymm9, %ymm6
-	vpmuludq	64(%rdx), %ymm7, %ymm8
-	vpaddq	%ymm14, %ymm3, %ymm14
-	vpsrlq	$29, %ymm14, %ymm3
-	vpaddq	%ymm8, %ymm6, %ymm6
-	vpmuludq	LOCAL(constants) + 160(%rip), %ymm13, %ymm13
+	vpshufd	$245, %ymm6, %ymm15
+	vpaddq	%ymm10, %ymm4, %ymm4
+	vpaddq	%ymm13, %ymm9, %ymm13
+	vpmuludq	%ymm15, %ymm3, %ymm3
+	vpshufd	$245, 96(%rdx), %ymm10
+	vpand	LOCAL(constants) + 128(%rip), %ymm14, %ymm14
+	vmovdqu	%ymm13, 128(%rsp)
+	vpmuludq	LOCAL(constants) + 160(%rip), %ymm14, %ymm13
+	vmovdqu	%ymm15, 160(%rsp)
+	vmovdqu	%ymm13, 192(%rsp)
+	vpmuludq	64(%rdx), %ymm15, %ymm13
+	vpmuludq	96(%rsi), %ymm5, %ymm5
+	vpmuludq	32(%rdx), %ymm6, %ymm9
+	vpaddq	%ymm13, %ymm5, %ymm13
+	vpsllq	$9, %ymm14, %ymm5
+	vmovdqu	%ymm13, 224(%rsp)
+	vpmuludq	96(%rdx), %ymm15, %ymm13
+	vmovdqu	%ymm13, 256(%rsp)
+	vpmuludq	%ymm12, %ymm10, %ymm13
+	vpaddq	%ymm11, %ymm3, %ymm3
+	vmovdqu	%ymm10, 288(%rsp)
+	vpaddq	%ymm3, %ymm5, %ymm3
+	vpsllq	$9, %ymm0, %ymm5
+	vpmuludq	128(%rdx), %ymm7, %ymm11
+	vpmuludq	64(%rdx), %ymm6, %ymm6
+	vpmuludq	%ymm10, %ymm7, %ymm10
+	vpaddq	%ymm13, %ymm11, %ymm13
+	vpmuludq	64(%rdx), %ymm12, %ymm11
+	vmovdqu	%ymm10, 320(%rsp)
+	vpshufd	$245, 64(%rsi), %ymm10
+	vmovdqu	%ymm13, 352(%rsp)
+	vpmuludq	64(%rsp), %ymm12, %ymm13
 	vpaddq	%ymm13, %ymm6, %ymm13
-	vpaddq	%ymm13, %ymm10, %ymm13
-	vpmuludq	LOCAL(constants) + 736(%rip), %ymm5, %ymm10
-	vpsllq	$18, %ymm12, %ymm6
-	vpaddq	%ymm6, %ymm10, %ymm10
-	vpaddq	%ymm10, %ymm13, %ymm13
-	vpmuludq	128(%rdx), %ymm0, %ymm10
-	vpmuludq	128(%rsp), %ymm4, %ymm6
-	vpaddq	%ymm6, %ymm10, %ymm10
-	vpmuludq	96(%rdx), %ymm9, %ymm6
-	vpaddq	%ymm6, %ymm10, %ymm10
-	vpmuludq	(%rsp), %ymm7, %ymm6
-	vpmuludq	LOCAL(constants) + 160(%rip), %ymm5, %ymm5
+	vpmuludq	32(%rdx), %ymm15, %ymm6
+	vpaddq	%ymm6, %ymm11, %ymm6
+	vpaddq	%ymm1, %ymm3, %ymm3
+	vpaddq	%ymm4, %ymm8, %ymm4
+	vpmuludq	(%rsp), %ymm10, %ymm1
+	vpmuludq	96(%rdx), %ymm10, %ymm11
+	vpaddq	%ymm5, %ymm4, %ymm4
+	vpmuludq	(%rsp), %ymm15, %ymm5
+	vmovdqu	%ymm10, 384(%rsp)
+	vpaddq	%ymm9, %ymm5, %ymm5
+	vpaddq	%ymm1, %ymm13, %ymm13
+	vpand	LOCAL(constants) + 128(%rip), %ymm2, %ymm1
+	vpmuludq	(%rdx), %ymm10, %ymm8
+	vpsllq	$9, %ymm1, %ymm9
+	vmovdqu	%ymm11, 416(%rsp)
+	vpmuludq	32(%rsp), %ymm15, %ymm11
+	vpaddq	%ymm4, %ymm5, %ymm4
+	vpsrlq	$29, %ymm2, %ymm5
+	vpaddq	%ymm5, %ymm3, %ymm3
+	vpaddq	%ymm9, %ymm8, %ymm5
+	vpmuludq	64(%rsp), %ymm7, %ymm2
+	vpaddq	96(%rsp), %ymm6, %ymm6
 	vpaddq	%ymm5, %ymm6, %ymm5
-	vpmuludq	LOCAL(constants) + 736(%rip), %ymm12, %ymm6
-	vpaddq	%ymm6, %ymm5, %ymm5
-	vpaddq	%ymm5, %ymm10, %ymm10
-	vpaddq	%ymm3, %ymm15, %ymm3
-	vpsrlq	$29, %ymm3, %ymm15
-	vpsllq	$18, %ymm2, %ymm5
-	vpaddq	%ymm5, %ymm10, %ymm10
-	vpmuludq	128(%rdx), %ymm4, %ymm4
-	vpmuludq	128(%rsp), %ymm9, %ymm5
-	vpaddq	%ymm5, %ymm4, %ymm4
-	vpmuludq	96(%rdx), %ymm7, %ymm5
-	vpaddq	%ymm5, %ymm4, %ymm4
+	vpmuludq	96(%rdx), %ymm7, %ymm7
+	vmovdqu	32(%rsi), %ymm6
+	vpmuludq	64(%rsp), %ymm6, %ymm8
+	vpsllq	$18, %ymm14, %ymm9
+	vpaddq	%ymm9, %ymm11, %ymm11
+	vpaddq	%ymm13, %ymm11, %ymm13
+	vpaddq	%ymm5, %ymm2, %ymm5
+	vmovdqu	64(%rsi), %ymm2
+	vpmuludq	96(%rdx), %ymm2, %ymm11
+	vpmuludq	96(%rdx), %ymm6, %ymm9
+	vpmuludq	128(%rdx), %ymm6, %ymm6
+	vpmuludq	288(%rsp), %ymm15, %ymm15
+	vpmuludq	128(%rdx), %ymm12, %ymm12
+	vpaddq	%ymm15, %ymm6, %ymm6
+	vpaddq	%ymm11, %ymm6, %ymm6
+	vpmuludq	32(%rdx), %ymm10, %ymm11
+	vpmuludq	32(%rdx), %ymm2, %ymm15
+	vpaddq	%ymm7, %ymm15, %ymm7
+	vpaddq	%ymm7, %ymm13, %ymm7
+	vpsrlq	$29, %ymm3, %ymm13
+	vpaddq	%ymm4, %ymm13, %ymm13
+	vmovdqu	%ymm12, 96(%rsp)
+	vpand	LOCAL(constants) + 128(%rip), %ymm13, %ymm12
+	vpsllq	$9, %ymm12, %ymm4
+	vpsrlq	$29, %ymm13, %ymm13
+	vpaddq	%ymm5, %ymm13, %ymm13
+	vpaddq	320(%rsp), %ymm11, %ymm5
+	vpaddq	224(%rsp), %ymm8, %ymm11
+	vpaddq	%ymm11, %ymm4, %ymm4
+	vpand	LOCAL(constants) + 128(%rip), %ymm3, %ymm3
+	vpmuludq	32(%rsp), %ymm10, %ymm11
+	vmovdqu	%ymm12, 224(%rsp)
+	vpaddq	128(%rsp), %ymm4, %ymm4
+	vmovdqu	%ymm6, 128(%rsp)
 	vpmuludq	LOCAL(constants) + 160(%rip), %ymm12, %ymm12
-	vpmuludq	LOCAL(constants) + 736(%rip), %ymm2, %ymm5
-	vpaddq	%ymm5, %ymm12, %ymm12
-	vpsllq	$18, %ymm11, %ymm5
-	vpaddq	%ymm5, %ymm12, %ymm12
-	vpaddq	%ymm12, %ymm4, %ymm12
-	vpaddq	%ymm15, %ymm13, %ymm15
-	vpsrlq	$29, %ymm15, %ymm13
-	vpmuludq	128(%rdx), %ymm9, %ymm4
-	vpmuludq	128(%rsp), %ymm7, %ymm5
-	vpaddq	%ymm5, %ymm4, %ymm4
-	vpmuludq	LOCAL(constants) + 160(%rip), %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm4, %ymm2
-	vpmuludq	LOCAL(constants) + 736(%rip), %ymm11, %ymm4
-	vpaddq	%ymm4, %ymm2, %ymm2
-	vpmuludq	128(%rdx), %ymm7, %ymm4
-	vpmuludq	LOCAL(constants) + 160(%rip), %ymm11, %ymm11
-	vpaddq	%ymm11, %ymm4, %ymm11
+	vpaddq	%ymm4, %ymm5, %ymm4
+	vmovdqu	96(%rsi), %ymm5
+	vpmuludq	32(%rdx), %ymm5, %ymm6
+	vpmuludq	(%rdx), %ymm5, %ymm8
+	vpaddq	%ymm8, %ymm7, %ymm7
+	vpmuludq	64(%rdx), %ymm5, %ymm8
+	vmovdqu	%ymm12, 320(%rsp)
+	vpmuludq	64(%rsp), %ymm10, %ymm12
+	vmovdqu	%ymm12, 448(%rsp)
+	vpmuludq	64(%rdx), %ymm2, %ymm12
+	vpaddq	%ymm12, %ymm11, %ymm12
+	vpaddq	%ymm12, %ymm9, %ymm9
+	vpmuludq	64(%rdx), %ymm10, %ymm10
+	vpmuludq	LOCAL(constants) + 160(%rip), %ymm0, %ymm11
+	vpmuludq	64(%rsp), %ymm2, %ymm12
+	vpaddq	%ymm12, %ymm11, %ymm11
+	vpand	LOCAL(constants) + 128(%rip), %ymm13, %ymm12
+	vpsrlq	$29, %ymm13, %ymm13
+	vpmuludq	LOCAL(constants) + 736(%rip), %ymm14, %ymm14
+	vmovdqu	%ymm8, 480(%rsp)
+	vpsllq	$18, %ymm1, %ymm15
+	vpshufd	$245, %ymm5, %ymm8
+	vpaddq	%ymm6, %ymm15, %ymm6
+	vpaddq	%ymm7, %ymm13, %ymm7
+	vpmuludq	(%rdx), %ymm8, %ymm13
+	vpmuludq	288(%rsp), %ymm2, %ymm15
+	vpaddq	%ymm11, %ymm10, %ymm10
+	vpmuludq	128(%rdx), %ymm2, %ymm2
+	vpsllq	$18, %ymm0, %ymm11
+	vpaddq	%ymm4, %ymm13, %ymm13
+	vpmuludq	(%rsp), %ymm8, %ymm4
+	vpaddq	%ymm13, %ymm14, %ymm14
+	vpaddq	192(%rsp), %ymm4, %ymm13
+	vpmuludq	32(%rdx), %ymm8, %ymm4
+	vmovdqu	%ymm2, 192(%rsp)
+	vmovdqu	%ymm15, 512(%rsp)
+	vmovdqu	128(%rsi), %ymm2
+	vpmuludq	32(%rsp), %ymm2, %ymm15
+	vpmuludq	LOCAL(constants) + 736(%rip), %ymm0, %ymm0
+	vmovdqu	%ymm15, 544(%rsp)
+	vmovdqu	160(%rsp), %ymm15
+	vpmuludq	64(%rsp), %ymm15, %ymm15
+	vpaddq	%ymm0, %ymm13, %ymm13
+	vpsllq	$9, %ymm3, %ymm0
+	vpaddq	%ymm0, %ymm7, %ymm7
+	vpsrlq	$29, %ymm7, %ymm0
+	vpaddq	%ymm15, %ymm6, %ymm6
+	vpmuludq	LOCAL(constants) + 736(%rip), %ymm1, %ymm15
+	vpaddq	%ymm11, %ymm14, %ymm14
+	vmovdqu	32(%rsi), %ymm11
+	vpmuludq	288(%rsp), %ymm11, %ymm11
+	vpaddq	%ymm11, %ymm15, %ymm11
+	vpaddq	%ymm6, %ymm9, %ymm9
+	vpmuludq	(%rdx), %ymm2, %ymm6
+	vpaddq	%ymm4, %ymm11, %ymm4
+	vpmuludq	32(%rsp), %ymm8, %ymm11
+	vpaddq	%ymm6, %ymm13, %ymm13
+	vpmuludq	(%rsp), %ymm2, %ymm6
+	vpaddq	%ymm6, %ymm10, %ymm10
+	vpaddq	%ymm9, %ymm13, %ymm9
+	vpmuludq	LOCAL(constants) + 160(%rip), %ymm1, %ymm13
+	vpmuludq	64(%rdx), %ymm8, %ymm6
+	vpaddq	%ymm13, %ymm11, %ymm13
+	vpsllq	$18, %ymm3, %ymm1
+	vpaddq	%ymm4, %ymm1, %ymm4
+	vpmuludq	32(%rsp), %ymm5, %ymm1
+	vpaddq	%ymm10, %ymm1, %ymm10
+	vpmuludq	LOCAL(constants) + 160(%rip), %ymm3, %ymm1
+	vpand	LOCAL(constants) + 128(%rip), %ymm7, %ymm7
+	vpsllq	$9, %ymm7, %ymm11
+	vpaddq	%ymm11, %ymm4, %ymm4
+	vpaddq	96(%rsp), %ymm4, %ymm4
+	vmovdqu	160(%rsp), %ymm11
+	vpmuludq	128(%rdx), %ymm11, %ymm11
+	vpmuludq	32(%rdx), %ymm2, %ymm15
+	vpaddq	%ymm13, %ymm15, %ymm13
+	vpmuludq	64(%rsp), %ymm5, %ymm15
+	vpaddq	%ymm15, %ymm1, %ymm1
+	vpaddq	%ymm1, %ymm11, %ymm1
+	vpaddq	%ymm0, %ymm14, %ymm14
+	vpaddq	352(%rsp), %ymm9, %ymm9
+	vmovdqu	224(%rsp), %ymm0
+	vpsllq	$18, %ymm0, %ymm11
+	vpmuludq	LOCAL(constants) + 736(%rip), %ymm3, %ymm3
+	vpaddq	128(%rsp), %ymm11, %ymm11
+	vpsrlq	$29, %ymm14, %ymm15
+	vpaddq	%ymm3, %ymm11, %ymm3
+	vpmuludq	LOCAL(constants) + 736(%rip), %ymm0, %ymm0
+	vpaddq	%ymm4, %ymm10, %ymm4
+	vpsllq	$9, %ymm12, %ymm10
+	vpaddq	%ymm9, %ymm10, %ymm9
+	vpand	LOCAL(constants) + 128(%rip), %ymm14, %ymm14
+	vpsllq	$18, %ymm12, %ymm10
+	vpaddq	416(%rsp), %ymm10, %ymm10
+	vpmuludq	64(%rdx), %ymm2, %ymm11
+	vpaddq	%ymm9, %ymm15, %ymm9
+	vpaddq	480(%rsp), %ymm3, %ymm3
+	vpsllq	$9, %ymm14, %ymm15
+	vpaddq	%ymm15, %ymm3, %ymm3
+	vpaddq	%ymm10, %ymm0, %ymm0
+	vpmuludq	96(%rdx), %ymm5, %ymm10
+	vpsrlq	$29, %ymm9, %ymm15
+	vpaddq	256(%rsp), %ymm4, %ymm4
+	vpaddq	%ymm1, %ymm6, %ymm6
+	vpaddq	%ymm4, %ymm15, %ymm4
+	vpmuludq	LOCAL(constants) + 736(%rip), %ymm12, %ymm1
+	vpaddq	448(%rsp), %ymm13, %ymm13
+	vpaddq	%ymm11, %ymm1, %ymm1
+	vpsrlq	$29, %ymm4, %ymm11
+	vpaddq	%ymm3, %ymm13, %ymm3
+	vpsllq	$18, %ymm14, %ymm13
+	vpaddq	%ymm3, %ymm11, %ymm3
+	vpand	LOCAL(constants) + 128(%rip), %ymm9, %ymm9
+	vpmuludq	288(%rsp), %ymm5, %ymm11
+	vpmuludq	LOCAL(constants) + 160(%rip), %ymm12, %ymm15
+	vpaddq	%ymm15, %ymm11, %ymm11
+	vpaddq	512(%rsp), %ymm0, %ymm0
+	vmovdqu	384(%rsp), %ymm15
+	vpmuludq	288(%rsp), %ymm15, %ymm12
+	vpaddq	%ymm1, %ymm12, %ymm1
+	vpsllq	$9, %ymm9, %ymm12
+	vpaddq	%ymm12, %ymm0, %ymm0
+	vpaddq	%ymm6, %ymm0, %ymm0
+	vpmuludq	128(%rdx), %ymm5, %ymm5
+	vpmuludq	64(%rsp), %ymm8, %ymm6
+	vpsllq	$18, %ymm7, %ymm12
+	vpaddq	%ymm10, %ymm12, %ymm10
+	vpmuludq	64(%rsp), %ymm2, %ymm12
+	vpaddq	192(%rsp), %ymm6, %ymm6
+	vpaddq	320(%rsp), %ymm6, %ymm6
+	vpaddq	%ymm10, %ymm6, %ymm10
+	vpaddq	%ymm10, %ymm1, %ymm10
+	vpsrlq	$29, %ymm3, %ymm6
+	vpaddq	%ymm11, %ymm12, %ymm1
+	vpmuludq	LOCAL(constants) + 736(%rip), %ymm7, %ymm11
+	vpaddq	544(%rsp), %ymm6, %ymm6
+	vpaddq	%ymm0, %ymm6, %ymm0
+	vpmuludq	96(%rdx), %ymm8, %ymm6
+	vpsrlq	$29, %ymm0, %ymm12
+	vpaddq	%ymm12, %ymm10, %ymm10
+	vpmuludq	128(%rdx), %ymm15, %ymm15
+	vpmuludq	96(%rdx), %ymm2, %ymm12
+	vpmuludq	LOCAL(constants) + 160(%rip), %ymm7, %ymm7
+	vpaddq	%ymm7, %ymm12, %ymm7
+	vpsllq	$18, %ymm9, %ymm12
+	vpaddq	%ymm12, %ymm5, %ymm5
+	vpaddq	%ymm5, %ymm7, %ymm7
+	vpaddq	%ymm6, %ymm11, %ymm5
+	vpaddq	%ymm13, %ymm15, %ymm13
+	vpmuludq	LOCAL(constants) + 736(%rip), %ymm14, %ymm6
+	vpmuludq	288(%rsp), %ymm8, %ymm11
+	vpaddq	%ymm11, %ymm6, %ymm6
+	vpmuludq	LOCAL(constants) + 160(%rip), %ymm14, %ymm14
+	vpaddq	%ymm7, %ymm6, %ymm7
+	vpaddq	%ymm1, %ymm13, %ymm13
+	vpaddq	%ymm5, %ymm13, %ymm13
+	vpmuludq	128(%rdx), %ymm8, %ymm5
+	vpmuludq	288(%rsp), %ymm2, %ymm6
+	vpmuludq	LOCAL(constants) + 736(%rip), %ymm9, %ymm1
+	vpmuludq	LOCAL(constants) + 160(%rip), %ymm9, %ymm9
+	vpsllq	$32, %ymm10, %ymm11
+	vpblendd	$85, %ymm0, %ymm11, %ymm0
+	vpsllq	$32, %ymm3, %ymm3
+	vpaddq	%ymm14, %ymm6, %ymm14
+	vpsrlq	$29, %ymm10, %ymm10
 	vpaddq	%ymm13, %ymm10, %ymm13
+	vpaddq	%ymm5, %ymm14, %ymm14
 	vpsrlq	$29, %ymm13, %ymm10
+	vpmuludq	128(%rdx), %ymm2, %ymm5
+	vpblendd	$85, %ymm4, %ymm3, %ymm3
+	vpaddq	%ymm5, %ymm9, %ymm9
+	vpaddq	%ymm14, %ymm1, %ymm14
+	vmovdqu	LOCAL(constants) + 544(%rip), %ymm4
+	vpand	%ymm4, %ymm3, %ymm3
+	vpaddq	%ymm10, %ymm7, %ymm7
+	vpand	%ymm0, %ymm4, %ymm0
+	vmovdqu	%ymm0, 32(%rdi)
+	vpsllq	$32, %ymm7, %ymm0
+	vpblendd	$85, %ymm13, %ymm0, %ymm13
+	vpand	%ymm13, %ymm4, %ymm13
+	vmovdqu	%ymm13, 64(%rdi)
+	vpsrlq	$29, %ymm7, %ymm7
+	vpaddq	%ymm14, %ymm7, %ymm7
+	vpsrlq	$29, %ymm7, %ymm14
+	vpaddq	%ymm14, %ymm9, %ymm14
+	vpsrlq	$29, %ymm14, %ymm9
 	vpsllq	$32, %ymm14, %ymm14
-	vpblendd	$85, %ymm1, %ymm14, %ymm1
-	vpand	LOCAL(constants) + 544(%rip), %ymm1, %ymm1
-	vpsllq	$32, %ymm15, %ymm14
-	vpblendd	$85, %ymm3, %ymm14, %ymm14
-	vpand	LOCAL(constants) + 544(%rip), %ymm14, %ymm14
-	vpaddq	%ymm10, %ymm12, %ymm12
-	vpsrlq	$29, %ymm12, %ymm3
-	vpsllq	$32, %ymm12, %ymm12
-	vpblendd	$85, %ymm13, %ymm12, %ymm12
-	vpand	LOCAL(constants) + 544(%rip), %ymm12, %ymm12
-	vpaddq	%ymm3, %ymm2, %ymm3
-	vpsrlq	$29, %ymm3, %ymm2
-	vpaddq	%ymm2, %ymm11, %ymm11
-	vpsrlq	$29, %ymm11, %ymm2
-	vpsllq	$32, %ymm11, %ymm11
-	vpblendd	$85, %ymm3, %ymm11, %ymm11
-	vpand	LOCAL(constants) + 544(%rip), %ymm11, %ymm11
-	vmovdqu	%ymm1, (%rdi)
-	vmovdqu	%ymm14, 32(%rdi)
-	vmovdqu	%ymm12, 64(%rdi)
-	vmovdqu	%ymm11, 96(%rdi)
-	vmovdqu	%ymm2, 128(%rdi)
+	vpblendd	$85, %ymm7, %ymm14, %ymm7
+	vpand	%ymm4, %ymm7, %ymm7
+	vmovdqu	%ymm7, 96(%rdi)
+	vmovdqu	%ymm9, 128(%rdi)
+	vmovdqu	%ymm3, (%rdi)
 	addq	$160, %rdi
 	addq	$160, %rsi
 	addq	$160, %rdx
@@ -353,247 +370,242 @@ LOCAL(loop13):
 	cmpq	$1, %r8
 	jne 	LOCAL(loop11)
 LOCAL(loop12):
-	vmovdqu	(%rsi), %ymm1
-	vpmuludq	%ymm1, %ymm1, %ymm11
-	vpand	LOCAL(constants) + 128(%rip), %ymm11, %ymm14
-	vpsrlq	$29, %ymm11, %ymm11
-	vpaddd	%ymm1, %ymm1, %ymm12
-	vpshufd	$245, %ymm1, %ymm3
-	vpmuludq	%ymm3, %ymm12, %ymm2
-	vpmuludq	32(%rsi), %ymm12, %ymm15
-	vpmuludq	%ymm3, %ymm3, %ymm3
-	vpaddq	%ymm3, %ymm15, %ymm3
-	vpshufd	$245, 32(%rsi), %ymm15
-	vpmuludq	%ymm15, %ymm12, %ymm13
-	vpsrlq	$32, %ymm1, %ymm1
-	vpsllq	$9, %ymm14, %ymm10
-	vpmuludq	64(%rsi), %ymm12, %ymm4
-	vmovdqu	32(%rsi), %ymm5
-	vpmuludq	%ymm5, %ymm5, %ymm6
-	vpshufd	$245, 64(%rsi), %ymm7
-	vpmuludq	%ymm7, %ymm12, %ymm8
-	vpaddq	%ymm11, %ymm2, %ymm11
-	vpand	LOCAL(constants) + 128(%rip), %ymm11, %ymm2
-	vpsrlq	$29, %ymm11, %ymm11
-	vpsllq	$9, %ymm2, %ymm9
-	vpaddd	%ymm5, %ymm5, %ymm0
-	vmovdqu	%ymm7, 128(%rsp)
-	vpmuludq	%ymm15, %ymm0, %ymm7
-	vpaddq	%ymm11, %ymm3, %ymm11
-	vpand	LOCAL(constants) + 128(%rip), %ymm11, %ymm3
-	vpsrlq	$29, %ymm11, %ymm11
-	vpsllq	$9, %ymm3, %ymm5
-	vmovdqu	%ymm3, (%rsp)
-	vpmuludq	96(%rsi), %ymm12, %ymm3
-	vpaddq	%ymm1, %ymm1, %ymm1
-	vmovdqu	%ymm2, 96(%rsp)
-	vpmuludq	32(%rsi), %ymm1, %ymm2
-	vpaddq	%ymm2, %ymm13, %ymm2
-	vpaddq	%ymm10, %ymm2, %ymm2
-	vpmuludq	%ymm15, %ymm1, %ymm13
-	vpaddq	%ymm13, %ymm4, %ymm13
-	vpaddq	%ymm6, %ymm13, %ymm13
-	vpaddq	%ymm9, %ymm13, %ymm13
-	vpmuludq	64(%rsi), %ymm1, %ymm10
-	vpaddq	%ymm10, %ymm8, %ymm10
-	vpaddq	%ymm7, %ymm10, %ymm10
-	vpaddq	%ymm5, %ymm10, %ymm10
-	vpmuludq	128(%rsp), %ymm1, %ymm4
-	vpaddq	%ymm4, %ymm3, %ymm3
-	vpmuludq	64(%rsi), %ymm0, %ymm4
-	vpaddq	%ymm4, %ymm3, %ymm3
-	vpmuludq	%ymm15, %ymm15, %ymm15
-	vpsllq	$18, %ymm14, %ymm4
-	vpaddq	%ymm11, %ymm2, %ymm11
-	vpand	LOCAL(constants) + 128(%rip), %ymm11, %ymm2
-	vpsrlq	$29, %ymm11, %ymm11
-	vpaddq	%ymm4, %ymm15, %ymm15
-	vpsllq	$9, %ymm2, %ymm4
-	vpaddq	%ymm4, %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm3, %ymm3
-	vpshufd	$245, 96(%rsi), %ymm15
-	vpmuludq	%ymm15, %ymm12, %ymm4
-	vpmuludq	96(%rsi), %ymm1, %ymm5
-	vpaddq	%ymm11, %ymm13, %ymm11
-	vpand	LOCAL(constants) + 128(%rip), %ymm11, %ymm13
-	vpsrlq	$29, %ymm11, %ymm11
-	vpaddq	%ymm5, %ymm4, %ymm4
-	vpmuludq	128(%rsp), %ymm0, %ymm5
-	vpaddq	%ymm5, %ymm4, %ymm4
-	vmovdqu	32(%rsi), %ymm5
-	vpsrlq	$32, %ymm5, %ymm5
-	vpmuludq	LOCAL(constants) + 736(%rip), %ymm14, %ymm6
-	vmovdqu	96(%rsp), %ymm7
-	vpsllq	$18, %ymm7, %ymm8
-	vpsllq	$9, %ymm13, %ymm9
-	vpaddq	%ymm11, %ymm10, %ymm11
-	vpand	LOCAL(constants) + 128(%rip), %ymm11, %ymm10
-	vpsrlq	$29, %ymm11, %ymm11
-	vpmuludq	128(%rsi), %ymm12, %ymm12
-	vmovdqu	%ymm15, 32(%rsp)
-	vpmuludq	%ymm15, %ymm1, %ymm15
-	vpaddq	%ymm15, %ymm12, %ymm12
-	vpmuludq	96(%rsi), %ymm0, %ymm15
-	vpaddq	%ymm15, %ymm12, %ymm12
-	vmovdqu	64(%rsi), %ymm15
-	vmovdqu	%ymm13, 192(%rsp)
-	vpmuludq	%ymm15, %ymm15, %ymm13
-	vpmuludq	LOCAL(constants) + 160(%rip), %ymm14, %ymm14
-	vpaddq	%ymm11, %ymm3, %ymm11
-	vpand	LOCAL(constants) + 128(%rip), %ymm11, %ymm3
-	vpsrlq	$29, %ymm11, %ymm11
-	vpmuludq	LOCAL(constants) + 736(%rip), %ymm7, %ymm7
-	vmovdqu	(%rsp), %ymm15
-	vpsllq	$18, %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm7, %ymm15
-	vpsllq	$9, %ymm10, %ymm7
-	vpaddq	%ymm7, %ymm15, %ymm15
-	vpaddq	%ymm5, %ymm5, %ymm5
-	vpmuludq	64(%rsi), %ymm5, %ymm7
-	vpaddq	%ymm6, %ymm7, %ymm6
+	vmovdqu	(%rsi), %ymm3
+	vpaddd	%ymm3, %ymm3, %ymm7
+	vpshufd	$245, %ymm3, %ymm14
+	vpmuludq	%ymm14, %ymm7, %ymm9
+	vpmuludq	%ymm3, %ymm3, %ymm13
+	vpsrlq	$32, %ymm3, %ymm3
+	vpsrlq	$29, %ymm13, %ymm4
+	vpaddq	%ymm4, %ymm9, %ymm9
+	vpaddq	%ymm3, %ymm3, %ymm3
+	vpshufd	$245, 32(%rsi), %ymm4
+	vpshufd	$245, 64(%rsi), %ymm0
+	vpand	LOCAL(constants) + 128(%rip), %ymm13, %ymm13
+	vpmuludq	%ymm7, %ymm0, %ymm10
+	vpmuludq	32(%rsi), %ymm3, %ymm5
+	vpsrlq	$29, %ymm9, %ymm2
+	vmovdqu	%ymm3, 288(%rsp)
+	vpmuludq	%ymm4, %ymm3, %ymm6
+	vpsllq	$9, %ymm13, %ymm1
+	vpmuludq	%ymm7, %ymm4, %ymm11
+	vpaddq	%ymm1, %ymm5, %ymm5
+	vpaddq	%ymm5, %ymm11, %ymm5
+	vmovdqu	%ymm0, 544(%rsp)
+	vpmuludq	%ymm0, %ymm0, %ymm1
+	vmovdqu	32(%rsi), %ymm11
+	vpmuludq	%ymm11, %ymm11, %ymm8
 	vpaddq	%ymm8, %ymm6, %ymm6
-	vpaddq	%ymm6, %ymm4, %ymm4
-	vpaddq	%ymm9, %ymm4, %ymm4
-	vpmuludq	128(%rsp), %ymm5, %ymm6
-	vpaddq	%ymm13, %ymm6, %ymm13
-	vpaddq	%ymm14, %ymm13, %ymm14
-	vpaddq	%ymm14, %ymm12, %ymm14
-	vpaddq	%ymm15, %ymm14, %ymm14
-	vpmuludq	128(%rsi), %ymm1, %ymm1
-	vpmuludq	32(%rsp), %ymm0, %ymm12
-	vpaddq	%ymm12, %ymm1, %ymm1
-	vpmuludq	96(%rsi), %ymm5, %ymm12
-	vpaddq	%ymm12, %ymm1, %ymm1
-	vmovdqu	64(%rsi), %ymm12
-	vpaddd	%ymm12, %ymm12, %ymm15
-	vpmuludq	128(%rsp), %ymm15, %ymm13
-	vmovdqu	96(%rsp), %ymm6
-	vpmuludq	LOCAL(constants) + 160(%rip), %ymm6, %ymm6
-	vpaddq	%ymm6, %ymm13, %ymm13
-	vpaddq	%ymm11, %ymm4, %ymm11
-	vpand	LOCAL(constants) + 128(%rip), %ymm11, %ymm4
-	vpsrlq	$29, %ymm11, %ymm11
-	vmovdqu	(%rsp), %ymm6
-	vpmuludq	LOCAL(constants) + 736(%rip), %ymm6, %ymm7
-	vpaddq	%ymm7, %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm1, %ymm1
-	vpsllq	$18, %ymm2, %ymm13
-	vpsllq	$9, %ymm3, %ymm7
-	vpaddq	%ymm7, %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm1, %ymm1
-	vpmuludq	128(%rsi), %ymm0, %ymm13
-	vpmuludq	32(%rsp), %ymm5, %ymm7
-	vpaddq	%ymm7, %ymm13, %ymm13
-	vpmuludq	96(%rsi), %ymm15, %ymm7
-	vpaddq	%ymm7, %ymm13, %ymm13
-	vmovdqu	128(%rsp), %ymm7
-	vpmuludq	%ymm7, %ymm7, %ymm7
-	vpmuludq	LOCAL(constants) + 160(%rip), %ymm6, %ymm6
-	vpaddq	%ymm6, %ymm7, %ymm6
-	vpmuludq	LOCAL(constants) + 736(%rip), %ymm2, %ymm7
-	vpaddq	%ymm7, %ymm6, %ymm6
-	vpaddq	%ymm11, %ymm14, %ymm11
-	vpand	LOCAL(constants) + 128(%rip), %ymm11, %ymm14
-	vpsrlq	$29, %ymm11, %ymm11
-	vpaddq	%ymm6, %ymm13, %ymm13
-	vmovdqu	192(%rsp), %ymm6
-	vpsllq	$18, %ymm6, %ymm7
-	vpsllq	$9, %ymm4, %ymm8
-	vpaddq	%ymm8, %ymm7, %ymm7
-	vpaddq	%ymm7, %ymm13, %ymm13
-	vpmuludq	128(%rsi), %ymm5, %ymm5
-	vpmuludq	32(%rsp), %ymm15, %ymm7
-	vpaddq	%ymm7, %ymm5, %ymm5
-	vpsrlq	$32, %ymm12, %ymm12
-	vpmuludq	LOCAL(constants) + 160(%rip), %ymm2, %ymm2
-	vpmuludq	LOCAL(constants) + 736(%rip), %ymm6, %ymm7
-	vpaddq	%ymm7, %ymm2, %ymm2
-	vpsllq	$18, %ymm10, %ymm7
-	vpaddq	%ymm11, %ymm1, %ymm1
-	vpsrlq	$29, %ymm1, %ymm11
-	vpaddq	%ymm7, %ymm2, %ymm2
-	vpsllq	$9, %ymm14, %ymm7
-	vpmuludq	128(%rsi), %ymm15, %ymm15
-	vmovdqu	96(%rsi), %ymm8
-	vpmuludq	%ymm8, %ymm8, %ymm9
-	vpmuludq	LOCAL(constants) + 160(%rip), %ymm6, %ymm6
-	vpmuludq	LOCAL(constants) + 736(%rip), %ymm10, %ymm0
-	vpaddq	%ymm0, %ymm6, %ymm6
-	vpsllq	$18, %ymm3, %ymm0
-	vpaddq	%ymm0, %ymm6, %ymm6
-	vpaddq	%ymm11, %ymm13, %ymm11
-	vpsrlq	$29, %ymm11, %ymm13
-	vpaddd	%ymm8, %ymm8, %ymm0
-	vpmuludq	32(%rsp), %ymm0, %ymm8
-	vpaddq	%ymm12, %ymm12, %ymm12
-	vmovdqu	%ymm1, 192(%rsp)
-	vpmuludq	96(%rsi), %ymm12, %ymm1
-	vpaddq	%ymm1, %ymm5, %ymm1
-	vpaddq	%ymm2, %ymm1, %ymm1
-	vpaddq	%ymm7, %ymm1, %ymm1
-	vpmuludq	32(%rsp), %ymm12, %ymm2
-	vpaddq	%ymm2, %ymm15, %ymm2
-	vpaddq	%ymm9, %ymm2, %ymm2
-	vpaddq	%ymm6, %ymm2, %ymm2
-	vpmuludq	128(%rsi), %ymm12, %ymm12
-	vpaddq	%ymm8, %ymm12, %ymm12
-	vpmuludq	LOCAL(constants) + 160(%rip), %ymm10, %ymm15
-	vpaddq	%ymm15, %ymm12, %ymm12
-	vpmuludq	LOCAL(constants) + 736(%rip), %ymm3, %ymm15
-	vpsllq	$18, %ymm4, %ymm10
-	vpaddq	%ymm10, %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm12, %ymm12
-	vpmuludq	128(%rsi), %ymm0, %ymm15
-	vmovdqu	32(%rsp), %ymm10
-	vpmuludq	%ymm10, %ymm10, %ymm10
-	vpaddq	%ymm13, %ymm1, %ymm1
-	vpsrlq	$29, %ymm1, %ymm13
-	vpaddq	%ymm10, %ymm15, %ymm15
-	vpmuludq	LOCAL(constants) + 160(%rip), %ymm3, %ymm3
-	vpaddq	%ymm3, %ymm15, %ymm3
-	vpmuludq	LOCAL(constants) + 736(%rip), %ymm4, %ymm15
-	vpsllq	$18, %ymm14, %ymm10
-	vpaddq	%ymm10, %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm3, %ymm3
-	vmovdqu	96(%rsi), %ymm15
-	vpsrlq	$32, %ymm15, %ymm15
-	vpmuludq	LOCAL(constants) + 160(%rip), %ymm4, %ymm10
-	vpaddq	%ymm13, %ymm2, %ymm2
-	vpsrlq	$29, %ymm2, %ymm13
-	vpmuludq	LOCAL(constants) + 736(%rip), %ymm14, %ymm4
-	vmovdqu	128(%rsi), %ymm5
-	vpmuludq	%ymm5, %ymm5, %ymm6
-	vpmuludq	LOCAL(constants) + 160(%rip), %ymm14, %ymm14
-	vpaddq	%ymm14, %ymm6, %ymm14
-	vpsllq	$32, %ymm11, %ymm11
-	vpaddq	%ymm13, %ymm12, %ymm12
-	vpsrlq	$29, %ymm12, %ymm13
-	vpblendd	$85, 192(%rsp), %ymm11, %ymm11
-	vpand	LOCAL(constants) + 544(%rip), %ymm11, %ymm11
-	vpsllq	$32, %ymm2, %ymm2
-	vpblendd	$85, %ymm1, %ymm2, %ymm1
-	vpand	LOCAL(constants) + 544(%rip), %ymm1, %ymm1
-	vpaddq	%ymm13, %ymm3, %ymm3
-	vpsrlq	$29, %ymm3, %ymm2
-	vpsllq	$32, %ymm3, %ymm3
-	vpblendd	$85, %ymm12, %ymm3, %ymm12
-	vpand	LOCAL(constants) + 544(%rip), %ymm12, %ymm12
-	vpaddq	%ymm15, %ymm15, %ymm3
-	vpmuludq	%ymm5, %ymm3, %ymm3
-	vpaddq	%ymm10, %ymm3, %ymm3
-	vpaddq	%ymm4, %ymm3, %ymm3
-	vpaddq	%ymm2, %ymm3, %ymm3
-	vpsrlq	$29, %ymm3, %ymm2
-	vpaddq	%ymm2, %ymm14, %ymm14
+	vpmuludq	%ymm11, %ymm7, %ymm15
+	vpmuludq	%ymm14, %ymm14, %ymm14
+	vpmuludq	%ymm0, %ymm3, %ymm12
+	vpand	LOCAL(constants) + 128(%rip), %ymm9, %ymm9
+	vpsrlq	$32, %ymm11, %ymm8
+	vpaddd	%ymm11, %ymm11, %ymm11
+	vpaddq	%ymm14, %ymm15, %ymm14
+	vpmuludq	64(%rsi), %ymm7, %ymm15
+	vmovdqu	%ymm1, 320(%rsp)
+	vpmuludq	%ymm4, %ymm4, %ymm1
+	vpaddq	%ymm8, %ymm8, %ymm8
+	vpmuludq	%ymm0, %ymm8, %ymm0
+	vmovdqu	%ymm0, 192(%rsp)
+	vpmuludq	%ymm4, %ymm11, %ymm4
+	vpsllq	$9, %ymm9, %ymm0
+	vpaddq	%ymm14, %ymm2, %ymm14
 	vpsrlq	$29, %ymm14, %ymm2
+	vpaddq	%ymm2, %ymm5, %ymm5
+	vpaddq	%ymm0, %ymm6, %ymm0
+	vpsrlq	$29, %ymm5, %ymm2
+	vpaddq	%ymm2, %ymm15, %ymm2
+	vpaddq	%ymm0, %ymm2, %ymm0
+	vpand	LOCAL(constants) + 128(%rip), %ymm5, %ymm5
+	vpmuludq	96(%rsi), %ymm7, %ymm2
+	vpaddq	%ymm4, %ymm10, %ymm4
+	vpand	LOCAL(constants) + 128(%rip), %ymm14, %ymm14
+	vpmuludq	LOCAL(constants) + 160(%rip), %ymm9, %ymm10
+	vpmuludq	LOCAL(constants) + 160(%rip), %ymm13, %ymm6
+	vmovdqu	%ymm10, 64(%rsp)
+	vpmuludq	LOCAL(constants) + 736(%rip), %ymm14, %ymm10
+	vpsllq	$18, %ymm13, %ymm15
+	vpaddq	%ymm12, %ymm2, %ymm2
+	vpsllq	$9, %ymm14, %ymm12
+	vmovdqu	%ymm10, 384(%rsp)
+	vpmuludq	64(%rsi), %ymm3, %ymm10
+	vpaddq	%ymm2, %ymm1, %ymm2
+	vpmuludq	96(%rsi), %ymm3, %ymm3
+	vpaddq	%ymm10, %ymm4, %ymm4
+	vmovdqu	64(%rsi), %ymm10
+	vpmuludq	%ymm10, %ymm10, %ymm1
+	vpaddq	%ymm6, %ymm1, %ymm6
+	vpaddq	%ymm2, %ymm15, %ymm2
+	vpmuludq	LOCAL(constants) + 736(%rip), %ymm13, %ymm13
+	vpsllq	$18, %ymm9, %ymm1
+	vpaddq	%ymm4, %ymm12, %ymm4
+	vpsllq	$9, %ymm5, %ymm15
+	vpmuludq	%ymm11, %ymm10, %ymm12
+	vmovdqu	%ymm1, 512(%rsp)
+	vpaddq	%ymm12, %ymm15, %ymm1
+	vpshufd	$245, 96(%rsi), %ymm15
+	vpmuludq	544(%rsp), %ymm11, %ymm12
+	vpaddq	%ymm1, %ymm2, %ymm2
+	vpaddq	%ymm12, %ymm13, %ymm13
+	vpmuludq	LOCAL(constants) + 736(%rip), %ymm9, %ymm9
+	vpmuludq	288(%rsp), %ymm15, %ymm1
+	vpmuludq	128(%rsi), %ymm7, %ymm12
+	vpmuludq	%ymm15, %ymm7, %ymm7
+	vpaddq	%ymm1, %ymm12, %ymm1
+	vpmuludq	%ymm10, %ymm8, %ymm12
+	vmovdqu	%ymm15, 448(%rsp)
+	vpmuludq	96(%rsi), %ymm11, %ymm15
+	vpaddq	%ymm15, %ymm6, %ymm6
+	vpsrlq	$29, %ymm0, %ymm15
+	vpaddq	%ymm4, %ymm15, %ymm4
+	vpaddq	%ymm7, %ymm12, %ymm7
+	vpsllq	$18, %ymm14, %ymm15
+	vpsrlq	$32, %ymm10, %ymm12
+	vpaddq	%ymm12, %ymm12, %ymm12
+	vpaddq	%ymm15, %ymm9, %ymm9
+	vpaddq	%ymm1, %ymm6, %ymm6
+	vpaddq	512(%rsp), %ymm3, %ymm3
+	vpaddd	%ymm10, %ymm10, %ymm10
+	vpand	LOCAL(constants) + 128(%rip), %ymm0, %ymm0
+	vpaddq	%ymm3, %ymm13, %ymm3
+	vpsrlq	$29, %ymm4, %ymm13
+	vpsllq	$9, %ymm0, %ymm1
+	vpmuludq	LOCAL(constants) + 736(%rip), %ymm5, %ymm15
+	vpaddq	%ymm1, %ymm7, %ymm7
+	vpaddq	%ymm2, %ymm13, %ymm13
+	vpmuludq	448(%rsp), %ymm8, %ymm2
+	vpmuludq	448(%rsp), %ymm11, %ymm1
+	vpaddq	%ymm2, %ymm15, %ymm2
+	vpaddq	%ymm3, %ymm7, %ymm3
+	vpmuludq	544(%rsp), %ymm10, %ymm7
+	vpmuludq	LOCAL(constants) + 160(%rip), %ymm14, %ymm14
+	vpand	LOCAL(constants) + 128(%rip), %ymm4, %ymm4
+	vpmuludq	LOCAL(constants) + 160(%rip), %ymm5, %ymm15
+	vpaddq	%ymm9, %ymm6, %ymm9
+	vpmuludq	96(%rsi), %ymm8, %ymm6
+	vpaddq	%ymm6, %ymm1, %ymm6
+	vpsllq	$18, %ymm5, %ymm5
+	vpmuludq	128(%rsi), %ymm11, %ymm1
+	vpsrlq	$29, %ymm13, %ymm11
+	vpaddq	%ymm11, %ymm3, %ymm3
+	vpaddq	%ymm2, %ymm14, %ymm14
+	vpaddq	384(%rsp), %ymm5, %ymm5
+	vpmuludq	LOCAL(constants) + 736(%rip), %ymm0, %ymm2
+	vpsllq	$9, %ymm4, %ymm11
+	vpaddq	64(%rsp), %ymm5, %ymm5
+	vpaddq	%ymm6, %ymm7, %ymm7
+	vpaddq	%ymm5, %ymm7, %ymm7
+	vpmuludq	96(%rsi), %ymm12, %ymm5
+	vpmuludq	96(%rsi), %ymm10, %ymm6
+	vpaddq	320(%rsp), %ymm6, %ymm6
+	vpaddq	%ymm15, %ymm2, %ymm2
+	vpaddq	%ymm6, %ymm14, %ymm14
+	vpmuludq	128(%rsi), %ymm8, %ymm6
+	vpaddq	192(%rsp), %ymm11, %ymm11
+	vpand	LOCAL(constants) + 128(%rip), %ymm13, %ymm13
+	vpaddq	%ymm11, %ymm9, %ymm9
+	vmovdqu	128(%rsi), %ymm11
+	vpmuludq	288(%rsp), %ymm11, %ymm8
+	vpaddq	%ymm2, %ymm5, %ymm5
+	vpsllq	$9, %ymm13, %ymm2
+	vpaddq	%ymm7, %ymm2, %ymm7
+	vpaddq	%ymm7, %ymm8, %ymm7
+	vpand	LOCAL(constants) + 128(%rip), %ymm3, %ymm2
+	vpsllq	$18, %ymm0, %ymm8
+	vpmuludq	448(%rsp), %ymm10, %ymm15
+	vpaddq	%ymm6, %ymm15, %ymm6
+	vpaddq	%ymm1, %ymm8, %ymm1
+	vpmuludq	448(%rsp), %ymm12, %ymm8
+	vpaddq	%ymm1, %ymm14, %ymm14
+	vpsrlq	$29, %ymm3, %ymm3
+	vpaddq	%ymm3, %ymm9, %ymm3
+	vpand	LOCAL(constants) + 128(%rip), %ymm3, %ymm9
+	vpsrlq	$29, %ymm3, %ymm3
+	vpsllq	$9, %ymm2, %ymm1
+	vpaddq	%ymm7, %ymm3, %ymm3
+	vpaddq	%ymm1, %ymm14, %ymm7
+	vpmuludq	%ymm11, %ymm10, %ymm14
+	vpsrlq	$29, %ymm3, %ymm10
+	vmovdqu	96(%rsi), %ymm1
+	vpmuludq	%ymm1, %ymm1, %ymm11
+	vpsllq	$18, %ymm4, %ymm15
+	vpaddq	%ymm15, %ymm5, %ymm5
+	vpmuludq	LOCAL(constants) + 160(%rip), %ymm0, %ymm0
+	vpsllq	$18, %ymm13, %ymm15
+	vpaddq	%ymm11, %ymm15, %ymm11
+	vpaddq	%ymm11, %ymm8, %ymm11
+	vpsllq	$9, %ymm9, %ymm8
+	vpaddq	%ymm5, %ymm6, %ymm5
+	vpaddq	%ymm8, %ymm5, %ymm5
+	vpaddq	%ymm14, %ymm0, %ymm14
+	vpmuludq	LOCAL(constants) + 736(%rip), %ymm13, %ymm0
+	vpmuludq	LOCAL(constants) + 736(%rip), %ymm4, %ymm6
+	vpaddq	%ymm7, %ymm10, %ymm7
+	vpmuludq	LOCAL(constants) + 160(%rip), %ymm13, %ymm13
+	vpsllq	$18, %ymm2, %ymm10
+	vpsllq	$18, %ymm9, %ymm8
+	vpsrlq	$29, %ymm7, %ymm15
+	vpaddq	%ymm14, %ymm6, %ymm14
+	vpaddq	%ymm11, %ymm14, %ymm14
+	vpaddd	%ymm1, %ymm1, %ymm6
+	vpmuludq	128(%rsi), %ymm12, %ymm11
+	vpaddq	%ymm13, %ymm8, %ymm13
+	vpaddq	%ymm15, %ymm5, %ymm5
+	vpmuludq	448(%rsp), %ymm6, %ymm8
+	vpmuludq	LOCAL(constants) + 160(%rip), %ymm4, %ymm4
+	vpsrlq	$29, %ymm5, %ymm12
+	vpaddq	%ymm0, %ymm10, %ymm0
+	vpmuludq	128(%rsi), %ymm6, %ymm10
+	vpmuludq	LOCAL(constants) + 160(%rip), %ymm2, %ymm6
+	vpaddq	%ymm4, %ymm11, %ymm4
+	vpaddq	%ymm10, %ymm13, %ymm13
+	vpmuludq	LOCAL(constants) + 736(%rip), %ymm2, %ymm10
+	vpaddq	%ymm13, %ymm10, %ymm13
+	vmovdqu	448(%rsp), %ymm10
+	vpmuludq	%ymm10, %ymm10, %ymm10
+	vpaddq	%ymm14, %ymm12, %ymm14
+	vpsrlq	$29, %ymm14, %ymm2
+	vpaddq	%ymm0, %ymm8, %ymm0
+	vpaddq	%ymm0, %ymm4, %ymm4
+	vpaddq	%ymm2, %ymm4, %ymm4
+	vpmuludq	LOCAL(constants) + 736(%rip), %ymm9, %ymm0
+	vpmuludq	LOCAL(constants) + 160(%rip), %ymm9, %ymm9
+	vpsrlq	$29, %ymm4, %ymm2
+	vpsllq	$32, %ymm7, %ymm7
+	vmovdqu	128(%rsi), %ymm11
+	vpmuludq	%ymm11, %ymm11, %ymm8
+	vpaddq	%ymm9, %ymm8, %ymm9
+	vpsrlq	$32, %ymm1, %ymm1
+	vpaddq	%ymm1, %ymm1, %ymm1
+	vpmuludq	%ymm1, %ymm11, %ymm1
+	vpaddq	%ymm0, %ymm1, %ymm0
 	vpsllq	$32, %ymm14, %ymm14
-	vpblendd	$85, %ymm3, %ymm14, %ymm14
-	vpand	LOCAL(constants) + 544(%rip), %ymm14, %ymm14
-	vmovdqu	%ymm11, (%rdi)
-	vmovdqu	%ymm1, 32(%rdi)
-	vmovdqu	%ymm12, 64(%rdi)
-	vmovdqu	%ymm14, 96(%rdi)
-	vmovdqu	%ymm2, 128(%rdi)
+	vpblendd	$85, %ymm3, %ymm7, %ymm3
+	vmovdqu	LOCAL(constants) + 544(%rip), %ymm7
+	vpand	%ymm7, %ymm3, %ymm3
+	vpaddq	%ymm0, %ymm6, %ymm0
+	vpblendd	$85, %ymm5, %ymm14, %ymm14
+	vpaddq	%ymm10, %ymm13, %ymm13
+	vpaddq	%ymm13, %ymm2, %ymm13
+	vpsrlq	$29, %ymm13, %ymm10
+	vpaddq	%ymm10, %ymm0, %ymm0
+	vpsrlq	$29, %ymm0, %ymm10
+	vpaddq	%ymm9, %ymm10, %ymm9
+	vpsrlq	$29, %ymm9, %ymm10
+	vpsllq	$32, %ymm9, %ymm9
+	vmovdqu	%ymm10, 128(%rdi)
+	vmovdqu	%ymm3, (%rdi)
+	vpand	%ymm14, %ymm7, %ymm3
+	vpsllq	$32, %ymm13, %ymm14
+	vmovdqu	%ymm3, 32(%rdi)
+	vpblendd	$85, %ymm0, %ymm9, %ymm3
+	vpblendd	$85, %ymm4, %ymm14, %ymm14
+	vpand	%ymm7, %ymm14, %ymm14
+	vmovdqu	%ymm14, 64(%rdi)
+	vpand	%ymm3, %ymm7, %ymm3
+	vmovdqu	%ymm3, 96(%rdi)
 	addq	$160, %rdi
 	addq	$160, %rsi
 	decq	%rcx
@@ -602,83 +614,83 @@ LOCAL(loop11):
 	cmpq	$2, %r8
 	jne 	LOCAL(loop9)
 LOCAL(loop10):
-	vmovdqu	128(%rsi), %ymm1
-	vpaddd	128(%rdx), %ymm1, %ymm1
-	vpand	LOCAL(constants) + 160(%rip), %ymm1, %ymm11
-	vpand	LOCAL(constants) + 64(%rip), %ymm1, %ymm1
-	vpsrlq	$24, %ymm1, %ymm1
+	vmovdqu	128(%rsi), %ymm3
+	vpaddd	128(%rdx), %ymm3, %ymm3
+	vpand	LOCAL(constants) + 160(%rip), %ymm3, %ymm7
+	vpand	LOCAL(constants) + 64(%rip), %ymm3, %ymm3
+	vpsrlq	$24, %ymm3, %ymm3
 	vmovdqu	(%rsi), %ymm14
-	vpaddd	(%rdx), %ymm14, %ymm12
-	vpaddd	%ymm1, %ymm12, %ymm12
-	vpand	LOCAL(constants) + 64(%rip), %ymm12, %ymm3
-	vpsrlq	$29, %ymm3, %ymm3
+	vpaddd	(%rdx), %ymm14, %ymm9
+	vpaddd	%ymm3, %ymm9, %ymm9
+	vpand	LOCAL(constants) + 64(%rip), %ymm9, %ymm13
+	vpsrlq	$29, %ymm13, %ymm13
 	vpsrlq	$32, %ymm14, %ymm14
-	vmovdqu	(%rdx), %ymm2
-	vpsrlq	$32, %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm14, %ymm14
-	vpaddq	%ymm3, %ymm14, %ymm14
-	vpsrlq	$29, %ymm14, %ymm3
-	vmovdqu	32(%rsi), %ymm2
-	vpaddd	32(%rdx), %ymm2, %ymm15
-	vpaddd	%ymm3, %ymm15, %ymm3
-	vpand	LOCAL(constants) + 64(%rip), %ymm3, %ymm15
-	vpsrlq	$29, %ymm15, %ymm15
-	vpsrlq	$32, %ymm2, %ymm2
-	vmovdqu	32(%rdx), %ymm13
-	vpsrlq	$32, %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm2, %ymm2
-	vpmuludq	LOCAL(constants) + 640(%rip), %ymm1, %ymm13
-	vpaddq	%ymm13, %ymm2, %ymm2
-	vpaddq	%ymm15, %ymm2, %ymm2
-	vpsrlq	$29, %ymm2, %ymm15
-	vmovdqu	64(%rsi), %ymm13
-	vpaddd	64(%rdx), %ymm13, %ymm10
-	vpmuludq	LOCAL(constants) + 128(%rip), %ymm1, %ymm4
-	vpaddd	%ymm4, %ymm10, %ymm10
-	vpaddd	%ymm15, %ymm10, %ymm15
-	vpand	LOCAL(constants) + 64(%rip), %ymm15, %ymm10
-	vpsrlq	$29, %ymm10, %ymm10
-	vpsrlq	$32, %ymm13, %ymm13
-	vmovdqu	64(%rdx), %ymm4
+	vmovdqu	(%rdx), %ymm4
 	vpsrlq	$32, %ymm4, %ymm4
-	vpaddq	%ymm4, %ymm13, %ymm13
-	vpmuludq	LOCAL(constants) + 128(%rip), %ymm1, %ymm4
-	vpaddq	%ymm4, %ymm13, %ymm13
-	vpaddq	%ymm10, %ymm13, %ymm13
-	vpsrlq	$29, %ymm13, %ymm10
-	vmovdqu	96(%rsi), %ymm4
-	vpaddd	96(%rdx), %ymm4, %ymm5
-	vpmuludq	LOCAL(constants) + 704(%rip), %ymm1, %ymm6
-	vpaddd	%ymm6, %ymm5, %ymm5
-	vpaddd	%ymm10, %ymm5, %ymm10
-	vpand	LOCAL(constants) + 64(%rip), %ymm10, %ymm5
+	vpaddq	%ymm4, %ymm14, %ymm14
+	vpaddq	%ymm13, %ymm14, %ymm14
+	vpsrlq	$29, %ymm14, %ymm13
+	vmovdqu	32(%rsi), %ymm4
+	vpaddd	32(%rdx), %ymm4, %ymm0
+	vpaddd	%ymm13, %ymm0, %ymm13
+	vpand	LOCAL(constants) + 64(%rip), %ymm13, %ymm0
+	vpsrlq	$29, %ymm0, %ymm0
+	vpsrlq	$32, %ymm4, %ymm4
+	vmovdqu	32(%rdx), %ymm10
+	vpsrlq	$32, %ymm10, %ymm10
+	vpaddq	%ymm10, %ymm4, %ymm4
+	vpmuludq	LOCAL(constants) + 640(%rip), %ymm3, %ymm10
+	vpaddq	%ymm10, %ymm4, %ymm4
+	vpaddq	%ymm0, %ymm4, %ymm4
+	vpsrlq	$29, %ymm4, %ymm0
+	vmovdqu	64(%rsi), %ymm10
+	vpaddd	64(%rdx), %ymm10, %ymm5
+	vpmuludq	LOCAL(constants) + 128(%rip), %ymm3, %ymm2
+	vpaddd	%ymm2, %ymm5, %ymm5
+	vpaddd	%ymm0, %ymm5, %ymm0
+	vpand	LOCAL(constants) + 64(%rip), %ymm0, %ymm5
 	vpsrlq	$29, %ymm5, %ymm5
-	vpsrlq	$32, %ymm4, %ymm4
-	vmovdqu	96(%rdx), %ymm6
-	vpsrlq	$32, %ymm6, %ymm6
-	vpaddq	%ymm6, %ymm4, %ymm4
-	vpmuludq	LOCAL(constants) + 192(%rip), %ymm1, %ymm1
-	vpaddq	%ymm1, %ymm4, %ymm1
-	vpaddq	%ymm5, %ymm1, %ymm1
-	vpsrlq	$29, %ymm1, %ymm4
-	vpaddq	%ymm4, %ymm11, %ymm11
+	vpsrlq	$32, %ymm10, %ymm10
+	vmovdqu	64(%rdx), %ymm2
+	vpsrlq	$32, %ymm2, %ymm2
+	vpaddq	%ymm2, %ymm10, %ymm10
+	vpmuludq	LOCAL(constants) + 128(%rip), %ymm3, %ymm2
+	vpaddq	%ymm2, %ymm10, %ymm10
+	vpaddq	%ymm5, %ymm10, %ymm10
+	vpsrlq	$29, %ymm10, %ymm5
+	vmovdqu	96(%rsi), %ymm2
+	vpaddd	96(%rdx), %ymm2, %ymm6
+	vpmuludq	LOCAL(constants) + 704(%rip), %ymm3, %ymm1
+	vpaddd	%ymm1, %ymm6, %ymm6
+	vpaddd	%ymm5, %ymm6, %ymm5
+	vpand	LOCAL(constants) + 64(%rip), %ymm5, %ymm6
+	vpsrlq	$29, %ymm6, %ymm6
+	vpsrlq	$32, %ymm2, %ymm2
+	vmovdqu	96(%rdx), %ymm1
+	vpsrlq	$32, %ymm1, %ymm1
+	vpaddq	%ymm1, %ymm2, %ymm2
+	vpmuludq	LOCAL(constants) + 192(%rip), %ymm3, %ymm3
+	vpaddq	%ymm3, %ymm2, %ymm3
+	vpaddq	%ymm6, %ymm3, %ymm3
+	vpsrlq	$29, %ymm3, %ymm2
+	vpaddq	%ymm2, %ymm7, %ymm7
 	vpsllq	$32, %ymm14, %ymm14
-	vpblendd	$85, %ymm12, %ymm14, %ymm14
+	vpblendd	$85, %ymm9, %ymm14, %ymm14
 	vpand	LOCAL(constants) + 544(%rip), %ymm14, %ymm14
-	vpsllq	$32, %ymm2, %ymm12
-	vpblendd	$85, %ymm3, %ymm12, %ymm12
-	vpand	LOCAL(constants) + 544(%rip), %ymm12, %ymm12
-	vpsllq	$32, %ymm13, %ymm3
-	vpblendd	$85, %ymm15, %ymm3, %ymm3
+	vpsllq	$32, %ymm4, %ymm9
+	vpblendd	$85, %ymm13, %ymm9, %ymm9
+	vpand	LOCAL(constants) + 544(%rip), %ymm9, %ymm9
+	vpsllq	$32, %ymm10, %ymm13
+	vpblendd	$85, %ymm0, %ymm13, %ymm13
+	vpand	LOCAL(constants) + 544(%rip), %ymm13, %ymm13
+	vpsllq	$32, %ymm3, %ymm3
+	vpblendd	$85, %ymm5, %ymm3, %ymm3
 	vpand	LOCAL(constants) + 544(%rip), %ymm3, %ymm3
-	vpsllq	$32, %ymm1, %ymm1
-	vpblendd	$85, %ymm10, %ymm1, %ymm1
-	vpand	LOCAL(constants) + 544(%rip), %ymm1, %ymm1
 	vmovdqu	%ymm14, (%rdi)
-	vmovdqu	%ymm12, 32(%rdi)
-	vmovdqu	%ymm3, 64(%rdi)
-	vmovdqu	%ymm1, 96(%rdi)
-	vmovdqu	%ymm11, 128(%rdi)
+	vmovdqu	%ymm9, 32(%rdi)
+	vmovdqu	%ymm13, 64(%rdi)
+	vmovdqu	%ymm3, 96(%rdi)
+	vmovdqu	%ymm7, 128(%rdi)
 	addq	$160, %rdi
 	addq	$160, %rsi
 	addq	$160, %rdx
@@ -688,103 +700,103 @@ LOCAL(loop9):
 	cmpq	$3, %r8
 	jne 	LOCAL(loop7)
 LOCAL(loop8):
-	vmovdqu	(%rdx), %ymm1
-	vpand	LOCAL(constants) + 64(%rip), %ymm1, %ymm11
+	vmovdqu	(%rdx), %ymm3
+	vpand	LOCAL(constants) + 64(%rip), %ymm3, %ymm7
 	vmovdqu	LOCAL(constants) + 384(%rip), %ymm14
-	vpsubq	%ymm11, %ymm14, %ymm11
-	vpsrlq	$32, %ymm1, %ymm1
-	vpsubq	%ymm1, %ymm14, %ymm1
-	vmovdqu	32(%rdx), %ymm12
-	vpand	LOCAL(constants) + 64(%rip), %ymm12, %ymm3
-	vpsubq	%ymm3, %ymm14, %ymm14
-	vpsrlq	$32, %ymm12, %ymm12
-	vmovdqu	LOCAL(constants) + 480(%rip), %ymm3
-	vpsubq	%ymm12, %ymm3, %ymm12
-	vmovdqu	64(%rdx), %ymm3
-	vpand	LOCAL(constants) + 64(%rip), %ymm3, %ymm2
-	vmovdqu	LOCAL(constants) + 128(%rip), %ymm15
-	vpsubq	%ymm2, %ymm15, %ymm2
+	vpsubq	%ymm7, %ymm14, %ymm7
 	vpsrlq	$32, %ymm3, %ymm3
-	vpsubq	%ymm3, %ymm15, %ymm3
-	vmovdqu	96(%rdx), %ymm13
-	vpand	LOCAL(constants) + 64(%rip), %ymm13, %ymm10
-	vmovdqu	LOCAL(constants) + 448(%rip), %ymm4
-	vpsubq	%ymm10, %ymm4, %ymm10
+	vpsubq	%ymm3, %ymm14, %ymm3
+	vmovdqu	32(%rdx), %ymm9
+	vpand	LOCAL(constants) + 64(%rip), %ymm9, %ymm13
+	vpsubq	%ymm13, %ymm14, %ymm14
+	vpsrlq	$32, %ymm9, %ymm9
+	vmovdqu	LOCAL(constants) + 480(%rip), %ymm13
+	vpsubq	%ymm9, %ymm13, %ymm9
+	vmovdqu	64(%rdx), %ymm13
+	vpand	LOCAL(constants) + 64(%rip), %ymm13, %ymm4
+	vmovdqu	LOCAL(constants) + 128(%rip), %ymm0
+	vpsubq	%ymm4, %ymm0, %ymm4
 	vpsrlq	$32, %ymm13, %ymm13
-	vmovdqu	LOCAL(constants) + 416(%rip), %ymm4
-	vpsubq	%ymm13, %ymm4, %ymm13
-	vmovdqu	128(%rdx), %ymm4
-	vpand	LOCAL(constants) + 64(%rip), %ymm4, %ymm4
-	vmovdqu	LOCAL(constants) + 576(%rip), %ymm5
-	vpsubq	%ymm4, %ymm5, %ymm4
-	vpaddd	128(%rsi), %ymm4, %ymm4
-	vpand	LOCAL(constants) + 160(%rip), %ymm4, %ymm5
-	vpand	LOCAL(constants) + 64(%rip), %ymm4, %ymm4
-	vpsrlq	$24, %ymm4, %ymm4
-	vpaddd	(%rsi), %ymm11, %ymm11
-	vpaddd	%ymm4, %ymm11, %ymm11
-	vpand	LOCAL(constants) + 64(%rip), %ymm11, %ymm6
-	vpsrlq	$29, %ymm6, %ymm6
-	vmovdqu	(%rsi), %ymm7
-	vpsrlq	$32, %ymm7, %ymm7
-	vpaddq	%ymm1, %ymm7, %ymm1
-	vpaddq	%ymm6, %ymm1, %ymm1
-	vpsrlq	$29, %ymm1, %ymm6
+	vpsubq	%ymm13, %ymm0, %ymm13
+	vmovdqu	96(%rdx), %ymm10
+	vpand	LOCAL(constants) + 64(%rip), %ymm10, %ymm5
+	vmovdqu	LOCAL(constants) + 448(%rip), %ymm2
+	vpsubq	%ymm5, %ymm2, %ymm5
+	vpsrlq	$32, %ymm10, %ymm10
+	vmovdqu	LOCAL(constants) + 416(%rip), %ymm2
+	vpsubq	%ymm10, %ymm2, %ymm10
+	vmovdqu	128(%rdx), %ymm2
+	vpand	LOCAL(constants) + 64(%rip), %ymm2, %ymm2
+	vmovdqu	LOCAL(constants) + 576(%rip), %ymm6
+	vpsubq	%ymm2, %ymm6, %ymm2
+	vpaddd	128(%rsi), %ymm2, %ymm2
+	vpand	LOCAL(constants) + 160(%rip), %ymm2, %ymm6
+	vpand	LOCAL(constants) + 64(%rip), %ymm2, %ymm2
+	vpsrlq	$24, %ymm2, %ymm2
+	vpaddd	(%rsi), %ymm7, %ymm7
+	vpaddd	%ymm2, %ymm7, %ymm7
+	vpand	LOCAL(constants) + 64(%rip), %ymm7, %ymm1
+	vpsrlq	$29, %ymm1, %ymm1
+	vmovdqu	(%rsi), %ymm11
+	vpsrlq	$32, %ymm11, %ymm11
+	vpaddq	%ymm3, %ymm11, %ymm3
+	vpaddq	%ymm1, %ymm3, %ymm3
+	vpsrlq	$29, %ymm3, %ymm1
 	vpaddd	32(%rsi), %ymm14, %ymm14
-	vpaddd	%ymm6, %ymm14, %ymm14
-	vpand	LOCAL(constants) + 64(%rip), %ymm14, %ymm6
-	vpsrlq	$29, %ymm6, %ymm6
-	vmovdqu	32(%rsi), %ymm7
-	vpsrlq	$32, %ymm7, %ymm7
-	vpaddq	%ymm12, %ymm7, %ymm12
-	vpmuludq	LOCAL(constants) + 640(%rip), %ymm4, %ymm7
-	vpaddq	%ymm7, %ymm12, %ymm12
-	vpaddq	%ymm6, %ymm12, %ymm12
-	vpsrlq	$29, %ymm12, %ymm6
-	vpaddd	64(%rsi), %ymm2, %ymm2
-	vpmuludq	%ymm15, %ymm4, %ymm7
-	vpaddd	%ymm7, %ymm2, %ymm2
-	vpaddd	%ymm6, %ymm2, %ymm2
-	vpand	LOCAL(constants) + 64(%rip), %ymm2, %ymm6
-	vpsrlq	$29, %ymm6, %ymm6
-	vmovdqu	64(%rsi), %ymm7
-	vpsrlq	$32, %ymm7, %ymm7
-	vpaddq	%ymm3, %ymm7, %ymm3
-	vpmuludq	%ymm15, %ymm4, %ymm15
-	vpaddq	%ymm15, %ymm3, %ymm3
-	vpaddq	%ymm6, %ymm3, %ymm3
-	vpsrlq	$29, %ymm3, %ymm15
-	vpaddd	96(%rsi), %ymm10, %ymm10
-	vpmuludq	LOCAL(constants) + 704(%rip), %ymm4, %ymm6
-	vpaddd	%ymm6, %ymm10, %ymm10
-	vpaddd	%ymm15, %ymm10, %ymm15
-	vpand	LOCAL(constants) + 64(%rip), %ymm15, %ymm10
-	vpsrlq	$29, %ymm10, %ymm10
-	vmovdqu	96(%rsi), %ymm6
-	vpsrlq	$32, %ymm6, %ymm6
-	vpaddq	%ymm13, %ymm6, %ymm13
-	vpmuludq	LOCAL(constants) + 192(%rip), %ymm4, %ymm4
-	vpaddq	%ymm4, %ymm13, %ymm13
-	vpaddq	%ymm10, %ymm13, %ymm13
-	vpsrlq	$29, %ymm13, %ymm10
-	vpaddq	%ymm10, %ymm5, %ymm10
-	vpsllq	$32, %ymm1, %ymm1
-	vpblendd	$85, %ymm11, %ymm1, %ymm1
-	vpand	LOCAL(constants) + 544(%rip), %ymm1, %ymm1
-	vpsllq	$32, %ymm12, %ymm11
-	vpblendd	$85, %ymm14, %ymm11, %ymm11
-	vpand	LOCAL(constants) + 544(%rip), %ymm11, %ymm11
-	vpsllq	$32, %ymm3, %ymm14
-	vpblendd	$85, %ymm2, %ymm14, %ymm14
+	vpaddd	%ymm1, %ymm14, %ymm14
+	vpand	LOCAL(constants) + 64(%rip), %ymm14, %ymm1
+	vpsrlq	$29, %ymm1, %ymm1
+	vmovdqu	32(%rsi), %ymm11
+	vpsrlq	$32, %ymm11, %ymm11
+	vpaddq	%ymm9, %ymm11, %ymm9
+	vpmuludq	LOCAL(constants) + 640(%rip), %ymm2, %ymm11
+	vpaddq	%ymm11, %ymm9, %ymm9
+	vpaddq	%ymm1, %ymm9, %ymm9
+	vpsrlq	$29, %ymm9, %ymm1
+	vpaddd	64(%rsi), %ymm4, %ymm4
+	vpmuludq	%ymm0, %ymm2, %ymm11
+	vpaddd	%ymm11, %ymm4, %ymm4
+	vpaddd	%ymm1, %ymm4, %ymm4
+	vpand	LOCAL(constants) + 64(%rip), %ymm4, %ymm1
+	vpsrlq	$29, %ymm1, %ymm1
+	vmovdqu	64(%rsi), %ymm11
+	vpsrlq	$32, %ymm11, %ymm11
+	vpaddq	%ymm13, %ymm11, %ymm13
+	vpmuludq	%ymm0, %ymm2, %ymm0
+	vpaddq	%ymm0, %ymm13, %ymm13
+	vpaddq	%ymm1, %ymm13, %ymm13
+	vpsrlq	$29, %ymm13, %ymm0
+	vpaddd	96(%rsi), %ymm5, %ymm5
+	vpmuludq	LOCAL(constants) + 704(%rip), %ymm2, %ymm1
+	vpaddd	%ymm1, %ymm5, %ymm5
+	vpaddd	%ymm0, %ymm5, %ymm0
+	vpand	LOCAL(constants) + 64(%rip), %ymm0, %ymm5
+	vpsrlq	$29, %ymm5, %ymm5
+	vmovdqu	96(%rsi), %ymm1
+	vpsrlq	$32, %ymm1, %ymm1
+	vpaddq	%ymm10, %ymm1, %ymm10
+	vpmuludq	LOCAL(constants) + 192(%rip), %ymm2, %ymm2
+	vpaddq	%ymm2, %ymm10, %ymm10
+	vpaddq	%ymm5, %ymm10, %ymm10
+	vpsrlq	$29, %ymm10, %ymm5
+	vpaddq	%ymm5, %ymm6, %ymm5
+	vpsllq	$32, %ymm3, %ymm3
+	vpblendd	$85, %ymm7, %ymm3, %ymm3
+	vpand	LOCAL(constants) + 544(%rip), %ymm3, %ymm3
+	vpsllq	$32, %ymm9, %ymm7
+	vpblendd	$85, %ymm14, %ymm7, %ymm7
+	vpand	LOCAL(constants) + 544(%rip), %ymm7, %ymm7
+	vpsllq	$32, %ymm13, %ymm14
+	vpblendd	$85, %ymm4, %ymm14, %ymm14
 	vpand	LOCAL(constants) + 544(%rip), %ymm14, %ymm14
-	vpsllq	$32, %ymm13, %ymm12
-	vpblendd	$85, %ymm15, %ymm12, %ymm12
-	vpand	LOCAL(constants) + 544(%rip), %ymm12, %ymm12
-	vmovdqu	%ymm1, (%rdi)
-	vmovdqu	%ymm11, 32(%rdi)
+	vpsllq	$32, %ymm10, %ymm9
+	vpblendd	$85, %ymm0, %ymm9, %ymm9
+	vpand	LOCAL(constants) + 544(%rip), %ymm9, %ymm9
+	vmovdqu	%ymm3, (%rdi)
+	vmovdqu	%ymm7, 32(%rdi)
 	vmovdqu	%ymm14, 64(%rdi)
-	vmovdqu	%ymm12, 96(%rdi)
-	vmovdqu	%ymm10, 128(%rdi)
+	vmovdqu	%ymm9, 96(%rdi)
+	vmovdqu	%ymm5, 128(%rdi)
 	addq	$160, %rdi
 	addq	$160, %rsi
 	addq	$160, %rdx
@@ -794,175 +806,175 @@ LOCAL(loop7):
 	cmpq	$4, %r8
 	jne 	LOCAL(loop5)
 LOCAL(loop6):
-	vmovdqu	32(%rsi), %ymm1
-	vperm2i128	$32, 304(%rsi), %ymm1, %ymm11
+	vmovdqu	32(%rsi), %ymm3
+	vperm2i128	$32, 304(%rsi), %ymm3, %ymm7
 	vmovdqu	168(%rsi), %ymm14
-	vperm2i128	$32, 440(%rsi), %ymm14, %ymm12
-	vperm2i128	$49, 304(%rsi), %ymm1, %ymm1
+	vperm2i128	$32, 440(%rsi), %ymm14, %ymm9
+	vperm2i128	$49, 304(%rsi), %ymm3, %ymm3
 	vperm2i128	$49, 440(%rsi), %ymm14, %ymm14
-	vpunpcklqdq	%ymm12, %ymm11, %ymm3
-	vpunpckhqdq	%ymm12, %ymm11, %ymm11
-	vpunpcklqdq	%ymm14, %ymm1, %ymm12
-	vpunpckhqdq	%ymm14, %ymm1, %ymm1
-	vpsrlq	$32, %ymm11, %ymm14
-	vmovdqu	LOCAL(constants) + 64(%rip), %ymm2
-	vpsubq	%ymm14, %ymm2, %ymm15
-	vpand	%ymm2, %ymm12, %ymm13
-	vpsubq	%ymm13, %ymm2, %ymm13
-	vpsrlq	$32, %ymm12, %ymm10
-	vpsubq	%ymm10, %ymm2, %ymm4
-	vpand	%ymm2, %ymm1, %ymm5
-	vpsubq	%ymm5, %ymm2, %ymm6
-	vmovdqu	(%rsi), %ymm7
-	vperm2i128	$32, 272(%rsi), %ymm7, %ymm8
-	vmovdqu	136(%rsi), %ymm9
-	vperm2i128	$32, 408(%rsi), %ymm9, %ymm0
-	vperm2i128	$49, 272(%rsi), %ymm7, %ymm7
-	vperm2i128	$49, 408(%rsi), %ymm9, %ymm9
-	vmovdqu	%ymm4, 192(%rsp)
-	vpunpcklqdq	%ymm0, %ymm8, %ymm4
-	vpunpckhqdq	%ymm0, %ymm8, %ymm8
-	vpunpcklqdq	%ymm9, %ymm7, %ymm0
+	vpunpcklqdq	%ymm9, %ymm7, %ymm13
 	vpunpckhqdq	%ymm9, %ymm7, %ymm7
-	vpand	%ymm2, %ymm4, %ymm9
-	vmovdqu	%ymm13, 32(%rsp)
-	vpand	%ymm2, %ymm3, %ymm13
-	vpaddq	%ymm13, %ymm9, %ymm9
-	vpsrlq	$32, %ymm3, %ymm3
-	vpaddq	%ymm3, %ymm9, %ymm9
-	vpaddq	%ymm15, %ymm9, %ymm9
-	vpaddq	32(%rsp), %ymm9, %ymm9
-	vpaddq	192(%rsp), %ymm9, %ymm9
-	vpaddq	%ymm6, %ymm9, %ymm9
-	vmovdqu	%ymm9, 128(%rsp)
-	vpsrlq	$32, %ymm1, %ymm9
-	vmovdqu	%ymm15, (%rsp)
-	vpsubq	%ymm9, %ymm2, %ymm15
-	vpsrlq	$32, %ymm4, %ymm4
-	vpaddq	%ymm3, %ymm4, %ymm4
-	vpand	%ymm2, %ymm11, %ymm11
-	vpaddq	%ymm11, %ymm4, %ymm4
-	vpaddq	32(%rsp), %ymm4, %ymm4
-	vpaddq	192(%rsp), %ymm4, %ymm4
-	vpaddq	%ymm6, %ymm4, %ymm4
-	vpaddq	%ymm15, %ymm4, %ymm4
-	vmovdqu	%ymm4, 96(%rsp)
-	vpand	%ymm2, %ymm8, %ymm4
-	vpaddq	%ymm11, %ymm4, %ymm4
-	vpaddq	%ymm14, %ymm4, %ymm4
-	vpaddq	192(%rsp), %ymm4, %ymm4
-	vpaddq	%ymm6, %ymm4, %ymm4
-	vpaddq	%ymm15, %ymm4, %ymm4
-	vpsubq	%ymm13, %ymm2, %ymm6
-	vpsubq	%ymm3, %ymm2, %ymm3
+	vpunpcklqdq	%ymm14, %ymm3, %ymm9
+	vpunpckhqdq	%ymm14, %ymm3, %ymm3
+	vpsrlq	$32, %ymm7, %ymm14
+	vmovdqu	LOCAL(constants) + 64(%rip), %ymm4
+	vpsubq	%ymm14, %ymm4, %ymm15
+	vpand	%ymm4, %ymm9, %ymm10
+	vpsubq	%ymm10, %ymm4, %ymm10
+	vpsrlq	$32, %ymm9, %ymm5
+	vpsubq	%ymm5, %ymm4, %ymm2
+	vpand	%ymm4, %ymm3, %ymm6
+	vpsubq	%ymm6, %ymm4, %ymm1
+	vmovdqu	(%rsi), %ymm11
+	vperm2i128	$32, 272(%rsi), %ymm11, %ymm8
+	vmovdqu	136(%rsi), %ymm12
+	vperm2i128	$32, 408(%rsi), %ymm12, %ymm0
+	vperm2i128	$49, 272(%rsi), %ymm11, %ymm11
+	vperm2i128	$49, 408(%rsi), %ymm12, %ymm12
+	vmovdqu	%ymm2, 448(%rsp)
+	vpunpcklqdq	%ymm0, %ymm8, %ymm2
+	vpunpckhqdq	%ymm0, %ymm8, %ymm8
+	vpunpcklqdq	%ymm12, %ymm11, %ymm0
+	vpunpckhqdq	%ymm12, %ymm11, %ymm11
+	vpand	%ymm4, %ymm2, %ymm12
+	vmovdqu	%ymm10, 288(%rsp)
+	vpand	%ymm4, %ymm13, %ymm10
+	vpaddq	%ymm10, %ymm12, %ymm12
+	vpsrlq	$32, %ymm13, %ymm13
+	vpaddq	%ymm13, %ymm12, %ymm12
+	vpaddq	%ymm15, %ymm12, %ymm12
+	vpaddq	288(%rsp), %ymm12, %ymm12
+	vpaddq	448(%rsp), %ymm12, %ymm12
+	vpaddq	%ymm1, %ymm12, %ymm12
+	vmovdqu	%ymm12, 192(%rsp)
+	vpsrlq	$32, %ymm3, %ymm12
+	vmovdqu	%ymm15, 320(%rsp)
+	vpsubq	%ymm12, %ymm4, %ymm15
+	vpsrlq	$32, %ymm2, %ymm2
+	vpaddq	%ymm13, %ymm2, %ymm2
+	vpand	%ymm4, %ymm7, %ymm7
+	vpaddq	%ymm7, %ymm2, %ymm2
+	vpaddq	288(%rsp), %ymm2, %ymm2
+	vpaddq	448(%rsp), %ymm2, %ymm2
+	vpaddq	%ymm1, %ymm2, %ymm2
+	vpaddq	%ymm15, %ymm2, %ymm2
+	vmovdqu	%ymm2, 64(%rsp)
+	vpand	%ymm4, %ymm8, %ymm2
+	vpaddq	%ymm7, %ymm2, %ymm2
+	vpaddq	%ymm14, %ymm2, %ymm2
+	vpaddq	448(%rsp), %ymm2, %ymm2
+	vpaddq	%ymm1, %ymm2, %ymm2
+	vpaddq	%ymm15, %ymm2, %ymm2
+	vpsubq	%ymm10, %ymm4, %ymm1
+	vpsubq	%ymm13, %ymm4, %ymm13
 	vpsrlq	$32, %ymm8, %ymm8
-	vpaddq	%ymm6, %ymm8, %ymm8
-	vpaddq	%ymm3, %ymm8, %ymm8
+	vpaddq	%ymm1, %ymm8, %ymm8
+	vpaddq	%ymm13, %ymm8, %ymm8
 	vpsllq	$1, %ymm14, %ymm14
 	vpaddq	%ymm14, %ymm8, %ymm14
-	vpmuludq	LOCAL(constants) + 512(%rip), %ymm12, %ymm8
+	vpmuludq	LOCAL(constants) + 512(%rip), %ymm9, %ymm8
 	vpaddq	%ymm8, %ymm14, %ymm14
-	vpaddq	%ymm10, %ymm14, %ymm14
+	vpaddq	%ymm5, %ymm14, %ymm14
 	vpaddq	%ymm15, %ymm14, %ymm14
-	vpsubq	%ymm11, %ymm2, %ymm11
-	vpand	%ymm2, %ymm0, %ymm15
-	vpaddq	%ymm3, %ymm15, %ymm15
-	vpaddq	%ymm11, %ymm15, %ymm15
-	vpmuludq	LOCAL(constants) + 512(%rip), %ymm12, %ymm12
-	vpaddq	%ymm12, %ymm15, %ymm12
-	vpsllq	$1, %ymm10, %ymm15
-	vpaddq	%ymm15, %ymm12, %ymm12
-	vpaddq	%ymm5, %ymm12, %ymm12
-	vpsrlq	$32, %ymm0, %ymm15
-	vpaddq	%ymm11, %ymm15, %ymm15
-	vpaddq	(%rsp), %ymm15, %ymm15
-	vpsllq	$1, %ymm10, %ymm5
-	vpaddq	%ymm5, %ymm15, %ymm15
-	vpmuludq	LOCAL(constants) + 512(%rip), %ymm1, %ymm5
-	vpaddq	%ymm5, %ymm15, %ymm15
-	vpaddq	%ymm9, %ymm15, %ymm15
-	vpand	%ymm2, %ymm7, %ymm2
-	vpaddq	%ymm6, %ymm2, %ymm2
-	vpaddq	%ymm3, %ymm2, %ymm3
-	vpaddq	%ymm10, %ymm3, %ymm3
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm1
-	vpaddq	%ymm1, %ymm3, %ymm1
-	vpsllq	$1, %ymm9, %ymm3
-	vpaddq	%ymm3, %ymm1, %ymm1
-	vpsrlq	$32, %ymm7, %ymm3
+	vpsubq	%ymm7, %ymm4, %ymm7
+	vpand	%ymm4, %ymm0, %ymm15
+	vpaddq	%ymm13, %ymm15, %ymm15
+	vpaddq	%ymm7, %ymm15, %ymm15
+	vpmuludq	LOCAL(constants) + 512(%rip), %ymm9, %ymm9
+	vpaddq	%ymm9, %ymm15, %ymm9
+	vpsllq	$1, %ymm5, %ymm15
+	vpaddq	%ymm15, %ymm9, %ymm9
+	vpaddq	%ymm6, %ymm9, %ymm9
+	vpsrlq	$32, %ymm0, %ymm0
+	vpaddq	%ymm7, %ymm0, %ymm0
+	vpaddq	320(%rsp), %ymm0, %ymm0
+	vpsllq	$1, %ymm5, %ymm6
+	vpaddq	%ymm6, %ymm0, %ymm0
+	vpmuludq	LOCAL(constants) + 512(%rip), %ymm3, %ymm6
+	vpaddq	%ymm6, %ymm0, %ymm0
+	vpaddq	%ymm12, %ymm0, %ymm0
+	vpand	%ymm4, %ymm11, %ymm4
+	vpaddq	%ymm1, %ymm4, %ymm4
+	vpaddq	%ymm13, %ymm4, %ymm13
+	vpaddq	%ymm5, %ymm13, %ymm13
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm3, %ymm3
+	vpaddq	%ymm3, %ymm13, %ymm3
+	vpsllq	$1, %ymm12, %ymm13
 	vpaddq	%ymm13, %ymm3, %ymm3
-	vpaddq	%ymm11, %ymm3, %ymm11
-	vpaddq	(%rsp), %ymm11, %ymm11
-	vpaddq	32(%rsp), %ymm11, %ymm11
-	vpaddq	192(%rsp), %ymm11, %ymm11
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm9, %ymm3
-	vpaddq	%ymm3, %ymm11, %ymm11
-	vpsllq	$21, %ymm11, %ymm11
-	vpaddq	LOCAL(constants) + 768(%rip), %ymm11, %ymm11
-	vpand	LOCAL(constants) + 128(%rip), %ymm11, %ymm3
-	vpsrlq	$29, %ymm11, %ymm11
-	vpaddq	LOCAL(constants) + 160(%rip), %ymm11, %ymm11
-	vpand	LOCAL(constants) + 160(%rip), %ymm11, %ymm2
-	vpsrlq	$24, %ymm11, %ymm11
-	vmovdqu	128(%rsp), %ymm13
-	vpaddq	LOCAL(constants) + 128(%rip), %ymm13, %ymm13
-	vpaddq	%ymm11, %ymm13, %ymm13
-	vpsrlq	$29, %ymm13, %ymm10
-	vmovdqu	96(%rsp), %ymm5
-	vpsllq	$3, %ymm5, %ymm5
-	vpaddq	LOCAL(constants) + 128(%rip), %ymm5, %ymm5
-	vpaddq	%ymm10, %ymm5, %ymm10
+	vpsrlq	$32, %ymm11, %ymm13
+	vpaddq	%ymm10, %ymm13, %ymm13
+	vpaddq	%ymm7, %ymm13, %ymm7
+	vpaddq	320(%rsp), %ymm7, %ymm7
+	vpaddq	288(%rsp), %ymm7, %ymm7
+	vpaddq	448(%rsp), %ymm7, %ymm7
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm12, %ymm13
+	vpaddq	%ymm13, %ymm7, %ymm7
+	vpsllq	$21, %ymm7, %ymm7
+	vpaddq	LOCAL(constants) + 768(%rip), %ymm7, %ymm7
+	vpand	LOCAL(constants) + 128(%rip), %ymm7, %ymm13
+	vpsrlq	$29, %ymm7, %ymm7
+	vpaddq	LOCAL(constants) + 160(%rip), %ymm7, %ymm7
+	vpand	LOCAL(constants) + 160(%rip), %ymm7, %ymm4
+	vpsrlq	$24, %ymm7, %ymm7
+	vmovdqu	192(%rsp), %ymm10
+	vpaddq	LOCAL(constants) + 128(%rip), %ymm10, %ymm10
+	vpaddq	%ymm7, %ymm10, %ymm10
 	vpsrlq	$29, %ymm10, %ymm5
-	vpsllq	$6, %ymm4, %ymm4
-	vpaddq	LOCAL(constants) + 608(%rip), %ymm4, %ymm4
-	vpaddq	%ymm5, %ymm4, %ymm4
-	vpsrlq	$29, %ymm4, %ymm5
+	vmovdqu	64(%rsp), %ymm6
+	vpsllq	$3, %ymm6, %ymm6
+	vpaddq	LOCAL(constants) + 128(%rip), %ymm6, %ymm6
+	vpaddq	%ymm5, %ymm6, %ymm5
+	vpsrlq	$29, %ymm5, %ymm6
+	vpsllq	$6, %ymm2, %ymm2
+	vpaddq	LOCAL(constants) + 608(%rip), %ymm2, %ymm2
+	vpaddq	%ymm6, %ymm2, %ymm2
+	vpsrlq	$29, %ymm2, %ymm6
 	vpsllq	$9, %ymm14, %ymm14
 	vpaddq	LOCAL(constants) + 352(%rip), %ymm14, %ymm14
-	vpmuludq	LOCAL(constants) + 640(%rip), %ymm11, %ymm6
+	vpmuludq	LOCAL(constants) + 640(%rip), %ymm7, %ymm1
+	vpaddq	%ymm1, %ymm14, %ymm14
 	vpaddq	%ymm6, %ymm14, %ymm14
-	vpaddq	%ymm5, %ymm14, %ymm14
-	vpsrlq	$29, %ymm14, %ymm5
-	vpsllq	$12, %ymm12, %ymm12
-	vpaddq	LOCAL(constants) + 672(%rip), %ymm12, %ymm12
-	vpmuludq	LOCAL(constants) + 128(%rip), %ymm11, %ymm6
-	vpaddq	%ymm6, %ymm12, %ymm12
-	vpaddq	%ymm5, %ymm12, %ymm12
-	vpsrlq	$29, %ymm12, %ymm5
-	vpsllq	$15, %ymm15, %ymm15
-	vpaddq	LOCAL(constants) + 128(%rip), %ymm15, %ymm15
-	vpmuludq	LOCAL(constants) + 128(%rip), %ymm11, %ymm6
-	vpaddq	%ymm6, %ymm15, %ymm15
-	vpaddq	%ymm5, %ymm15, %ymm15
-	vpsrlq	$29, %ymm15, %ymm5
-	vpsllq	$18, %ymm1, %ymm1
-	vpaddq	LOCAL(constants) + 800(%rip), %ymm1, %ymm1
-	vpmuludq	LOCAL(constants) + 704(%rip), %ymm11, %ymm6
-	vpaddq	%ymm6, %ymm1, %ymm1
-	vpaddq	%ymm5, %ymm1, %ymm1
-	vpsrlq	$29, %ymm1, %ymm5
-	vpmuludq	LOCAL(constants) + 192(%rip), %ymm11, %ymm11
-	vpaddq	%ymm11, %ymm3, %ymm11
-	vpaddq	%ymm5, %ymm11, %ymm11
-	vpsrlq	$29, %ymm11, %ymm3
-	vpaddq	%ymm3, %ymm2, %ymm3
-	vpsllq	$32, %ymm10, %ymm2
-	vpblendd	$85, %ymm13, %ymm2, %ymm2
-	vpand	LOCAL(constants) + 544(%rip), %ymm2, %ymm2
+	vpsrlq	$29, %ymm14, %ymm6
+	vpsllq	$12, %ymm9, %ymm9
+	vpaddq	LOCAL(constants) + 672(%rip), %ymm9, %ymm9
+	vpmuludq	LOCAL(constants) + 128(%rip), %ymm7, %ymm1
+	vpaddq	%ymm1, %ymm9, %ymm9
+	vpaddq	%ymm6, %ymm9, %ymm9
+	vpsrlq	$29, %ymm9, %ymm6
+	vpsllq	$15, %ymm0, %ymm0
+	vpaddq	LOCAL(constants) + 128(%rip), %ymm0, %ymm0
+	vpmuludq	LOCAL(constants) + 128(%rip), %ymm7, %ymm1
+	vpaddq	%ymm1, %ymm0, %ymm0
+	vpaddq	%ymm6, %ymm0, %ymm0
+	vpsrlq	$29, %ymm0, %ymm6
+	vpsllq	$18, %ymm3, %ymm3
+	vpaddq	LOCAL(constants) + 800(%rip), %ymm3, %ymm3
+	vpmuludq	LOCAL(constants) + 704(%rip), %ymm7, %ymm1
+	vpaddq	%ymm1, %ymm3, %ymm3
+	vpaddq	%ymm6, %ymm3, %ymm3
+	vpsrlq	$29, %ymm3, %ymm6
+	vpmuludq	LOCAL(constants) + 192(%rip), %ymm7, %ymm7
+	vpaddq	%ymm7, %ymm13, %ymm7
+	vpaddq	%ymm6, %ymm7, %ymm7
+	vpsrlq	$29, %ymm7, %ymm13
+	vpaddq	%ymm13, %ymm4, %ymm13
+	vpsllq	$32, %ymm5, %ymm4
+	vpblendd	$85, %ymm10, %ymm4, %ymm4
+	vpand	LOCAL(constants) + 544(%rip), %ymm4, %ymm4
 	vpsllq	$32, %ymm14, %ymm14
-	vpblendd	$85, %ymm4, %ymm14, %ymm14
+	vpblendd	$85, %ymm2, %ymm14, %ymm14
 	vpand	LOCAL(constants) + 544(%rip), %ymm14, %ymm14
-	vpsllq	$32, %ymm15, %ymm15
-	vpblendd	$85, %ymm12, %ymm15, %ymm12
-	vpand	LOCAL(constants) + 544(%rip), %ymm12, %ymm12
-	vpsllq	$32, %ymm11, %ymm11
-	vpblendd	$85, %ymm1, %ymm11, %ymm1
-	vpand	LOCAL(constants) + 544(%rip), %ymm1, %ymm1
-	vmovdqu	%ymm2, (%rdi)
+	vpsllq	$32, %ymm0, %ymm0
+	vpblendd	$85, %ymm9, %ymm0, %ymm9
+	vpand	LOCAL(constants) + 544(%rip), %ymm9, %ymm9
+	vpsllq	$32, %ymm7, %ymm7
+	vpblendd	$85, %ymm3, %ymm7, %ymm3
+	vpand	LOCAL(constants) + 544(%rip), %ymm3, %ymm3
+	vmovdqu	%ymm4, (%rdi)
 	vmovdqu	%ymm14, 32(%rdi)
-	vmovdqu	%ymm12, 64(%rdi)
-	vmovdqu	%ymm1, 96(%rdi)
-	vmovdqu	%ymm3, 128(%rdi)
+	vmovdqu	%ymm9, 64(%rdi)
+	vmovdqu	%ymm3, 96(%rdi)
+	vmovdqu	%ymm13, 128(%rdi)
 	addq	$160, %rdi
 	addq	$544, %rsi
 	decq	%rcx
@@ -971,136 +983,136 @@ LOCAL(loop5):
 	cmpq	$5, %r8
 	jne 	LOCAL(loop3)
 LOCAL(loop4):
-	vmovdqu	(%rsi), %ymm1
-	vpaddd	LOCAL(constants) + 864(%rip), %ymm1, %ymm11
-	vpand	LOCAL(constants) + 64(%rip), %ymm11, %ymm11
-	vpsrlq	$29, %ymm11, %ymm11
-	vpsrlq	$32, %ymm1, %ymm14
-	vpaddq	%ymm11, %ymm14, %ymm11
-	vpsrlq	$29, %ymm11, %ymm11
-	vpaddd	32(%rsi), %ymm11, %ymm11
-	vpand	LOCAL(constants) + 64(%rip), %ymm11, %ymm11
-	vpsrlq	$29, %ymm11, %ymm11
-	vmovdqu	32(%rsi), %ymm12
-	vpsrlq	$32, %ymm12, %ymm3
-	vpaddq	LOCAL(constants) + 640(%rip), %ymm3, %ymm2
-	vpaddq	%ymm11, %ymm2, %ymm11
-	vpsrlq	$29, %ymm11, %ymm11
-	vmovdqu	64(%rsi), %ymm2
-	vpaddd	LOCAL(constants) + 128(%rip), %ymm2, %ymm15
-	vpaddd	%ymm11, %ymm15, %ymm11
-	vpand	LOCAL(constants) + 64(%rip), %ymm11, %ymm11
-	vpsrlq	$29, %ymm11, %ymm11
-	vpsrlq	$32, %ymm2, %ymm15
-	vpaddq	LOCAL(constants) + 128(%rip), %ymm15, %ymm13
-	vpaddq	%ymm11, %ymm13, %ymm11
-	vpsrlq	$29, %ymm11, %ymm11
-	vmovdqu	96(%rsi), %ymm13
-	vpaddd	LOCAL(constants) + 704(%rip), %ymm13, %ymm10
-	vpaddd	%ymm11, %ymm10, %ymm11
-	vpand	LOCAL(constants) + 64(%rip), %ymm11, %ymm11
-	vpsrlq	$29, %ymm11, %ymm11
-	vpsrlq	$32, %ymm13, %ymm10
-	vpaddq	LOCAL(constants) + 192(%rip), %ymm10, %ymm4
-	vpaddq	%ymm11, %ymm4, %ymm11
-	vpsrlq	$29, %ymm11, %ymm11
-	vmovdqu	128(%rsi), %ymm4
-	vpaddd	LOCAL(constants) + 832(%rip), %ymm4, %ymm5
-	vpaddd	%ymm11, %ymm5, %ymm11
-	vpand	LOCAL(constants) + 64(%rip), %ymm11, %ymm11
-	vpsrlq	$25, %ymm11, %ymm11
-	vpaddd	%ymm11, %ymm1, %ymm1
-	vpand	LOCAL(constants) + 128(%rip), %ymm1, %ymm5
-	vpand	LOCAL(constants) + 64(%rip), %ymm1, %ymm1
-	vpsrlq	$29, %ymm1, %ymm1
-	vpaddq	%ymm1, %ymm14, %ymm1
-	vpand	LOCAL(constants) + 128(%rip), %ymm1, %ymm14
-	vpsrlq	$29, %ymm1, %ymm1
-	vpaddd	%ymm1, %ymm12, %ymm1
-	vpand	LOCAL(constants) + 128(%rip), %ymm1, %ymm12
-	vpand	LOCAL(constants) + 64(%rip), %ymm1, %ymm1
-	vpsrlq	$29, %ymm1, %ymm1
-	vpmuludq	LOCAL(constants) + 640(%rip), %ymm11, %ymm6
-	vpaddq	%ymm6, %ymm3, %ymm3
-	vpaddq	%ymm1, %ymm3, %ymm1
-	vpand	LOCAL(constants) + 128(%rip), %ymm1, %ymm3
-	vpsrlq	$29, %ymm1, %ymm1
-	vpmuludq	LOCAL(constants) + 128(%rip), %ymm11, %ymm6
-	vpaddd	%ymm6, %ymm2, %ymm2
-	vpaddd	%ymm1, %ymm2, %ymm1
-	vpand	LOCAL(constants) + 128(%rip), %ymm1, %ymm2
-	vpand	LOCAL(constants) + 64(%rip), %ymm1, %ymm1
-	vpsrlq	$29, %ymm1, %ymm1
-	vpmuludq	LOCAL(constants) + 128(%rip), %ymm11, %ymm6
-	vpaddq	%ymm6, %ymm15, %ymm15
-	vpaddq	%ymm1, %ymm15, %ymm1
-	vpand	LOCAL(constants) + 128(%rip), %ymm1, %ymm15
-	vpsrlq	$29, %ymm1, %ymm1
-	vpmuludq	LOCAL(constants) + 704(%rip), %ymm11, %ymm6
-	vpaddd	%ymm6, %ymm13, %ymm13
-	vpaddd	%ymm1, %ymm13, %ymm1
-	vpand	LOCAL(constants) + 128(%rip), %ymm1, %ymm13
-	vpand	LOCAL(constants) + 64(%rip), %ymm1, %ymm1
-	vpsrlq	$29, %ymm1, %ymm1
-	vpmuludq	LOCAL(constants) + 192(%rip), %ymm11, %ymm6
-	vpaddq	%ymm6, %ymm10, %ymm10
-	vpaddq	%ymm1, %ymm10, %ymm1
-	vpand	LOCAL(constants) + 128(%rip), %ymm1, %ymm10
-	vpsrlq	$29, %ymm1, %ymm1
-	vpsllq	$24, %ymm11, %ymm11
-	vpaddd	%ymm11, %ymm4, %ymm11
-	vpaddd	%ymm1, %ymm11, %ymm1
-	vpand	LOCAL(constants) + 160(%rip), %ymm1, %ymm1
-	vpand	LOCAL(constants) + 96(%rip), %ymm14, %ymm11
-	vpsllq	$29, %ymm11, %ymm11
-	vpor	%ymm11, %ymm5, %ymm11
+	vmovdqu	(%rsi), %ymm3
+	vpaddd	LOCAL(constants) + 864(%rip), %ymm3, %ymm7
+	vpand	LOCAL(constants) + 64(%rip), %ymm7, %ymm7
+	vpsrlq	$29, %ymm7, %ymm7
+	vpsrlq	$32, %ymm3, %ymm14
+	vpaddq	%ymm7, %ymm14, %ymm7
+	vpsrlq	$29, %ymm7, %ymm7
+	vpaddd	32(%rsi), %ymm7, %ymm7
+	vpand	LOCAL(constants) + 64(%rip), %ymm7, %ymm7
+	vpsrlq	$29, %ymm7, %ymm7
+	vmovdqu	32(%rsi), %ymm9
+	vpsrlq	$32, %ymm9, %ymm13
+	vpaddq	LOCAL(constants) + 640(%rip), %ymm13, %ymm4
+	vpaddq	%ymm7, %ymm4, %ymm7
+	vpsrlq	$29, %ymm7, %ymm7
+	vmovdqu	64(%rsi), %ymm4
+	vpaddd	LOCAL(constants) + 128(%rip), %ymm4, %ymm0
+	vpaddd	%ymm7, %ymm0, %ymm7
+	vpand	LOCAL(constants) + 64(%rip), %ymm7, %ymm7
+	vpsrlq	$29, %ymm7, %ymm7
+	vpsrlq	$32, %ymm4, %ymm0
+	vpaddq	LOCAL(constants) + 128(%rip), %ymm0, %ymm10
+	vpaddq	%ymm7, %ymm10, %ymm7
+	vpsrlq	$29, %ymm7, %ymm7
+	vmovdqu	96(%rsi), %ymm10
+	vpaddd	LOCAL(constants) + 704(%rip), %ymm10, %ymm5
+	vpaddd	%ymm7, %ymm5, %ymm7
+	vpand	LOCAL(constants) + 64(%rip), %ymm7, %ymm7
+	vpsrlq	$29, %ymm7, %ymm7
+	vpsrlq	$32, %ymm10, %ymm5
+	vpaddq	LOCAL(constants) + 192(%rip), %ymm5, %ymm2
+	vpaddq	%ymm7, %ymm2, %ymm7
+	vpsrlq	$29, %ymm7, %ymm7
+	vmovdqu	128(%rsi), %ymm2
+	vpaddd	LOCAL(constants) + 832(%rip), %ymm2, %ymm6
+	vpaddd	%ymm7, %ymm6, %ymm7
+	vpand	LOCAL(constants) + 64(%rip), %ymm7, %ymm7
+	vpsrlq	$25, %ymm7, %ymm7
+	vpaddd	%ymm7, %ymm3, %ymm3
+	vpand	LOCAL(constants) + 128(%rip), %ymm3, %ymm6
+	vpand	LOCAL(constants) + 64(%rip), %ymm3, %ymm3
+	vpsrlq	$29, %ymm3, %ymm3
+	vpaddq	%ymm3, %ymm14, %ymm3
+	vpand	LOCAL(constants) + 128(%rip), %ymm3, %ymm14
+	vpsrlq	$29, %ymm3, %ymm3
+	vpaddd	%ymm3, %ymm9, %ymm3
+	vpand	LOCAL(constants) + 128(%rip), %ymm3, %ymm9
+	vpand	LOCAL(constants) + 64(%rip), %ymm3, %ymm3
+	vpsrlq	$29, %ymm3, %ymm3
+	vpmuludq	LOCAL(constants) + 640(%rip), %ymm7, %ymm1
+	vpaddq	%ymm1, %ymm13, %ymm13
+	vpaddq	%ymm3, %ymm13, %ymm3
+	vpand	LOCAL(constants) + 128(%rip), %ymm3, %ymm13
+	vpsrlq	$29, %ymm3, %ymm3
+	vpmuludq	LOCAL(constants) + 128(%rip), %ymm7, %ymm1
+	vpaddd	%ymm1, %ymm4, %ymm4
+	vpaddd	%ymm3, %ymm4, %ymm3
+	vpand	LOCAL(constants) + 128(%rip), %ymm3, %ymm4
+	vpand	LOCAL(constants) + 64(%rip), %ymm3, %ymm3
+	vpsrlq	$29, %ymm3, %ymm3
+	vpmuludq	LOCAL(constants) + 128(%rip), %ymm7, %ymm1
+	vpaddq	%ymm1, %ymm0, %ymm0
+	vpaddq	%ymm3, %ymm0, %ymm3
+	vpand	LOCAL(constants) + 128(%rip), %ymm3, %ymm0
+	vpsrlq	$29, %ymm3, %ymm3
+	vpmuludq	LOCAL(constants) + 704(%rip), %ymm7, %ymm1
+	vpaddd	%ymm1, %ymm10, %ymm10
+	vpaddd	%ymm3, %ymm10, %ymm3
+	vpand	LOCAL(constants) + 128(%rip), %ymm3, %ymm10
+	vpand	LOCAL(constants) + 64(%rip), %ymm3, %ymm3
+	vpsrlq	$29, %ymm3, %ymm3
+	vpmuludq	LOCAL(constants) + 192(%rip), %ymm7, %ymm1
+	vpaddq	%ymm1, %ymm5, %ymm5
+	vpaddq	%ymm3, %ymm5, %ymm3
+	vpand	LOCAL(constants) + 128(%rip), %ymm3, %ymm5
+	vpsrlq	$29, %ymm3, %ymm3
+	vpsllq	$24, %ymm7, %ymm7
+	vpaddd	%ymm7, %ymm2, %ymm7
+	vpaddd	%ymm3, %ymm7, %ymm3
+	vpand	LOCAL(constants) + 160(%rip), %ymm3, %ymm3
+	vpand	LOCAL(constants) + 96(%rip), %ymm14, %ymm7
+	vpsllq	$29, %ymm7, %ymm7
+	vpor	%ymm7, %ymm6, %ymm7
 	vpsrlq	$3, %ymm14, %ymm14
-	vpand	LOCAL(constants) + 32(%rip), %ymm12, %ymm4
-	vpsllq	$26, %ymm4, %ymm4
-	vpor	%ymm4, %ymm14, %ymm14
-	vpsrlq	$6, %ymm12, %ymm12
-	vpand	LOCAL(constants) + 0(%rip), %ymm3, %ymm4
-	vpsllq	$23, %ymm4, %ymm4
-	vpor	%ymm4, %ymm12, %ymm12
-	vpsrlq	$9, %ymm3, %ymm3
-	vpand	LOCAL(constants) + 320(%rip), %ymm2, %ymm4
-	vpsllq	$20, %ymm4, %ymm4
-	vpor	%ymm4, %ymm3, %ymm3
-	vpsrlq	$12, %ymm2, %ymm2
-	vpand	LOCAL(constants) + 288(%rip), %ymm15, %ymm4
-	vpsllq	$17, %ymm4, %ymm4
-	vpor	%ymm4, %ymm2, %ymm2
-	vpsrlq	$15, %ymm15, %ymm15
-	vpand	LOCAL(constants) + 256(%rip), %ymm13, %ymm4
-	vpsllq	$14, %ymm4, %ymm4
-	vpor	%ymm4, %ymm15, %ymm15
-	vpsrlq	$18, %ymm13, %ymm13
-	vpand	LOCAL(constants) + 192(%rip), %ymm10, %ymm4
-	vpsllq	$11, %ymm4, %ymm4
-	vpor	%ymm4, %ymm13, %ymm13
-	vpsrlq	$21, %ymm10, %ymm10
-	vpsllq	$8, %ymm1, %ymm1
-	vpor	%ymm1, %ymm10, %ymm1
+	vpand	LOCAL(constants) + 32(%rip), %ymm9, %ymm2
+	vpsllq	$26, %ymm2, %ymm2
+	vpor	%ymm2, %ymm14, %ymm14
+	vpsrlq	$6, %ymm9, %ymm9
+	vpand	LOCAL(constants) + 0(%rip), %ymm13, %ymm2
+	vpsllq	$23, %ymm2, %ymm2
+	vpor	%ymm2, %ymm9, %ymm9
+	vpsrlq	$9, %ymm13, %ymm13
+	vpand	LOCAL(constants) + 320(%rip), %ymm4, %ymm2
+	vpsllq	$20, %ymm2, %ymm2
+	vpor	%ymm2, %ymm13, %ymm13
+	vpsrlq	$12, %ymm4, %ymm4
+	vpand	LOCAL(constants) + 288(%rip), %ymm0, %ymm2
+	vpsllq	$17, %ymm2, %ymm2
+	vpor	%ymm2, %ymm4, %ymm4
+	vpsrlq	$15, %ymm0, %ymm0
+	vpand	LOCAL(constants) + 256(%rip), %ymm10, %ymm2
+	vpsllq	$14, %ymm2, %ymm2
+	vpor	%ymm2, %ymm0, %ymm0
+	vpsrlq	$18, %ymm10, %ymm10
+	vpand	LOCAL(constants) + 192(%rip), %ymm5, %ymm2
+	vpsllq	$11, %ymm2, %ymm2
+	vpor	%ymm2, %ymm10, %ymm10
+	vpsrlq	$21, %ymm5, %ymm5
+	vpsllq	$8, %ymm3, %ymm3
+	vpor	%ymm3, %ymm5, %ymm3
 	vpsllq	$32, %ymm14, %ymm14
-	vpblendd	$85, %ymm11, %ymm14, %ymm11
-	vpsllq	$32, %ymm3, %ymm14
-	vpblendd	$85, %ymm12, %ymm14, %ymm14
-	vpsllq	$32, %ymm15, %ymm12
-	vpblendd	$85, %ymm2, %ymm12, %ymm12
-	vpsllq	$32, %ymm1, %ymm1
-	vpblendd	$85, %ymm13, %ymm1, %ymm1
-	vperm2i128	$32, %ymm12, %ymm11, %ymm3
-	vperm2i128	$32, %ymm1, %ymm14, %ymm2
-	vperm2i128	$49, %ymm12, %ymm11, %ymm11
-	vperm2i128	$49, %ymm1, %ymm14, %ymm1
-	vpunpcklqdq	%ymm2, %ymm3, %ymm14
-	vpunpckhqdq	%ymm2, %ymm3, %ymm12
-	vpunpcklqdq	%ymm1, %ymm11, %ymm3
-	vpunpckhqdq	%ymm1, %ymm11, %ymm1
+	vpblendd	$85, %ymm7, %ymm14, %ymm7
+	vpsllq	$32, %ymm13, %ymm14
+	vpblendd	$85, %ymm9, %ymm14, %ymm14
+	vpsllq	$32, %ymm0, %ymm9
+	vpblendd	$85, %ymm4, %ymm9, %ymm9
+	vpsllq	$32, %ymm3, %ymm3
+	vpblendd	$85, %ymm10, %ymm3, %ymm3
+	vperm2i128	$32, %ymm9, %ymm7, %ymm13
+	vperm2i128	$32, %ymm3, %ymm14, %ymm4
+	vperm2i128	$49, %ymm9, %ymm7, %ymm7
+	vperm2i128	$49, %ymm3, %ymm14, %ymm3
+	vpunpcklqdq	%ymm4, %ymm13, %ymm14
+	vpunpckhqdq	%ymm4, %ymm13, %ymm9
+	vpunpcklqdq	%ymm3, %ymm7, %ymm13
+	vpunpckhqdq	%ymm3, %ymm7, %ymm3
 	vmovdqu	%ymm14, (%rdi)
-	vmovdqu	%ymm12, 136(%rdi)
-	vmovdqu	%ymm3, 272(%rdi)
-	vmovdqu	%ymm1, 408(%rdi)
+	vmovdqu	%ymm9, 136(%rdi)
+	vmovdqu	%ymm13, 272(%rdi)
+	vmovdqu	%ymm3, 408(%rdi)
 	addq	$544, %rdi
 	addq	$160, %rsi
 	decq	%rcx
@@ -1109,20 +1121,20 @@ LOCAL(loop3):
 	cmpq	$6, %r8
 	jne 	LOCAL(loop1)
 LOCAL(loop2):
-	vmovdqu	LOCAL(constants) + 896(%rip), %ymm1
-	vpsllq	$32, %ymm1, %ymm11
-	vpblendd	$85, LOCAL(constants) + 864(%rip), %ymm11, %ymm11
-	vpsllq	$32, %ymm1, %ymm14
-	vpblendd	$85, %ymm1, %ymm14, %ymm14
-	vpsllq	$32, %ymm1, %ymm12
-	vpblendd	$85, %ymm1, %ymm12, %ymm12
-	vpsllq	$32, %ymm1, %ymm3
-	vpblendd	$85, %ymm1, %ymm3, %ymm3
-	vmovdqu	%ymm11, (%rdi)
+	vmovdqu	LOCAL(constants) + 896(%rip), %ymm3
+	vpsllq	$32, %ymm3, %ymm7
+	vpblendd	$85, LOCAL(constants) + 864(%rip), %ymm7, %ymm7
+	vpsllq	$32, %ymm3, %ymm14
+	vpblendd	$85, %ymm3, %ymm14, %ymm14
+	vpsllq	$32, %ymm3, %ymm9
+	vpblendd	$85, %ymm3, %ymm9, %ymm9
+	vpsllq	$32, %ymm3, %ymm13
+	vpblendd	$85, %ymm3, %ymm13, %ymm13
+	vmovdqu	%ymm7, (%rdi)
 	vmovdqu	%ymm14, 32(%rdi)
-	vmovdqu	%ymm12, 64(%rdi)
-	vmovdqu	%ymm3, 96(%rdi)
-	vmovdqu	%ymm1, 128(%rdi)
+	vmovdqu	%ymm9, 64(%rdi)
+	vmovdqu	%ymm13, 96(%rdi)
+	vmovdqu	%ymm3, 128(%rdi)
 	addq	$160, %rdi
 	decq	%rcx
 	jne 	LOCAL(loop2)
@@ -1133,7 +1145,18 @@ LOCAL(loop1):
 	.cfi_def_cfa %rsi, 8
 	vpxor	%ymm2, %ymm2, %ymm2
 	andq	$-32, %rsp
-	subq	$224, %rsp
+	subq	$576, %rsp
+	vmovdqu	%ymm2, 544(%rsp)
+	vmovdqu	%ymm2, 512(%rsp)
+	vmovdqu	%ymm2, 480(%rsp)
+	vmovdqu	%ymm2, 448(%rsp)
+	vmovdqu	%ymm2, 416(%rsp)
+	vmovdqu	%ymm2, 384(%rsp)
+	vmovdqu	%ymm2, 352(%rsp)
+	vmovdqu	%ymm2, 320(%rsp)
+	vmovdqu	%ymm2, 288(%rsp)
+	vmovdqu	%ymm2, 256(%rsp)
+	vmovdqu	%ymm2, 224(%rsp)
 	vmovdqu	%ymm2, 192(%rsp)
 	vmovdqu	%ymm2, 160(%rsp)
 	vmovdqu	%ymm2, 128(%rsp)

@@ -34,684 +34,716 @@ SYMBOL(rung_field_p384_avx2):
 	endbr64
 	movq	%rsp, %r11
 	.cfi_def_cfa %r11, 8
-	leaq	-1376(%rsp), %rsp
+	leaq	-1568(%rsp), %rsp
 	andq	$-32, %rsp
 	lfence
 	movq	$0, %rax
 	cmpq	$0, %r8
 	jne 	LOCAL(loop13)
 LOCAL(loop14):
-	vmovdqu	(%rsi), %ymm15
-	vpmuludq	(%rdx), %ymm15, %ymm10
-	vpaddq	LOCAL(constants) + 96(%rip), %ymm10, %ymm9
-	vpand	LOCAL(constants) + 96(%rip), %ymm9, %ymm12
-	vpsrlq	$28, %ymm9, %ymm9
-	vmovdqu	LOCAL(constants) + 96(%rip), %ymm8
-	vpsubq	%ymm12, %ymm8, %ymm0
-	vpshufd	$245, (%rdx), %ymm13
-	vpmuludq	%ymm13, %ymm15, %ymm14
-	vpshufd	$245, %ymm15, %ymm11
-	vpmuludq	(%rdx), %ymm11, %ymm2
-	vpaddq	%ymm2, %ymm14, %ymm14
-	vpaddq	LOCAL(constants) + 32(%rip), %ymm14, %ymm2
-	vpsllq	$4, %ymm12, %ymm1
-	vpaddq	%ymm1, %ymm2, %ymm2
-	vpmuludq	32(%rdx), %ymm15, %ymm1
-	vpmuludq	%ymm13, %ymm11, %ymm4
-	vpaddq	%ymm4, %ymm1, %ymm1
-	vmovdqu	32(%rsi), %ymm4
-	vpmuludq	(%rdx), %ymm4, %ymm7
-	vpaddq	%ymm7, %ymm1, %ymm1
-	vpshufd	$245, 32(%rdx), %ymm7
-	vpmuludq	%ymm7, %ymm15, %ymm3
-	vpmuludq	32(%rdx), %ymm11, %ymm5
-	vpaddq	%ymm5, %ymm3, %ymm3
-	vpmuludq	%ymm13, %ymm4, %ymm5
-	vpaddq	%ymm5, %ymm3, %ymm3
-	vpshufd	$245, %ymm4, %ymm5
-	vpmuludq	(%rdx), %ymm5, %ymm6
-	vpaddq	%ymm6, %ymm3, %ymm3
-	vpaddq	LOCAL(constants) + 448(%rip), %ymm3, %ymm6
-	vmovdqu	%ymm12, (%rsp)
-	vpsllq	$12, %ymm0, %ymm12
-	vpaddq	%ymm12, %ymm6, %ymm12
-	vpaddq	%ymm9, %ymm2, %ymm9
-	vpand	%ymm8, %ymm9, %ymm2
-	vpsrlq	$28, %ymm9, %ymm9
-	vpsubq	%ymm2, %ymm8, %ymm6
-	vmovdqu	%ymm2, 32(%rsp)
-	vpsllq	$4, %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm1, %ymm2
-	vmovdqu	%ymm3, 64(%rsp)
-	vpmuludq	64(%rdx), %ymm15, %ymm3
-	vmovdqu	%ymm1, 96(%rsp)
-	vpmuludq	%ymm7, %ymm11, %ymm1
-	vpaddq	%ymm1, %ymm3, %ymm1
-	vpmuludq	32(%rdx), %ymm4, %ymm3
-	vpaddq	%ymm3, %ymm1, %ymm1
-	vpmuludq	%ymm13, %ymm5, %ymm3
-	vmovdqu	%ymm14, 128(%rsp)
-	vmovdqu	64(%rsi), %ymm14
-	vmovdqu	%ymm10, 160(%rsp)
-	vpmuludq	(%rdx), %ymm14, %ymm10
-	vpaddq	%ymm3, %ymm1, %ymm1
-	vpaddq	%ymm10, %ymm1, %ymm10
-	vpaddq	%ymm8, %ymm10, %ymm1
-	vpaddq	%ymm9, %ymm2, %ymm9
-	vpand	%ymm8, %ymm9, %ymm2
-	vpsrlq	$28, %ymm9, %ymm9
-	vpsubq	%ymm2, %ymm8, %ymm3
-	vmovdqu	%ymm2, 192(%rsp)
-	vpsllq	$4, %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm12, %ymm12
-	vpsllq	$16, %ymm0, %ymm0
-	vpaddq	%ymm0, %ymm1, %ymm1
-	vpsllq	$12, %ymm6, %ymm2
-	vpshufd	$245, 64(%rdx), %ymm0
-	vmovdqu	%ymm10, 224(%rsp)
-	vpmuludq	%ymm0, %ymm15, %ymm10
-	vmovdqu	%ymm0, 256(%rsp)
-	vpmuludq	64(%rdx), %ymm11, %ymm0
-	vpaddq	%ymm0, %ymm10, %ymm10
-	vpmuludq	%ymm7, %ymm4, %ymm0
-	vpaddq	%ymm0, %ymm10, %ymm10
-	vpmuludq	32(%rdx), %ymm5, %ymm0
-	vmovdqu	%ymm7, 288(%rsp)
-	vpmuludq	%ymm13, %ymm14, %ymm7
-	vpaddq	%ymm9, %ymm12, %ymm9
-	vpand	%ymm8, %ymm9, %ymm12
-	vpsrlq	$28, %ymm9, %ymm9
-	vmovdqu	%ymm13, 320(%rsp)
-	vpsubq	%ymm12, %ymm8, %ymm13
-	vmovdqu	%ymm12, 352(%rsp)
-	vpsllq	$4, %ymm12, %ymm12
-	vpaddq	%ymm12, %ymm2, %ymm12
-	vpaddq	%ymm12, %ymm1, %ymm12
-	vpaddq	%ymm7, %ymm0, %ymm0
-	vpshufd	$245, %ymm14, %ymm2
-	vpmuludq	(%rdx), %ymm2, %ymm1
-	vpaddq	%ymm0, %ymm10, %ymm10
-	vpaddq	%ymm1, %ymm10, %ymm10
-	vpaddq	%ymm8, %ymm10, %ymm0
-	vpsllq	$16, %ymm6, %ymm1
-	vpaddq	%ymm1, %ymm0, %ymm0
-	vpsllq	$12, %ymm3, %ymm1
-	vpmuludq	96(%rdx), %ymm15, %ymm7
-	vpmuludq	256(%rsp), %ymm11, %ymm6
-	vpaddq	%ymm6, %ymm7, %ymm7
-	vpmuludq	64(%rdx), %ymm4, %ymm6
-	vpaddq	%ymm9, %ymm12, %ymm9
-	vpand	%ymm8, %ymm9, %ymm12
-	vpsrlq	$28, %ymm9, %ymm9
-	vmovdqu	%ymm10, 384(%rsp)
-	vpsubq	%ymm12, %ymm8, %ymm10
-	vmovdqu	%ymm12, 416(%rsp)
-	vpsllq	$4, %ymm12, %ymm12
-	vpaddq	%ymm12, %ymm1, %ymm12
-	vpaddq	%ymm12, %ymm0, %ymm12
-	vpaddq	%ymm6, %ymm7, %ymm0
-	vpmuludq	288(%rsp), %ymm5, %ymm1
-	vpmuludq	32(%rdx), %ymm14, %ymm7
-	vpaddq	%ymm7, %ymm1, %ymm1
-	vpmuludq	320(%rsp), %ymm2, %ymm7
-	vpaddq	%ymm7, %ymm1, %ymm1
-	vpaddq	%ymm1, %ymm0, %ymm1
-	vmovdqu	96(%rsi), %ymm0
-	vpmuludq	(%rdx), %ymm0, %ymm7
-	vpaddq	%ymm7, %ymm1, %ymm1
-	vpsllq	$16, %ymm3, %ymm7
-	vpaddq	%ymm7, %ymm1, %ymm7
-	vpsllq	$12, %ymm13, %ymm3
-	vpaddq	%ymm3, %ymm7, %ymm7
-	vpmuludq	96(%rdx), %ymm11, %ymm3
-	vpmuludq	256(%rsp), %ymm4, %ymm6
-	vpaddq	%ymm6, %ymm3, %ymm3
-	vpmuludq	64(%rdx), %ymm5, %ymm6
-	vpaddq	%ymm6, %ymm3, %ymm3
-	vpaddq	%ymm9, %ymm12, %ymm9
-	vpand	%ymm8, %ymm9, %ymm12
-	vpsrlq	$28, %ymm9, %ymm9
-	vpsubq	%ymm12, %ymm8, %ymm6
-	vmovdqu	%ymm12, 448(%rsp)
-	vpsllq	$4, %ymm12, %ymm12
-	vpaddq	%ymm12, %ymm7, %ymm12
-	vpmuludq	288(%rsp), %ymm14, %ymm7
-	vmovdqu	%ymm1, 480(%rsp)
-	vpmuludq	32(%rdx), %ymm2, %ymm1
-	vpaddq	%ymm1, %ymm7, %ymm1
-	vpmuludq	320(%rsp), %ymm0, %ymm7
-	vpaddq	%ymm1, %ymm3, %ymm1
-	vpaddq	%ymm7, %ymm1, %ymm1
-	vpaddq	LOCAL(constants) + 288(%rip), %ymm1, %ymm7
-	vpshufd	$245, %ymm0, %ymm3
-	vmovdqu	%ymm1, 512(%rsp)
-	vpshufd	$245, 96(%rdx), %ymm1
-	vmovdqu	%ymm1, 544(%rsp)
-	vpmuludq	%ymm1, %ymm3, %ymm1
-	vpaddd	%ymm3, %ymm15, %ymm15
-	vpaddd	128(%rsi), %ymm11, %ymm11
-	vmovdqu	%ymm1, 576(%rsp)
-	vpshufd	$245, 128(%rsi), %ymm1
-	vmovdqu	%ymm1, 608(%rsp)
-	vpaddd	%ymm1, %ymm4, %ymm1
-	vmovdqu	%ymm1, 640(%rsp)
-	vpaddd	160(%rsi), %ymm5, %ymm1
-	vmovdqu	%ymm1, 672(%rsp)
-	vpshufd	$245, 160(%rsi), %ymm1
-	vmovdqu	%ymm1, 704(%rsp)
-	vpaddd	%ymm1, %ymm14, %ymm1
-	vmovdqu	%ymm1, 736(%rsp)
-	vpaddd	192(%rsi), %ymm2, %ymm1
-	vmovdqu	%ymm1, 768(%rsp)
-	vpshufd	$245, 192(%rsi), %ymm1
-	vmovdqu	%ymm1, 800(%rsp)
-	vpaddd	%ymm1, %ymm0, %ymm1
-	vmovdqu	%ymm1, 832(%rsp)
-	vmovdqu	(%rdx), %ymm1
-	vpaddd	544(%rsp), %ymm1, %ymm1
-	vmovdqu	%ymm1, 864(%rsp)
-	vmovdqu	320(%rsp), %ymm1
-	vpaddd	128(%rdx), %ymm1, %ymm1
-	vmovdqu	%ymm1, 320(%rsp)
-	vpshufd	$245, 128(%rdx), %ymm1
-	vpaddq	%ymm9, %ymm12, %ymm9
-	vpand	%ymm8, %ymm9, %ymm12
-	vpsrlq	$28, %ymm9, %ymm9
-	vmovdqu	%ymm1, 896(%rsp)
-	vpsubq	%ymm12, %ymm8, %ymm1
-	vmovdqu	32(%rdx), %ymm8
-	vpaddd	896(%rsp), %ymm8, %ymm8
-	vmovdqu	%ymm8, 928(%rsp)
-	vmovdqu	288(%rsp), %ymm8
-	vpaddd	160(%rdx), %ymm8, %ymm8
-	vmovdqu	%ymm8, 960(%rsp)
-	vpshufd	$245, 160(%rdx), %ymm8
-	vmovdqu	%ymm8, 992(%rsp)
-	vpaddd	64(%rdx), %ymm8, %ymm8
-	vmovdqu	%ymm8, 1024(%rsp)
-	vmovdqu	256(%rsp), %ymm8
-	vpaddd	192(%rdx), %ymm8, %ymm8
-	vmovdqu	%ymm8, 1056(%rsp)
-	vpshufd	$245, 192(%rdx), %ymm8
-	vmovdqu	%ymm8, 1088(%rsp)
-	vpaddd	96(%rdx), %ymm8, %ymm8
-	vmovdqu	%ymm8, 1120(%rsp)
-	vpmuludq	864(%rsp), %ymm15, %ymm8
-	vpsubq	160(%rsp), %ymm8, %ymm8
-	vpsubq	576(%rsp), %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm7, %ymm8
-	vpsllq	$16, %ymm13, %ymm13
-	vpsllq	$12, %ymm10, %ymm7
-	vpaddq	%ymm7, %ymm13, %ymm13
-	vpsllq	$4, %ymm12, %ymm7
-	vpaddq	%ymm7, %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm8, %ymm8
-	vpmuludq	96(%rdx), %ymm4, %ymm13
-	vpmuludq	256(%rsp), %ymm5, %ymm4
-	vpaddq	%ymm4, %ymm13, %ymm13
-	vpmuludq	64(%rdx), %ymm14, %ymm4
-	vpaddq	%ymm4, %ymm13, %ymm13
-	vpmuludq	288(%rsp), %ymm2, %ymm4
-	vpmuludq	32(%rdx), %ymm0, %ymm7
-	vpaddq	%ymm4, %ymm13, %ymm13
-	vpaddq	%ymm7, %ymm13, %ymm13
-	vpaddq	LOCAL(constants) + 320(%rip), %ymm13, %ymm4
-	vpmuludq	128(%rdx), %ymm3, %ymm7
-	vmovdqu	%ymm12, 160(%rsp)
-	vmovdqu	128(%rsi), %ymm12
-	vmovdqu	%ymm13, 1152(%rsp)
-	vpmuludq	544(%rsp), %ymm12, %ymm13
-	vpaddq	%ymm13, %ymm7, %ymm13
-	vpmuludq	320(%rsp), %ymm15, %ymm7
-	vmovdqu	%ymm13, 1184(%rsp)
-	vpmuludq	864(%rsp), %ymm11, %ymm13
-	vpaddq	%ymm13, %ymm7, %ymm13
-	vpsubq	128(%rsp), %ymm13, %ymm13
-	vpsubq	1184(%rsp), %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm4, %ymm13
-	vpsllq	$16, %ymm10, %ymm10
-	vpsllq	$12, %ymm6, %ymm4
-	vpaddq	%ymm4, %ymm10, %ymm10
-	vpaddq	%ymm9, %ymm8, %ymm9
-	vpand	LOCAL(constants) + 96(%rip), %ymm9, %ymm8
-	vpsrlq	$28, %ymm9, %ymm9
-	vmovdqu	LOCAL(constants) + 96(%rip), %ymm4
-	vpsubq	%ymm8, %ymm4, %ymm7
-	vmovdqu	%ymm8, 128(%rsp)
-	vpsllq	$4, %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm10, %ymm10
-	vpaddq	%ymm10, %ymm13, %ymm10
-	vpmuludq	96(%rdx), %ymm5, %ymm8
-	vpmuludq	256(%rsp), %ymm14, %ymm13
-	vpaddq	%ymm13, %ymm8, %ymm8
-	vpmuludq	64(%rdx), %ymm2, %ymm13
-	vpaddq	%ymm13, %ymm8, %ymm8
-	vpmuludq	288(%rsp), %ymm0, %ymm13
-	vpaddq	%ymm13, %ymm8, %ymm8
-	vpaddq	LOCAL(constants) + 384(%rip), %ymm8, %ymm13
-	vpmuludq	896(%rsp), %ymm3, %ymm5
-	vmovdqu	%ymm8, 288(%rsp)
-	vpmuludq	128(%rdx), %ymm12, %ymm8
-	vpaddq	%ymm8, %ymm5, %ymm8
-	vmovdqu	608(%rsp), %ymm5
-	vpmuludq	544(%rsp), %ymm5, %ymm5
-	vpaddq	%ymm5, %ymm8, %ymm8
-	vpmuludq	928(%rsp), %ymm15, %ymm5
-	vmovdqu	%ymm8, 1216(%rsp)
-	vpmuludq	320(%rsp), %ymm11, %ymm8
-	vpaddq	%ymm8, %ymm5, %ymm8
-	vmovdqu	640(%rsp), %ymm5
-	vpmuludq	864(%rsp), %ymm5, %ymm5
-	vpaddq	%ymm5, %ymm8, %ymm8
-	vpsubq	96(%rsp), %ymm8, %ymm8
-	vpsubq	1216(%rsp), %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm13, %ymm8
-	vpsllq	$16, %ymm6, %ymm13
-	vpsllq	$12, %ymm1, %ymm5
-	vpaddq	%ymm5, %ymm13, %ymm13
-	vpaddq	%ymm9, %ymm10, %ymm10
-	vpand	%ymm4, %ymm10, %ymm9
-	vpsrlq	$28, %ymm10, %ymm10
-	vpsubq	%ymm9, %ymm4, %ymm5
-	vpsllq	$4, %ymm9, %ymm6
-	vpaddq	%ymm6, %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm8, %ymm8
-	vpmuludq	96(%rdx), %ymm14, %ymm13
-	vpmuludq	256(%rsp), %ymm2, %ymm14
-	vpaddq	%ymm14, %ymm13, %ymm13
-	vpmuludq	64(%rdx), %ymm0, %ymm14
-	vpaddq	%ymm14, %ymm13, %ymm13
-	vpaddq	%ymm4, %ymm13, %ymm14
-	vpmuludq	160(%rdx), %ymm3, %ymm6
-	vmovdqu	%ymm9, 96(%rsp)
-	vpmuludq	896(%rsp), %ymm12, %ymm9
+	vmovdqu	(%rsi), %ymm9
+	vpmuludq	(%rdx), %ymm9, %ymm10
+	vmovdqu	LOCAL(constants) + 96(%rip), %ymm0
+	vpaddq	%ymm0, %ymm10, %ymm2
+	vmovdqu	32(%rsi), %ymm1
+	vpmuludq	96(%rdx), %ymm1, %ymm4
+	vmovdqu	%ymm4, (%rsp)
+	vpshufd	$245, %ymm9, %ymm5
+	vpmuludq	(%rdx), %ymm5, %ymm12
+	vpand	%ymm0, %ymm2, %ymm4
+	vpshufd	$245, (%rdx), %ymm3
+	vpmuludq	%ymm9, %ymm3, %ymm13
+	vpsrlq	$28, %ymm2, %ymm2
+	vpsllq	$4, %ymm4, %ymm7
+	vpaddq	%ymm12, %ymm13, %ymm12
+	vpshufd	$245, 64(%rsi), %ymm13
+	vpmuludq	%ymm3, %ymm5, %ymm8
+	vpmuludq	%ymm13, %ymm3, %ymm11
+	vpaddq	LOCAL(constants) + 32(%rip), %ymm2, %ymm15
+	vpshufd	$245, 32(%rdx), %ymm2
+	vpaddq	%ymm15, %ymm12, %ymm15
+	vpaddq	%ymm15, %ymm7, %ymm15
+	vmovdqu	%ymm4, 32(%rsp)
+	vpsrlq	$28, %ymm15, %ymm7
+	vmovdqu	%ymm2, 64(%rsp)
+	vpshufd	$245, %ymm1, %ymm14
+	vpmuludq	32(%rdx), %ymm1, %ymm6
+	vmovdqu	%ymm10, 96(%rsp)
+	vmovdqu	%ymm11, 128(%rsp)
+	vpmuludq	%ymm2, %ymm5, %ymm10
+	vpaddq	%ymm10, %ymm6, %ymm10
+	vpsubq	%ymm4, %ymm0, %ymm4
+	vmovdqu	96(%rsi), %ymm11
+	vpmuludq	(%rdx), %ymm11, %ymm11
+	vpaddd	192(%rsi), %ymm13, %ymm6
+	vmovdqu	%ymm6, 160(%rsp)
+	vpmuludq	64(%rdx), %ymm9, %ymm6
+	vmovdqu	%ymm11, 192(%rsp)
+	vmovdqu	%ymm12, 224(%rsp)
+	vpmuludq	%ymm14, %ymm3, %ymm12
+	vpmuludq	32(%rdx), %ymm9, %ymm11
+	vpaddq	%ymm10, %ymm12, %ymm10
+	vpmuludq	32(%rdx), %ymm5, %ymm12
+	vpmuludq	%ymm2, %ymm9, %ymm9
+	vpmuludq	%ymm1, %ymm2, %ymm2
+	vmovdqu	%ymm2, 256(%rsp)
+	vpaddq	%ymm10, %ymm6, %ymm10
+	vpand	%ymm0, %ymm15, %ymm15
+	vpmuludq	(%rdx), %ymm14, %ymm2
+	vpaddq	%ymm8, %ymm11, %ymm8
+	vpmuludq	(%rdx), %ymm1, %ymm11
+	vpsllq	$4, %ymm15, %ymm6
+	vpaddq	%ymm7, %ymm6, %ymm7
+	vpmuludq	%ymm3, %ymm1, %ymm6
+	vpaddq	%ymm8, %ymm11, %ymm8
 	vpaddq	%ymm9, %ymm6, %ymm9
-	vmovdqu	608(%rsp), %ymm6
-	vmovdqu	%ymm13, 608(%rsp)
-	vpmuludq	128(%rdx), %ymm6, %ymm13
-	vpaddq	%ymm13, %ymm9, %ymm9
-	vmovdqu	160(%rsi), %ymm13
-	vpmuludq	544(%rsp), %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm9, %ymm9
-	vpmuludq	960(%rsp), %ymm15, %ymm13
-	vmovdqu	%ymm9, 1248(%rsp)
-	vpmuludq	928(%rsp), %ymm11, %ymm9
-	vpaddq	%ymm9, %ymm13, %ymm9
-	vmovdqu	640(%rsp), %ymm13
-	vpmuludq	320(%rsp), %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm9, %ymm9
-	vmovdqu	672(%rsp), %ymm13
-	vpmuludq	864(%rsp), %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm9, %ymm9
-	vpsubq	64(%rsp), %ymm9, %ymm9
-	vpsubq	1248(%rsp), %ymm9, %ymm9
-	vpaddq	%ymm9, %ymm14, %ymm9
-	vpsllq	$16, %ymm1, %ymm1
-	vpsllq	$12, %ymm7, %ymm13
-	vpaddq	%ymm13, %ymm1, %ymm1
-	vpaddq	%ymm10, %ymm8, %ymm10
-	vpand	%ymm4, %ymm10, %ymm8
-	vpsrlq	$28, %ymm10, %ymm10
-	vpsubq	%ymm8, %ymm4, %ymm13
-	vpsllq	$4, %ymm8, %ymm14
-	vpaddq	%ymm14, %ymm1, %ymm1
-	vpaddq	%ymm1, %ymm9, %ymm9
-	vpmuludq	96(%rdx), %ymm2, %ymm1
-	vpmuludq	256(%rsp), %ymm0, %ymm14
-	vpaddq	%ymm14, %ymm1, %ymm1
-	vpaddq	%ymm4, %ymm1, %ymm14
-	vpmuludq	992(%rsp), %ymm3, %ymm2
-	vmovdqu	%ymm8, 256(%rsp)
-	vpmuludq	160(%rdx), %ymm12, %ymm8
-	vpaddq	%ymm8, %ymm2, %ymm8
-	vpmuludq	896(%rsp), %ymm6, %ymm2
-	vpaddq	%ymm2, %ymm8, %ymm8
-	vmovdqu	160(%rsi), %ymm2
-	vmovdqu	%ymm1, 64(%rsp)
-	vpmuludq	128(%rdx), %ymm2, %ymm1
-	vmovdqu	704(%rsp), %ymm2
-	vpmuludq	544(%rsp), %ymm2, %ymm2
-	vpaddq	%ymm1, %ymm8, %ymm8
-	vpaddq	%ymm2, %ymm8, %ymm8
-	vpmuludq	1024(%rsp), %ymm15, %ymm1
-	vpmuludq	960(%rsp), %ymm11, %ymm2
-	vpaddq	%ymm2, %ymm1, %ymm1
-	vmovdqu	640(%rsp), %ymm2
-	vmovdqu	%ymm8, 1280(%rsp)
-	vpmuludq	928(%rsp), %ymm2, %ymm8
-	vpaddq	%ymm8, %ymm1, %ymm8
-	vmovdqu	672(%rsp), %ymm1
-	vpmuludq	320(%rsp), %ymm1, %ymm1
-	vmovdqu	736(%rsp), %ymm2
-	vpmuludq	864(%rsp), %ymm2, %ymm2
-	vpaddq	%ymm1, %ymm8, %ymm8
-	vpaddq	%ymm2, %ymm8, %ymm8
-	vpsubq	224(%rsp), %ymm8, %ymm8
-	vpsubq	1280(%rsp), %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm14, %ymm8
-	vpsllq	$16, %ymm7, %ymm1
-	vpsllq	$12, %ymm5, %ymm14
-	vpaddq	%ymm14, %ymm1, %ymm1
-	vpaddq	%ymm10, %ymm9, %ymm10
-	vpand	%ymm4, %ymm10, %ymm9
-	vpsrlq	$28, %ymm10, %ymm10
-	vpsubq	%ymm9, %ymm4, %ymm14
-	vpsllq	$4, %ymm9, %ymm2
-	vpaddq	%ymm2, %ymm1, %ymm1
-	vpaddq	%ymm1, %ymm8, %ymm8
-	vpmuludq	96(%rdx), %ymm0, %ymm0
-	vpaddq	%ymm4, %ymm0, %ymm2
-	vpmuludq	192(%rdx), %ymm3, %ymm1
-	vpmuludq	992(%rsp), %ymm12, %ymm7
-	vpaddq	%ymm7, %ymm1, %ymm1
-	vpmuludq	160(%rdx), %ymm6, %ymm7
-	vpaddq	%ymm7, %ymm1, %ymm1
-	vmovdqu	160(%rsi), %ymm7
-	vmovdqu	%ymm9, 224(%rsp)
-	vpmuludq	896(%rsp), %ymm7, %ymm9
-	vmovdqu	%ymm0, 1312(%rsp)
-	vmovdqu	704(%rsp), %ymm0
-	vpmuludq	128(%rdx), %ymm0, %ymm0
-	vpaddq	%ymm0, %ymm9, %ymm9
-	vmovdqu	192(%rsi), %ymm0
-	vpmuludq	544(%rsp), %ymm0, %ymm0
-	vpaddq	%ymm9, %ymm1, %ymm9
-	vpaddq	%ymm0, %ymm9, %ymm9
-	vpmuludq	1056(%rsp), %ymm15, %ymm0
-	vpmuludq	1024(%rsp), %ymm11, %ymm1
-	vpaddq	%ymm1, %ymm0, %ymm0
-	vmovdqu	640(%rsp), %ymm1
-	vmovdqu	%ymm9, 1344(%rsp)
-	vpmuludq	960(%rsp), %ymm1, %ymm9
-	vpaddq	%ymm9, %ymm0, %ymm9
-	vmovdqu	672(%rsp), %ymm0
-	vpmuludq	928(%rsp), %ymm0, %ymm0
-	vmovdqu	736(%rsp), %ymm1
-	vpmuludq	320(%rsp), %ymm1, %ymm1
-	vpaddq	%ymm1, %ymm0, %ymm0
-	vmovdqu	768(%rsp), %ymm1
-	vpmuludq	864(%rsp), %ymm1, %ymm1
-	vpaddq	%ymm0, %ymm9, %ymm9
-	vpaddq	%ymm1, %ymm9, %ymm9
-	vpsubq	384(%rsp), %ymm9, %ymm9
-	vpsubq	1344(%rsp), %ymm9, %ymm9
-	vpaddq	%ymm9, %ymm2, %ymm9
-	vpsllq	$16, %ymm5, %ymm0
-	vpaddq	%ymm10, %ymm8, %ymm10
-	vpand	%ymm4, %ymm10, %ymm8
-	vpsrlq	$28, %ymm10, %ymm10
-	vpsubq	%ymm8, %ymm4, %ymm2
-	vpsllq	$12, %ymm13, %ymm1
-	vpaddq	%ymm1, %ymm0, %ymm0
-	vpsllq	$4, %ymm8, %ymm1
-	vpaddq	%ymm1, %ymm0, %ymm0
-	vpaddq	%ymm0, %ymm9, %ymm9
-	vpmuludq	1088(%rsp), %ymm3, %ymm0
-	vpmuludq	192(%rdx), %ymm12, %ymm1
-	vpaddq	%ymm1, %ymm0, %ymm0
-	vpmuludq	992(%rsp), %ymm6, %ymm1
-	vpaddq	%ymm1, %ymm0, %ymm0
-	vpmuludq	160(%rdx), %ymm7, %ymm1
-	vmovdqu	704(%rsp), %ymm3
-	vpmuludq	896(%rsp), %ymm3, %ymm5
-	vpaddq	%ymm5, %ymm1, %ymm1
-	vmovdqu	192(%rsi), %ymm5
-	vmovdqu	%ymm8, 704(%rsp)
-	vpmuludq	128(%rdx), %ymm5, %ymm8
-	vpaddq	%ymm8, %ymm1, %ymm8
-	vpaddq	%ymm8, %ymm0, %ymm8
-	vmovdqu	800(%rsp), %ymm0
-	vpmuludq	544(%rsp), %ymm0, %ymm1
-	vpaddq	%ymm1, %ymm8, %ymm8
-	vpmuludq	1120(%rsp), %ymm15, %ymm1
-	vpmuludq	1056(%rsp), %ymm11, %ymm15
-	vpaddq	%ymm15, %ymm1, %ymm1
-	vmovdqu	640(%rsp), %ymm15
-	vmovdqu	%ymm8, 544(%rsp)
-	vpmuludq	1024(%rsp), %ymm15, %ymm8
-	vpaddq	%ymm8, %ymm1, %ymm1
-	vmovdqu	672(%rsp), %ymm8
-	vpmuludq	960(%rsp), %ymm8, %ymm8
-	vmovdqu	736(%rsp), %ymm15
-	vpmuludq	928(%rsp), %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm8, %ymm8
-	vmovdqu	768(%rsp), %ymm15
-	vpmuludq	320(%rsp), %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm1, %ymm1
-	vmovdqu	832(%rsp), %ymm8
-	vpmuludq	864(%rsp), %ymm8, %ymm15
-	vpaddq	%ymm15, %ymm1, %ymm1
-	vpsubq	480(%rsp), %ymm1, %ymm1
-	vpsubq	544(%rsp), %ymm1, %ymm1
-	vpaddq	%ymm10, %ymm9, %ymm10
-	vpand	%ymm4, %ymm10, %ymm9
-	vpsrlq	$28, %ymm10, %ymm10
-	vpsubq	%ymm9, %ymm4, %ymm4
-	vpaddq	LOCAL(constants) + 160(%rip), %ymm1, %ymm1
-	vmovdqu	(%rsp), %ymm15
-	vpsllq	$20, %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm1, %ymm1
-	vpsllq	$16, %ymm13, %ymm13
-	vpsllq	$12, %ymm14, %ymm15
-	vpaddq	%ymm15, %ymm13, %ymm13
-	vpsllq	$4, %ymm9, %ymm15
-	vpaddq	%ymm15, %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm1, %ymm1
-	vpmuludq	1088(%rsp), %ymm12, %ymm12
-	vpmuludq	192(%rdx), %ymm6, %ymm13
-	vpaddq	%ymm13, %ymm12, %ymm12
-	vpmuludq	992(%rsp), %ymm7, %ymm13
-	vpaddq	%ymm13, %ymm12, %ymm12
-	vpmuludq	160(%rdx), %ymm3, %ymm13
-	vpmuludq	896(%rsp), %ymm5, %ymm15
-	vpaddq	%ymm15, %ymm13, %ymm15
-	vpmuludq	128(%rdx), %ymm0, %ymm13
-	vpaddq	%ymm15, %ymm12, %ymm12
-	vpaddq	%ymm13, %ymm12, %ymm13
-	vpmuludq	1120(%rsp), %ymm11, %ymm15
-	vmovdqu	640(%rsp), %ymm11
-	vpmuludq	1056(%rsp), %ymm11, %ymm12
-	vpaddq	%ymm12, %ymm15, %ymm15
-	vmovdqu	672(%rsp), %ymm12
-	vmovdqu	%ymm9, 672(%rsp)
-	vpmuludq	1024(%rsp), %ymm12, %ymm9
-	vpaddq	%ymm9, %ymm15, %ymm9
-	vmovdqu	736(%rsp), %ymm15
-	vmovdqu	%ymm13, 640(%rsp)
-	vpmuludq	960(%rsp), %ymm15, %ymm13
-	vmovdqu	768(%rsp), %ymm15
-	vpmuludq	928(%rsp), %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm13, %ymm15
-	vpmuludq	320(%rsp), %ymm8, %ymm13
-	vpaddq	%ymm15, %ymm9, %ymm9
-	vpaddq	%ymm13, %ymm9, %ymm9
-	vpsubq	512(%rsp), %ymm9, %ymm9
-	vpsubq	640(%rsp), %ymm9, %ymm9
-	vpaddq	576(%rsp), %ymm9, %ymm9
-	vmovdqu	32(%rsp), %ymm13
-	vpsllq	$20, %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm9, %ymm9
-	vpsllq	$16, %ymm14, %ymm13
-	vpaddq	%ymm10, %ymm1, %ymm1
-	vpand	LOCAL(constants) + 96(%rip), %ymm1, %ymm10
-	vpsrlq	$28, %ymm1, %ymm1
-	vmovdqu	LOCAL(constants) + 96(%rip), %ymm15
-	vpsubq	%ymm10, %ymm15, %ymm14
-	vpsllq	$12, %ymm2, %ymm15
-	vpaddq	%ymm15, %ymm13, %ymm13
-	vpsllq	$4, %ymm10, %ymm15
-	vpaddq	%ymm15, %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm9, %ymm9
-	vpmuludq	1088(%rsp), %ymm6, %ymm13
-	vpmuludq	192(%rdx), %ymm7, %ymm15
-	vpaddq	%ymm15, %ymm13, %ymm13
-	vpmuludq	992(%rsp), %ymm3, %ymm15
-	vpaddq	%ymm15, %ymm13, %ymm13
-	vpmuludq	160(%rdx), %ymm5, %ymm15
-	vpmuludq	896(%rsp), %ymm0, %ymm6
-	vpaddq	%ymm15, %ymm13, %ymm13
-	vpaddq	%ymm6, %ymm13, %ymm13
-	vpmuludq	1120(%rsp), %ymm11, %ymm15
-	vpmuludq	1056(%rsp), %ymm12, %ymm11
-	vpaddq	%ymm11, %ymm15, %ymm15
-	vmovdqu	736(%rsp), %ymm11
-	vpmuludq	1024(%rsp), %ymm11, %ymm6
-	vpaddq	%ymm6, %ymm15, %ymm15
-	vmovdqu	768(%rsp), %ymm6
-	vmovdqu	%ymm10, 768(%rsp)
-	vpmuludq	960(%rsp), %ymm6, %ymm10
-	vmovdqu	%ymm13, 736(%rsp)
-	vpmuludq	928(%rsp), %ymm8, %ymm13
-	vpaddq	%ymm10, %ymm15, %ymm10
-	vpaddq	%ymm13, %ymm10, %ymm10
-	vpsubq	1152(%rsp), %ymm10, %ymm10
-	vpsubq	736(%rsp), %ymm10, %ymm10
-	vpaddq	1184(%rsp), %ymm10, %ymm10
-	vmovdqu	192(%rsp), %ymm13
-	vpsllq	$20, %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm10, %ymm10
-	vpsllq	$16, %ymm2, %ymm13
-	vpsllq	$12, %ymm4, %ymm15
-	vpaddq	%ymm15, %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm10, %ymm10
-	vpaddq	%ymm1, %ymm9, %ymm1
-	vpsrlq	$28, %ymm1, %ymm9
-	vpmuludq	1088(%rsp), %ymm7, %ymm13
-	vpmuludq	192(%rdx), %ymm3, %ymm15
-	vpaddq	%ymm15, %ymm13, %ymm13
-	vpmuludq	992(%rsp), %ymm5, %ymm15
-	vpaddq	%ymm15, %ymm13, %ymm13
-	vpmuludq	160(%rdx), %ymm0, %ymm15
-	vpaddq	%ymm15, %ymm13, %ymm13
-	vpmuludq	1120(%rsp), %ymm12, %ymm15
-	vpmuludq	1056(%rsp), %ymm11, %ymm2
-	vpaddq	%ymm2, %ymm15, %ymm15
-	vpmuludq	1024(%rsp), %ymm6, %ymm2
-	vpaddq	%ymm2, %ymm15, %ymm15
-	vpmuludq	960(%rsp), %ymm8, %ymm2
-	vpaddq	%ymm2, %ymm15, %ymm15
-	vpsubq	288(%rsp), %ymm15, %ymm15
-	vpsubq	%ymm13, %ymm15, %ymm15
-	vpaddq	1216(%rsp), %ymm15, %ymm15
-	vmovdqu	352(%rsp), %ymm2
-	vpsllq	$20, %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm15, %ymm15
-	vpsllq	$16, %ymm4, %ymm2
-	vpsllq	$12, %ymm14, %ymm4
-	vpaddq	%ymm4, %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm15, %ymm15
-	vpmuludq	1088(%rsp), %ymm3, %ymm2
-	vpmuludq	192(%rdx), %ymm5, %ymm4
-	vpaddq	%ymm4, %ymm2, %ymm2
-	vpaddq	%ymm9, %ymm10, %ymm10
-	vpsrlq	$28, %ymm10, %ymm9
-	vpmuludq	992(%rsp), %ymm0, %ymm4
-	vpaddq	%ymm4, %ymm2, %ymm2
-	vpmuludq	1120(%rsp), %ymm11, %ymm11
-	vpmuludq	1056(%rsp), %ymm6, %ymm4
-	vpaddq	%ymm4, %ymm11, %ymm11
-	vpmuludq	1024(%rsp), %ymm8, %ymm4
-	vpaddq	%ymm4, %ymm11, %ymm11
-	vpsubq	608(%rsp), %ymm11, %ymm11
-	vpsubq	%ymm2, %ymm11, %ymm11
-	vpaddq	1248(%rsp), %ymm11, %ymm11
-	vmovdqu	416(%rsp), %ymm4
-	vpsllq	$20, %ymm4, %ymm4
-	vpaddq	%ymm4, %ymm11, %ymm11
-	vpsllq	$16, %ymm14, %ymm14
-	vpaddq	%ymm14, %ymm11, %ymm14
-	vpmuludq	1088(%rsp), %ymm5, %ymm11
-	vpmuludq	192(%rdx), %ymm0, %ymm4
-	vpaddq	%ymm4, %ymm11, %ymm11
-	vpmuludq	1120(%rsp), %ymm6, %ymm4
-	vpmuludq	1056(%rsp), %ymm8, %ymm5
-	vpaddq	%ymm5, %ymm4, %ymm4
-	vpsubq	64(%rsp), %ymm4, %ymm4
-	vpsubq	%ymm11, %ymm4, %ymm4
-	vpaddq	1280(%rsp), %ymm4, %ymm4
-	vpaddq	%ymm9, %ymm15, %ymm9
-	vpsrlq	$28, %ymm9, %ymm15
-	vmovdqu	448(%rsp), %ymm5
-	vpsllq	$20, %ymm5, %ymm5
-	vpaddq	%ymm5, %ymm4, %ymm5
-	vpmuludq	1088(%rsp), %ymm0, %ymm0
-	vpmuludq	1120(%rsp), %ymm8, %ymm8
-	vpsubq	1312(%rsp), %ymm8, %ymm8
-	vpsubq	%ymm0, %ymm8, %ymm8
-	vpaddq	1344(%rsp), %ymm8, %ymm8
-	vmovdqu	160(%rsp), %ymm4
-	vpsllq	$20, %ymm4, %ymm4
-	vpaddq	%ymm4, %ymm8, %ymm8
-	vmovdqu	128(%rsp), %ymm4
-	vpsllq	$20, %ymm4, %ymm4
-	vpaddq	544(%rsp), %ymm4, %ymm4
-	vpaddq	%ymm15, %ymm14, %ymm15
-	vpsrlq	$28, %ymm15, %ymm14
-	vmovdqu	96(%rsp), %ymm7
-	vpsllq	$20, %ymm7, %ymm7
-	vpaddq	640(%rsp), %ymm7, %ymm7
-	vmovdqu	256(%rsp), %ymm3
-	vpsllq	$20, %ymm3, %ymm3
-	vpaddq	736(%rsp), %ymm3, %ymm3
-	vmovdqu	224(%rsp), %ymm6
-	vpsllq	$20, %ymm6, %ymm6
-	vpaddq	%ymm6, %ymm13, %ymm12
-	vpaddq	%ymm14, %ymm5, %ymm14
-	vpsrlq	$28, %ymm14, %ymm5
-	vmovdqu	704(%rsp), %ymm6
-	vpsllq	$20, %ymm6, %ymm6
-	vpaddq	%ymm6, %ymm2, %ymm2
-	vmovdqu	672(%rsp), %ymm6
-	vpsllq	$20, %ymm6, %ymm6
+	vpmuludq	64(%rdx), %ymm5, %ymm11
+	vmovdqu	96(%rdx), %ymm6
+	vpmuludq	(%rsi), %ymm6, %ymm6
+	vpaddq	%ymm7, %ymm8, %ymm7
+	vmovdqu	%ymm8, 288(%rsp)
+	vpaddd	128(%rsi), %ymm5, %ymm8
+	vmovdqu	%ymm8, 320(%rsp)
+	vpshufd	$245, 64(%rdx), %ymm8
+	vmovdqu	%ymm15, 352(%rsp)
+	vmovdqu	%ymm11, 384(%rsp)
+	vpmuludq	%ymm5, %ymm8, %ymm11
 	vpaddq	%ymm6, %ymm11, %ymm11
-	vpaddq	%ymm5, %ymm8, %ymm8
-	vpsrlq	$28, %ymm8, %ymm5
-	vmovdqu	768(%rsp), %ymm6
+	vpaddq	%ymm12, %ymm9, %ymm9
+	vpaddq	%ymm2, %ymm9, %ymm9
+	vpmuludq	%ymm8, %ymm14, %ymm12
+	vpsllq	$12, %ymm4, %ymm2
+	vpsubq	%ymm15, %ymm0, %ymm15
+	vpsllq	$16, %ymm15, %ymm6
+	vpaddq	%ymm2, %ymm9, %ymm2
+	vmovdqu	%ymm12, 416(%rsp)
+	vmovdqu	%ymm6, 448(%rsp)
+	vmovdqu	64(%rsi), %ymm12
+	vpmuludq	(%rdx), %ymm12, %ymm12
+	vpshufd	$245, 128(%rsi), %ymm6
+	vpaddq	%ymm12, %ymm10, %ymm10
+	vpsrlq	$28, %ymm7, %ymm12
+	vmovdqu	%ymm10, 480(%rsp)
+	vpmuludq	(%rsi), %ymm8, %ymm10
+	vmovdqu	%ymm6, 512(%rsp)
+	vpmuludq	(%rdx), %ymm13, %ymm6
+	vmovdqu	%ymm9, 544(%rsp)
+	vpaddq	256(%rsp), %ymm10, %ymm9
+	vpmuludq	32(%rdx), %ymm14, %ymm10
+	vpand	%ymm0, %ymm7, %ymm7
+	vpmuludq	64(%rdx), %ymm1, %ymm1
+	vmovdqu	%ymm8, 256(%rsp)
+	vpmuludq	64(%rsi), %ymm3, %ymm8
+	vpaddq	%ymm8, %ymm6, %ymm8
+	vpaddq	%ymm12, %ymm2, %ymm12
+	vmovdqu	64(%rsi), %ymm2
+	vpmuludq	32(%rdx), %ymm2, %ymm2
+	vpmuludq	64(%rsp), %ymm14, %ymm6
+	vpaddq	384(%rsp), %ymm9, %ymm9
+	vpaddq	%ymm8, %ymm10, %ymm10
+	vpsllq	$4, %ymm7, %ymm8
+	vpaddq	%ymm12, %ymm8, %ymm12
+	vpaddq	LOCAL(constants) + 448(%rip), %ymm12, %ymm12
+	vpaddq	%ymm9, %ymm10, %ymm9
+	vpshufd	$245, 160(%rdx), %ymm10
+	vpaddd	64(%rdx), %ymm10, %ymm8
+	vmovdqu	%ymm8, 384(%rsp)
+	vmovdqu	%ymm9, 576(%rsp)
+	vpaddq	448(%rsp), %ymm9, %ymm9
+	vmovdqu	%ymm7, 448(%rsp)
+	vpaddq	192(%rsp), %ymm1, %ymm1
+	vmovdqu	%ymm10, 192(%rsp)
+	vpshufd	$245, 192(%rsi), %ymm10
+	vpshufd	$245, 160(%rsi), %ymm8
+	vmovdqu	%ymm8, 608(%rsp)
+	vpaddd	64(%rsi), %ymm8, %ymm8
+	vmovdqu	%ymm8, 640(%rsp)
+	vpsrlq	$28, %ymm12, %ymm8
+	vpaddq	%ymm1, %ymm11, %ymm1
+	vpaddq	%ymm1, %ymm2, %ymm1
+	vpand	%ymm12, %ymm0, %ymm12
+	vmovdqu	%ymm12, 672(%rsp)
+	vpaddq	%ymm0, %ymm8, %ymm8
+	vpsllq	$12, %ymm15, %ymm15
+	vpaddd	96(%rsi), %ymm10, %ymm11
+	vpsllq	$4, %ymm12, %ymm2
+	vpsllq	$16, %ymm4, %ymm4
+	vpaddq	128(%rsp), %ymm1, %ymm1
+	vpaddq	%ymm8, %ymm4, %ymm4
+	vmovdqu	%ymm11, 128(%rsp)
+	vpaddq	%ymm4, %ymm2, %ymm2
+	vpaddq	480(%rsp), %ymm2, %ymm2
+	vpshufd	$245, 192(%rdx), %ymm8
+	vpaddq	%ymm1, %ymm6, %ymm1
+	vpaddq	%ymm2, %ymm15, %ymm15
+	vpmuludq	96(%rdx), %ymm5, %ymm5
+	vmovdqu	32(%rsi), %ymm4
+	vpmuludq	256(%rsp), %ymm4, %ymm11
+	vpmuludq	96(%rsi), %ymm3, %ymm2
+	vpaddq	%ymm11, %ymm2, %ymm11
+	vmovdqu	%ymm10, 704(%rsp)
+	vpaddq	%ymm11, %ymm5, %ymm5
+	vmovdqu	64(%rsp), %ymm11
+	vpmuludq	64(%rsi), %ymm11, %ymm11
+	vpsubq	%ymm7, %ymm0, %ymm7
+	vpsllq	$16, %ymm7, %ymm2
+	vpaddq	%ymm5, %ymm11, %ymm5
+	vpaddd	160(%rsi), %ymm14, %ymm11
+	vpsllq	$12, %ymm7, %ymm7
+	vpshufd	$245, 96(%rdx), %ymm6
+	vpaddq	%ymm2, %ymm1, %ymm2
+	vmovdqu	%ymm6, 736(%rsp)
+	vmovdqu	%ymm1, 768(%rsp)
+	vpmuludq	%ymm10, %ymm6, %ymm10
+	vmovdqu	%ymm10, 800(%rsp)
+	vpaddd	512(%rsp), %ymm4, %ymm10
+	vmovdqu	%ymm8, 832(%rsp)
+	vpaddq	%ymm9, %ymm7, %ymm9
+	vpaddd	(%rdx), %ymm6, %ymm1
+	vpaddd	96(%rdx), %ymm8, %ymm4
+	vmovdqu	%ymm10, 864(%rsp)
+	vpshufd	$245, 96(%rsi), %ymm10
+	vmovdqu	%ymm10, 896(%rsp)
+	vpsrlq	$28, %ymm15, %ymm7
+	vpaddq	%ymm7, %ymm0, %ymm7
+	vpaddq	%ymm7, %ymm9, %ymm9
+	vpmuludq	32(%rdx), %ymm13, %ymm7
+	vpsubq	%ymm12, %ymm0, %ymm12
+	vmovdqu	%ymm11, 928(%rsp)
+	vmovdqu	%ymm4, 960(%rsp)
+	vpmuludq	128(%rsi), %ymm6, %ymm4
+	vpand	%ymm15, %ymm0, %ymm15
+	vpsllq	$16, %ymm12, %ymm8
+	vpmuludq	64(%rdx), %ymm14, %ymm11
+	vpaddq	%ymm11, %ymm5, %ymm5
+	vpsubq	%ymm15, %ymm0, %ymm11
+	vpsllq	$12, %ymm12, %ymm12
+	vpaddq	%ymm12, %ymm2, %ymm12
+	vpaddd	(%rsi), %ymm10, %ymm2
+	vmovdqu	%ymm15, 992(%rsp)
+	vpsllq	$4, %ymm15, %ymm15
+	vpaddq	%ymm7, %ymm5, %ymm5
+	vmovdqu	%ymm5, 1024(%rsp)
+	vpaddq	%ymm8, %ymm5, %ymm5
+	vpmuludq	128(%rdx), %ymm10, %ymm7
+	vpaddq	%ymm15, %ymm9, %ymm9
+	vpsllq	$12, %ymm11, %ymm15
+	vpand	%ymm9, %ymm0, %ymm8
+	vpsrlq	$28, %ymm9, %ymm9
+	vpaddq	%ymm12, %ymm9, %ymm9
+	vpaddq	%ymm5, %ymm15, %ymm15
+	vpmuludq	%ymm1, %ymm2, %ymm5
+	vpsubq	%ymm8, %ymm0, %ymm12
+	vpaddd	128(%rdx), %ymm3, %ymm3
+	vpsubq	96(%rsp), %ymm5, %ymm5
+	vpmuludq	%ymm10, %ymm6, %ymm6
+	vmovdqu	%ymm8, 96(%rsp)
+	vpsllq	$4, %ymm8, %ymm8
+	vpaddq	%ymm8, %ymm9, %ymm9
+	vpand	%ymm9, %ymm0, %ymm8
+	vpsubq	%ymm6, %ymm5, %ymm5
+	vmovdqu	%ymm6, 1056(%rsp)
+	vpmuludq	320(%rsp), %ymm1, %ymm6
+	vpaddq	%ymm5, %ymm15, %ymm15
+	vpmuludq	%ymm3, %ymm2, %ymm5
+	vpsrlq	$28, %ymm9, %ymm9
+	vpmuludq	160(%rdx), %ymm10, %ymm10
+	vpaddq	%ymm5, %ymm6, %ymm5
+	vmovdqu	%ymm10, 1088(%rsp)
+	vmovdqu	256(%rsp), %ymm10
+	vpaddd	192(%rdx), %ymm10, %ymm10
+	vpsubq	224(%rsp), %ymm5, %ymm5
+	vmovdqu	%ymm10, 224(%rsp)
+	vmovdqu	96(%rsi), %ymm10
+	vpmuludq	32(%rdx), %ymm10, %ymm10
+	vpsllq	$4, %ymm8, %ymm6
+	vpaddq	%ymm4, %ymm7, %ymm4
+	vmovdqu	%ymm4, 1120(%rsp)
+	vpsllq	$16, %ymm11, %ymm7
+	vpaddq	LOCAL(constants) + 288(%rip), %ymm9, %ymm9
+	vmovdqu	%ymm8, 1152(%rsp)
+	vpaddq	%ymm15, %ymm9, %ymm9
+	vpsubq	%ymm8, %ymm0, %ymm15
+	vpmuludq	64(%rsp), %ymm13, %ymm8
+	vpaddq	416(%rsp), %ymm8, %ymm8
+	vmovdqu	%ymm15, 416(%rsp)
+	vpmuludq	64(%rdx), %ymm13, %ymm15
+	vpaddq	%ymm10, %ymm8, %ymm10
+	vpaddq	(%rsp), %ymm10, %ymm10
+	vpmuludq	96(%rdx), %ymm14, %ymm8
+	vmovdqu	96(%rsi), %ymm11
+	vpmuludq	64(%rsp), %ymm11, %ymm14
+	vpsubq	%ymm4, %ymm5, %ymm5
+	vpaddq	%ymm8, %ymm15, %ymm15
+	vpaddq	%ymm6, %ymm9, %ymm9
+	vpmuludq	64(%rdx), %ymm11, %ymm4
+	vmovdqu	64(%rsi), %ymm8
+	vpmuludq	96(%rdx), %ymm8, %ymm11
+	vpaddq	%ymm4, %ymm11, %ymm4
+	vpmuludq	256(%rsp), %ymm8, %ymm11
+	vpaddq	%ymm14, %ymm11, %ymm11
+	vpaddq	%ymm15, %ymm11, %ymm15
+	vpmuludq	256(%rsp), %ymm13, %ymm11
+	vpand	%ymm9, %ymm0, %ymm14
+	vpmuludq	64(%rdx), %ymm8, %ymm8
+	vmovdqu	%ymm14, (%rsp)
+	vpaddq	%ymm4, %ymm11, %ymm4
+	vpmuludq	320(%rsp), %ymm3, %ymm11
+	vpmuludq	96(%rdx), %ymm13, %ymm13
+	vpsrlq	$28, %ymm9, %ymm9
+	vmovdqu	%ymm13, 1184(%rsp)
+	vpsllq	$4, %ymm14, %ymm13
+	vpaddq	%ymm9, %ymm5, %ymm9
+	vpsllq	$12, %ymm12, %ymm5
+	vmovdqu	%ymm4, 1216(%rsp)
+	vmovdqu	512(%rsp), %ymm4
+	vpmuludq	736(%rsp), %ymm4, %ymm6
+	vpaddq	%ymm9, %ymm13, %ymm9
+	vpaddq	%ymm8, %ymm10, %ymm10
+	vpsubq	%ymm14, %ymm0, %ymm13
+	vpsllq	$16, %ymm12, %ymm12
+	vpaddq	%ymm5, %ymm10, %ymm5
+	vpmuludq	864(%rsp), %ymm1, %ymm8
+	vpaddq	%ymm8, %ymm11, %ymm8
+	vpaddq	LOCAL(constants) + 320(%rip), %ymm7, %ymm7
+	vpaddq	%ymm9, %ymm7, %ymm9
+	vmovdqu	128(%rdx), %ymm7
+	vpmuludq	160(%rsi), %ymm7, %ymm11
+	vmovdqu	%ymm15, 1248(%rsp)
+	vmovdqu	%ymm10, 1280(%rsp)
+	vmovdqu	736(%rsp), %ymm10
+	vpmuludq	608(%rsp), %ymm10, %ymm10
+	vpaddq	%ymm9, %ymm5, %ymm9
+	vpshufd	$245, %ymm7, %ymm5
+	vpmuludq	%ymm4, %ymm5, %ymm14
+	vpaddq	%ymm14, %ymm11, %ymm11
+	vmovdqu	160(%rdx), %ymm14
+	vpmuludq	128(%rsi), %ymm14, %ymm14
+	vpmuludq	%ymm4, %ymm7, %ymm4
+	vpmuludq	896(%rsp), %ymm5, %ymm7
+	vmovdqu	%ymm5, 1312(%rsp)
+	vpaddd	32(%rdx), %ymm5, %ymm5
+	vpaddq	%ymm6, %ymm7, %ymm7
+	vmovdqu	896(%rsp), %ymm6
+	vpmuludq	192(%rsp), %ymm6, %ymm6
+	vpaddq	%ymm10, %ymm11, %ymm10
+	vpaddq	%ymm14, %ymm6, %ymm11
+	vpmuludq	%ymm5, %ymm2, %ymm14
+	vpaddq	%ymm14, %ymm8, %ymm8
+	vpsubq	288(%rsp), %ymm8, %ymm8
+	vmovdqu	128(%rdx), %ymm14
+	vmovdqu	128(%rsi), %ymm6
+	vpmuludq	%ymm6, %ymm14, %ymm14
+	vpaddq	%ymm11, %ymm10, %ymm10
+	vpaddq	%ymm7, %ymm14, %ymm7
+	vpsubq	%ymm7, %ymm8, %ymm8
+	vmovdqu	416(%rsp), %ymm11
+	vpsllq	$12, %ymm11, %ymm14
+	vmovdqu	%ymm7, 416(%rsp)
+	vpand	%ymm0, %ymm9, %ymm7
+	vmovdqu	%ymm7, 288(%rsp)
+	vpaddq	%ymm12, %ymm14, %ymm12
+	vpaddq	LOCAL(constants) + 384(%rip), %ymm12, %ymm12
+	vpsrlq	$28, %ymm9, %ymm9
+	vpaddq	%ymm9, %ymm12, %ymm9
+	vpsllq	$16, %ymm11, %ymm12
+	vpaddq	%ymm8, %ymm15, %ymm15
+	vpmuludq	1312(%rsp), %ymm6, %ymm8
+	vpmuludq	864(%rsp), %ymm3, %ymm11
+	vmovdqu	%ymm10, 1344(%rsp)
+	vmovdqu	160(%rdx), %ymm10
+	vpaddd	64(%rsp), %ymm10, %ymm10
+	vpmuludq	320(%rsp), %ymm5, %ymm14
+	vpaddq	%ymm11, %ymm14, %ymm11
+	vpsllq	$4, %ymm7, %ymm14
+	vpaddq	%ymm15, %ymm9, %ymm9
+	vpaddq	%ymm9, %ymm14, %ymm9
+	vpsllq	$12, %ymm13, %ymm15
+	vmovdqu	%ymm10, 64(%rsp)
+	vpmuludq	%ymm10, %ymm2, %ymm14
+	vpmuludq	320(%rsp), %ymm10, %ymm10
+	vpaddq	%ymm11, %ymm14, %ymm11
+	vpmuludq	928(%rsp), %ymm1, %ymm14
+	vpaddq	%ymm11, %ymm14, %ymm11
+	vpmuludq	864(%rsp), %ymm5, %ymm14
+	vpaddq	%ymm15, %ymm12, %ymm12
+	vpmuludq	928(%rsp), %ymm3, %ymm15
+	vpaddq	%ymm15, %ymm14, %ymm14
+	vpsllq	$16, %ymm13, %ymm13
+	vpaddq	%ymm0, %ymm12, %ymm12
+	vpmuludq	640(%rsp), %ymm1, %ymm15
+	vpaddq	%ymm15, %ymm10, %ymm10
+	vpsubq	%ymm7, %ymm0, %ymm7
+	vpmuludq	384(%rsp), %ymm2, %ymm15
+	vpaddq	%ymm14, %ymm10, %ymm10
+	vmovdqu	%ymm13, 1376(%rsp)
+	vmovdqu	192(%rdx), %ymm14
+	vpmuludq	896(%rsp), %ymm14, %ymm14
+	vmovdqu	%ymm14, 1408(%rsp)
+	vmovdqu	736(%rsp), %ymm14
+	vpmuludq	160(%rsi), %ymm14, %ymm14
+	vmovdqu	96(%rdx), %ymm13
+	vpmuludq	96(%rsi), %ymm13, %ymm13
+	vmovdqu	%ymm13, 1440(%rsp)
+	vpaddq	1216(%rsp), %ymm12, %ymm12
+	vpaddq	%ymm14, %ymm8, %ymm14
+	vmovdqu	256(%rsp), %ymm8
+	vpmuludq	96(%rsi), %ymm8, %ymm8
+	vpaddq	%ymm15, %ymm10, %ymm10
+	vpaddq	1088(%rsp), %ymm14, %ymm14
+	vpmuludq	192(%rdx), %ymm6, %ymm15
+	vmovdqu	%ymm15, 1088(%rsp)
+	vpand	%ymm9, %ymm0, %ymm15
+	vpsllq	$4, %ymm15, %ymm6
+	vpaddq	%ymm12, %ymm6, %ymm12
+	vpsubq	544(%rsp), %ymm11, %ymm11
+	vpmuludq	224(%rsp), %ymm2, %ymm6
+	vpaddq	%ymm14, %ymm4, %ymm14
+	vpsubq	%ymm14, %ymm11, %ymm4
+	vmovdqu	%ymm14, 544(%rsp)
+	vmovdqu	608(%rsp), %ymm14
+	vpmuludq	128(%rdx), %ymm14, %ymm11
+	vpsrlq	$28, %ymm9, %ymm9
+	vpaddq	%ymm9, %ymm12, %ymm9
+	vpaddq	%ymm9, %ymm4, %ymm9
+	vpand	%ymm9, %ymm0, %ymm12
+	vpsllq	$16, %ymm7, %ymm4
+	vpaddq	%ymm13, %ymm4, %ymm4
+	vpaddq	%ymm4, %ymm0, %ymm4
+	vmovdqu	%ymm15, 256(%rsp)
+	vmovdqu	224(%rsp), %ymm13
+	vpmuludq	320(%rsp), %ymm13, %ymm13
+	vmovdqu	%ymm4, 1472(%rsp)
+	vpsllq	$4, %ymm12, %ymm4
+	vpsrlq	$28, %ymm9, %ymm9
+	vpaddq	%ymm9, %ymm4, %ymm9
+	vmovdqu	736(%rsp), %ymm4
+	vpmuludq	192(%rsi), %ymm4, %ymm4
+	vpmuludq	960(%rsp), %ymm2, %ymm2
+	vpaddq	%ymm2, %ymm13, %ymm13
+	vpsllq	$12, %ymm7, %ymm7
+	vpsubq	480(%rsp), %ymm10, %ymm10
+	vpsubq	1344(%rsp), %ymm10, %ymm10
+	vmovdqu	%ymm13, 480(%rsp)
+	vmovdqu	512(%rsp), %ymm13
+	vpmuludq	160(%rdx), %ymm13, %ymm2
+	vpaddq	%ymm10, %ymm7, %ymm10
+	vmovdqu	64(%rsp), %ymm7
+	vpmuludq	864(%rsp), %ymm7, %ymm7
+	vmovdqu	%ymm12, 736(%rsp)
+	vpaddq	1184(%rsp), %ymm8, %ymm8
+	vmovdqu	%ymm8, 1184(%rsp)
+	vpaddq	%ymm0, %ymm8, %ymm8
+	vpsubq	%ymm12, %ymm0, %ymm0
+	vpaddq	%ymm9, %ymm10, %ymm9
+	vpaddq	%ymm9, %ymm8, %ymm9
+	vmovdqu	160(%rsi), %ymm10
+	vpmuludq	1312(%rsp), %ymm10, %ymm12
+	vpaddq	%ymm6, %ymm7, %ymm7
+	vpmuludq	192(%rdx), %ymm10, %ymm8
+	vmovdqu	192(%rsp), %ymm15
+	vpmuludq	128(%rsi), %ymm15, %ymm6
+	vpaddq	%ymm12, %ymm2, %ymm12
+	vpmuludq	%ymm13, %ymm15, %ymm2
+	vpmuludq	832(%rsp), %ymm13, %ymm13
+	vpmuludq	%ymm15, %ymm14, %ymm15
+	vpaddq	%ymm6, %ymm12, %ymm12
+	vmovdqu	%ymm0, 1504(%rsp)
+	vpaddq	%ymm11, %ymm12, %ymm12
+	vpsllq	$16, %ymm0, %ymm0
+	vmovdqu	%ymm0, 1536(%rsp)
+	vpmuludq	160(%rdx), %ymm10, %ymm0
+	vmovdqu	320(%rsp), %ymm11
+	vpmuludq	384(%rsp), %ymm11, %ymm11
+	vpmuludq	160(%rsp), %ymm1, %ymm6
+	vpaddq	%ymm13, %ymm15, %ymm13
+	vpmuludq	640(%rsp), %ymm3, %ymm15
+	vpaddq	%ymm15, %ymm6, %ymm15
+	vpmuludq	928(%rsp), %ymm5, %ymm6
+	vpaddq	%ymm6, %ymm7, %ymm7
+	vpaddq	%ymm4, %ymm12, %ymm12
+	vpaddq	%ymm11, %ymm15, %ymm4
+	vpaddq	%ymm7, %ymm4, %ymm4
+	vpsubq	576(%rsp), %ymm4, %ymm4
+	vmovdqu	192(%rsi), %ymm7
+	vpmuludq	160(%rdx), %ymm7, %ymm11
+	vpmuludq	128(%rsp), %ymm1, %ymm1
+	vmovdqu	832(%rsp), %ymm15
+	vpmuludq	896(%rsp), %ymm15, %ymm6
+	vpaddq	%ymm8, %ymm11, %ymm8
+	vpaddq	%ymm13, %ymm8, %ymm13
+	vpmuludq	128(%rdx), %ymm7, %ymm8
+	vpaddq	1408(%rsp), %ymm12, %ymm12
+	vpmuludq	1312(%rsp), %ymm7, %ymm7
+	vpsubq	%ymm12, %ymm4, %ymm4
+	vmovdqu	%ymm12, 1408(%rsp)
+	vmovdqu	LOCAL(constants) + 96(%rip), %ymm12
+	vpsubq	256(%rsp), %ymm12, %ymm11
+	vpaddq	%ymm2, %ymm6, %ymm2
+	vpmuludq	128(%rsi), %ymm15, %ymm15
+	vpaddq	1376(%rsp), %ymm9, %ymm9
+	vpaddq	%ymm0, %ymm8, %ymm0
+	vmovdqu	160(%rsp), %ymm8
+	vpmuludq	%ymm8, %ymm3, %ymm6
+	vmovdqu	%ymm13, 1376(%rsp)
+	vpmuludq	160(%rdx), %ymm14, %ymm13
+	vpmuludq	960(%rsp), %ymm8, %ymm8
+	vmovdqu	%ymm8, 896(%rsp)
+	vpmuludq	1312(%rsp), %ymm14, %ymm14
+	vpsllq	$12, %ymm11, %ymm8
+	vpaddq	%ymm15, %ymm13, %ymm13
+	vmovdqu	32(%rsp), %ymm15
+	vpsllq	$20, %ymm15, %ymm15
+	vpmuludq	192(%rsp), %ymm10, %ymm10
+	vpaddq	%ymm1, %ymm6, %ymm1
+	vpmuludq	128(%rsp), %ymm3, %ymm3
+	vpaddq	%ymm0, %ymm14, %ymm0
+	vpand	%ymm12, %ymm9, %ymm14
+	vpsllq	$4, %ymm14, %ymm6
+	vpaddq	%ymm4, %ymm8, %ymm4
+	vpsrlq	$28, %ymm9, %ymm9
+	vpaddq	%ymm2, %ymm0, %ymm0
+	vmovdqu	640(%rsp), %ymm8
+	vmovdqu	64(%rsp), %ymm2
+	vpmuludq	%ymm2, %ymm8, %ymm2
+	vpaddq	%ymm3, %ymm2, %ymm3
+	vpaddq	%ymm4, %ymm6, %ymm2
+	vpaddq	1472(%rsp), %ymm2, %ymm2
+	vpaddq	%ymm9, %ymm2, %ymm9
+	vpand	%ymm12, %ymm9, %ymm4
+	vmovdqu	384(%rsp), %ymm2
+	vpmuludq	864(%rsp), %ymm2, %ymm6
+	vpaddq	%ymm7, %ymm10, %ymm10
+	vpaddq	%ymm10, %ymm13, %ymm10
+	vpaddq	480(%rsp), %ymm1, %ymm1
+	vpsubq	%ymm14, %ymm12, %ymm12
+	vpmuludq	%ymm5, %ymm8, %ymm13
+	vpaddq	%ymm6, %ymm13, %ymm13
+	vmovdqu	%ymm14, 480(%rsp)
+	vmovdqu	352(%rsp), %ymm14
+	vpsllq	$20, %ymm14, %ymm14
+	vpsllq	$16, %ymm11, %ymm7
+	vmovdqu	%ymm12, 352(%rsp)
+	vmovdqu	704(%rsp), %ymm12
+	vpmuludq	128(%rdx), %ymm12, %ymm12
+	vpaddq	%ymm10, %ymm12, %ymm10
+	vmovdqu	192(%rdx), %ymm12
+	vpmuludq	512(%rsp), %ymm12, %ymm12
+	vmovdqu	%ymm14, 512(%rsp)
+	vpsllq	$4, %ymm4, %ymm14
+	vpsrlq	$28, %ymm9, %ymm9
+	vmovdqu	928(%rsp), %ymm11
+	vpmuludq	64(%rsp), %ymm11, %ymm6
+	vpaddq	%ymm1, %ymm13, %ymm1
+	vpaddq	%ymm1, %ymm6, %ymm1
+	vpaddq	%ymm15, %ymm7, %ymm13
+	vpaddq	%ymm10, %ymm12, %ymm10
+	vpaddq	800(%rsp), %ymm0, %ymm0
+	vpaddq	1088(%rsp), %ymm0, %ymm0
+	vpsubq	768(%rsp), %ymm1, %ymm12
+	vpsubq	%ymm0, %ymm12, %ymm12
+	vpmuludq	%ymm11, %ymm2, %ymm1
+	vmovdqu	864(%rsp), %ymm7
+	vpmuludq	224(%rsp), %ymm7, %ymm15
+	vpmuludq	%ymm2, %ymm8, %ymm6
+	vpmuludq	960(%rsp), %ymm7, %ymm7
+	vpaddq	%ymm6, %ymm7, %ymm7
+	vmovdqu	%ymm10, 864(%rsp)
+	vmovdqu	160(%rsp), %ymm10
+	vpmuludq	%ymm10, %ymm5, %ymm6
+	vpaddq	%ymm15, %ymm3, %ymm3
+	vmovdqu	%ymm0, 160(%rsp)
+	vmovdqu	960(%rsp), %ymm0
+	vpmuludq	320(%rsp), %ymm0, %ymm15
+	vpaddq	%ymm1, %ymm15, %ymm1
+	vpaddq	%ymm1, %ymm6, %ymm1
+	vmovdqu	64(%rsp), %ymm15
+	vpmuludq	%ymm15, %ymm10, %ymm15
+	vpaddq	%ymm3, %ymm1, %ymm1
+	vpmuludq	128(%rsp), %ymm5, %ymm5
+	vpmuludq	%ymm0, %ymm8, %ymm3
+	vpaddq	%ymm15, %ymm7, %ymm7
+	vpaddq	LOCAL(constants) + 160(%rip), %ymm13, %ymm13
+	vpaddq	%ymm14, %ymm9, %ymm9
+	vpaddq	%ymm9, %ymm13, %ymm9
+	vpsubq	1024(%rsp), %ymm1, %ymm1
+	vmovdqu	128(%rsp), %ymm14
+	vpmuludq	224(%rsp), %ymm14, %ymm13
+	vpmuludq	224(%rsp), %ymm11, %ymm15
+	vpaddq	%ymm15, %ymm5, %ymm5
+	vpaddq	%ymm5, %ymm7, %ymm5
+	vmovdqu	704(%rsp), %ymm7
+	vpmuludq	1312(%rsp), %ymm7, %ymm15
+	vpsubq	1280(%rsp), %ymm5, %ymm5
+	vpmuludq	%ymm2, %ymm10, %ymm6
+	vpmuludq	224(%rsp), %ymm8, %ymm8
+	vpmuludq	224(%rsp), %ymm10, %ymm10
+	vpaddq	%ymm10, %ymm3, %ymm10
+	vmovdqu	352(%rsp), %ymm3
+	vpsllq	$12, %ymm3, %ymm3
+	vpaddq	1376(%rsp), %ymm15, %ymm15
+	vpaddq	%ymm6, %ymm8, %ymm8
+	vpsubq	%ymm15, %ymm5, %ymm5
+	vmovdqu	448(%rsp), %ymm6
 	vpsllq	$20, %ymm6, %ymm6
-	vpaddq	%ymm6, %ymm0, %ymm0
-	vpaddq	%ymm5, %ymm4, %ymm4
-	vpsrlq	$28, %ymm4, %ymm5
-	vpsllq	$32, %ymm10, %ymm10
-	vpblendd	$85, %ymm1, %ymm10, %ymm1
-	vpand	LOCAL(constants) + 256(%rip), %ymm1, %ymm1
-	vpsllq	$32, %ymm15, %ymm10
-	vpaddq	%ymm5, %ymm7, %ymm13
-	vpsrlq	$28, %ymm13, %ymm5
-	vpblendd	$85, %ymm9, %ymm10, %ymm10
-	vpand	LOCAL(constants) + 256(%rip), %ymm10, %ymm10
-	vpsllq	$32, %ymm8, %ymm9
-	vpblendd	$85, %ymm14, %ymm9, %ymm9
-	vpand	LOCAL(constants) + 256(%rip), %ymm9, %ymm9
-	vpaddq	%ymm5, %ymm3, %ymm8
-	vpsrlq	$28, %ymm8, %ymm14
-	vpsllq	$32, %ymm13, %ymm13
-	vpblendd	$85, %ymm4, %ymm13, %ymm13
-	vpand	LOCAL(constants) + 256(%rip), %ymm13, %ymm13
-	vpaddq	%ymm14, %ymm12, %ymm12
-	vpsrlq	$28, %ymm12, %ymm14
-	vpsllq	$32, %ymm12, %ymm12
-	vpblendd	$85, %ymm8, %ymm12, %ymm12
-	vpand	LOCAL(constants) + 256(%rip), %ymm12, %ymm12
-	vpaddq	%ymm14, %ymm2, %ymm8
-	vpsrlq	$28, %ymm8, %ymm14
-	vpaddq	%ymm14, %ymm11, %ymm14
-	vpsrlq	$28, %ymm14, %ymm11
-	vpsllq	$32, %ymm14, %ymm14
-	vpblendd	$85, %ymm8, %ymm14, %ymm8
-	vpand	LOCAL(constants) + 256(%rip), %ymm8, %ymm8
-	vpaddq	%ymm11, %ymm0, %ymm0
-	vpand	LOCAL(constants) + 96(%rip), %ymm0, %ymm14
-	vpsrlq	$28, %ymm0, %ymm0
+	vpaddq	%ymm12, %ymm9, %ymm9
+	vmovdqu	%ymm15, 448(%rsp)
+	vmovdqu	LOCAL(constants) + 96(%rip), %ymm12
+	vpsubq	%ymm4, %ymm12, %ymm15
+	vpsllq	$20, %ymm4, %ymm4
+	vmovdqu	%ymm4, 1376(%rsp)
+	vmovdqu	1504(%rsp), %ymm4
+	vpsllq	$12, %ymm4, %ymm4
+	vpsubq	864(%rsp), %ymm1, %ymm1
+	vpaddq	%ymm3, %ymm1, %ymm1
+	vpaddq	896(%rsp), %ymm13, %ymm3
+	vpmuludq	%ymm2, %ymm14, %ymm13
+	vpaddq	%ymm13, %ymm10, %ymm10
+	vpsllq	$16, %ymm15, %ymm13
+	vpsllq	$12, %ymm15, %ymm2
+	vpaddq	%ymm6, %ymm5, %ymm5
+	vmovdqu	352(%rsp), %ymm15
+	vpsllq	$16, %ymm15, %ymm15
+	vpaddq	1120(%rsp), %ymm15, %ymm15
+	vpaddq	%ymm5, %ymm2, %ymm5
+	vpaddq	1056(%rsp), %ymm1, %ymm1
+	vmovdqu	%ymm3, 1056(%rsp)
+	vpmuludq	%ymm0, %ymm11, %ymm3
+	vpmuludq	64(%rsp), %ymm14, %ymm14
+	vmovdqu	192(%rdx), %ymm11
+	vpmuludq	192(%rsi), %ymm11, %ymm2
+	vpaddq	%ymm5, %ymm15, %ymm5
+	vpaddq	%ymm9, %ymm4, %ymm9
+	vpsrlq	$28, %ymm9, %ymm4
+	vpaddq	%ymm3, %ymm8, %ymm3
+	vpmuludq	160(%rdx), %ymm7, %ymm8
+	vpmuludq	608(%rsp), %ymm11, %ymm11
+	vmovdqu	192(%rsi), %ymm15
+	vpmuludq	192(%rsp), %ymm15, %ymm15
+	vpaddq	%ymm8, %ymm15, %ymm8
+	vpaddq	%ymm11, %ymm8, %ymm8
+	vpand	%ymm12, %ymm9, %ymm9
+	vpsllq	$4, %ymm9, %ymm11
+	vmovdqu	832(%rsp), %ymm15
+	vpmuludq	160(%rsi), %ymm15, %ymm6
+	vpsubq	%ymm9, %ymm12, %ymm12
+	vpaddq	512(%rsp), %ymm4, %ymm4
+	vpaddq	%ymm11, %ymm1, %ymm1
+	vpaddq	%ymm6, %ymm8, %ymm8
+	vpaddq	%ymm3, %ymm14, %ymm14
+	vpaddq	1536(%rsp), %ymm4, %ymm4
+	vpaddq	%ymm4, %ymm1, %ymm1
+	vmovdqu	992(%rsp), %ymm4
+	vpsllq	$20, %ymm4, %ymm4
+	vpsrlq	$28, %ymm1, %ymm3
+	vpmuludq	608(%rsp), %ymm15, %ymm11
+	vpaddq	%ymm11, %ymm2, %ymm11
+	vpaddq	%ymm3, %ymm5, %ymm5
+	vmovdqu	672(%rsp), %ymm3
+	vpsllq	$20, %ymm3, %ymm3
+	vpsubq	1248(%rsp), %ymm14, %ymm14
+	vpsubq	%ymm8, %ymm14, %ymm14
+	vpsrlq	$28, %ymm5, %ymm2
+	vpaddq	%ymm3, %ymm14, %ymm14
+	vpsubq	1216(%rsp), %ymm10, %ymm10
+	vpmuludq	192(%rsp), %ymm7, %ymm3
+	vpaddq	%ymm3, %ymm11, %ymm3
+	vpsllq	$12, %ymm12, %ymm11
+	vpaddq	%ymm11, %ymm13, %ymm13
+	vpsllq	$16, %ymm12, %ymm12
+	vpaddq	544(%rsp), %ymm4, %ymm4
+	vpmuludq	192(%rdx), %ymm7, %ymm11
+	vpaddq	416(%rsp), %ymm14, %ymm14
+	vmovdqu	1056(%rsp), %ymm6
+	vpsubq	1184(%rsp), %ymm6, %ymm6
+	vpaddq	%ymm2, %ymm13, %ymm13
+	vpaddq	%ymm12, %ymm4, %ymm2
+	vpaddq	%ymm13, %ymm14, %ymm12
+	vpsrlq	$28, %ymm12, %ymm4
+	vpsubq	%ymm3, %ymm10, %ymm10
+	vpmuludq	192(%rsi), %ymm15, %ymm13
+	vpaddq	%ymm11, %ymm13, %ymm13
+	vpmuludq	128(%rsp), %ymm0, %ymm0
+	vpaddq	%ymm10, %ymm2, %ymm10
+	vmovdqu	96(%rsp), %ymm2
+	vpsllq	$20, %ymm2, %ymm2
+	vpsubq	%ymm13, %ymm6, %ymm11
+	vpaddq	%ymm2, %ymm11, %ymm2
+	vpmuludq	%ymm7, %ymm15, %ymm7
+	vpaddq	%ymm10, %ymm4, %ymm10
+	vmovdqu	1152(%rsp), %ymm4
+	vpsllq	$20, %ymm4, %ymm4
+	vpsubq	1440(%rsp), %ymm0, %ymm0
+	vpsubq	%ymm7, %ymm0, %ymm0
+	vpsrlq	$28, %ymm10, %ymm11
+	vpaddq	1344(%rsp), %ymm2, %ymm2
+	vpaddq	%ymm11, %ymm2, %ymm15
+	vpaddq	1408(%rsp), %ymm4, %ymm2
+	vpaddq	%ymm0, %ymm2, %ymm0
+	vpsrlq	$28, %ymm15, %ymm2
+	vpaddq	%ymm0, %ymm2, %ymm0
+	vmovdqu	288(%rsp), %ymm2
+	vpsllq	$20, %ymm2, %ymm2
+	vpsrlq	$28, %ymm0, %ymm11
+	vmovdqu	(%rsp), %ymm4
+	vpsllq	$20, %ymm4, %ymm4
+	vpaddq	160(%rsp), %ymm4, %ymm4
+	vpaddq	%ymm11, %ymm4, %ymm11
+	vpsrlq	$28, %ymm11, %ymm4
+	vpaddq	864(%rsp), %ymm2, %ymm2
+	vpaddq	%ymm2, %ymm4, %ymm4
+	vpsllq	$32, %ymm4, %ymm2
+	vpsrlq	$28, %ymm4, %ymm4
+	vpsllq	$32, %ymm5, %ymm5
+	vpsllq	$20, %ymm9, %ymm9
+	vmovdqu	256(%rsp), %ymm14
+	vpsllq	$20, %ymm14, %ymm14
+	vpaddq	448(%rsp), %ymm14, %ymm14
+	vpblendd	$85, %ymm1, %ymm5, %ymm1
 	vpsllq	$32, %ymm0, %ymm0
-	vpblendd	$85, %ymm14, %ymm0, %ymm0
+	vpsllq	$32, %ymm10, %ymm10
+	vpblendd	$85, %ymm12, %ymm10, %ymm10
+	vmovdqu	LOCAL(constants) + 256(%rip), %ymm5
+	vpand	%ymm5, %ymm10, %ymm10
+	vpand	%ymm5, %ymm1, %ymm1
+	vmovdqu	736(%rsp), %ymm12
+	vpsllq	$20, %ymm12, %ymm12
+	vpaddq	1376(%rsp), %ymm13, %ymm13
 	vmovdqu	%ymm1, (%rdi)
+	vpaddq	%ymm12, %ymm8, %ymm1
+	vpaddq	%ymm4, %ymm14, %ymm4
+	vpsrlq	$28, %ymm4, %ymm6
+	vpblendd	$85, %ymm11, %ymm2, %ymm8
+	vpblendd	$85, %ymm15, %ymm0, %ymm0
 	vmovdqu	%ymm10, 32(%rdi)
-	vmovdqu	%ymm9, 64(%rdi)
-	vmovdqu	%ymm13, 96(%rdi)
-	vmovdqu	%ymm12, 128(%rdi)
-	vmovdqu	%ymm8, 160(%rdi)
-	vmovdqu	%ymm0, 192(%rdi)
+	vpand	%ymm5, %ymm8, %ymm10
+	vpand	%ymm0, %ymm5, %ymm0
+	vmovdqu	%ymm0, 64(%rdi)
+	vpaddq	%ymm6, %ymm1, %ymm0
+	vpsrlq	$28, %ymm0, %ymm2
+	vpsllq	$32, %ymm0, %ymm0
+	vpblendd	$85, %ymm4, %ymm0, %ymm0
+	vpand	%ymm5, %ymm0, %ymm0
+	vmovdqu	%ymm0, 128(%rdi)
+	vmovdqu	%ymm10, 96(%rdi)
+	vmovdqu	480(%rsp), %ymm10
+	vpsllq	$20, %ymm10, %ymm10
+	vpaddq	%ymm3, %ymm10, %ymm10
+	vpaddq	%ymm10, %ymm2, %ymm10
+	vpsrlq	$28, %ymm10, %ymm0
+	vpaddq	%ymm13, %ymm0, %ymm0
+	vpsrlq	$28, %ymm0, %ymm2
+	vpsllq	$32, %ymm0, %ymm0
+	vpaddq	%ymm9, %ymm7, %ymm9
+	vpblendd	$85, %ymm10, %ymm0, %ymm10
+	vpaddq	%ymm2, %ymm9, %ymm9
+	vpsrlq	$28, %ymm9, %ymm0
+	vpand	LOCAL(constants) + 96(%rip), %ymm9, %ymm9
+	vpand	%ymm5, %ymm10, %ymm10
+	vmovdqu	%ymm10, 160(%rdi)
+	vpsllq	$32, %ymm0, %ymm10
+	vpblendd	$85, %ymm9, %ymm10, %ymm9
+	vmovdqu	%ymm9, 192(%rdi)
 	addq	$224, %rdi
 	addq	$224, %rsi
 	addq	$224, %rdx
@@ -721,503 +753,513 @@ LOCAL(loop13):
 	cmpq	$1, %r8
 	jne 	LOCAL(loop11)
 LOCAL(loop12):
-	vmovdqu	(%rsi), %ymm1
-	vpmuludq	%ymm1, %ymm1, %ymm10
+	vmovdqu	(%rsi), %ymm9
+	vpmuludq	%ymm9, %ymm9, %ymm10
+	vpaddd	%ymm9, %ymm9, %ymm0
+	vpshufd	$245, %ymm9, %ymm2
 	vpaddq	LOCAL(constants) + 96(%rip), %ymm10, %ymm10
-	vpand	LOCAL(constants) + 96(%rip), %ymm10, %ymm9
-	vpsrlq	$28, %ymm10, %ymm10
-	vmovdqu	LOCAL(constants) + 96(%rip), %ymm12
-	vpsubq	%ymm9, %ymm12, %ymm8
-	vpaddd	%ymm1, %ymm1, %ymm0
-	vpshufd	$245, %ymm1, %ymm13
-	vpmuludq	%ymm13, %ymm0, %ymm14
-	vpaddq	LOCAL(constants) + 32(%rip), %ymm14, %ymm14
-	vpsllq	$4, %ymm9, %ymm11
-	vpaddq	%ymm11, %ymm14, %ymm14
-	vpmuludq	32(%rsi), %ymm0, %ymm11
-	vpmuludq	%ymm13, %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm11, %ymm13
-	vpshufd	$245, 32(%rsi), %ymm11
-	vpmuludq	%ymm11, %ymm0, %ymm2
-	vpaddq	LOCAL(constants) + 448(%rip), %ymm2, %ymm2
-	vpsrlq	$32, %ymm1, %ymm1
-	vpsllq	$12, %ymm8, %ymm15
-	vpmuludq	64(%rsi), %ymm0, %ymm4
-	vpaddq	%ymm12, %ymm4, %ymm4
-	vpaddq	%ymm10, %ymm14, %ymm10
-	vpand	%ymm12, %ymm10, %ymm14
-	vpsrlq	$28, %ymm10, %ymm10
-	vpsubq	%ymm14, %ymm12, %ymm7
-	vpsllq	$4, %ymm14, %ymm3
-	vpaddq	%ymm3, %ymm13, %ymm13
-	vmovdqu	32(%rsi), %ymm3
-	vpmuludq	%ymm3, %ymm3, %ymm5
-	vpsllq	$16, %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm5, %ymm8
-	vpsllq	$12, %ymm7, %ymm5
-	vpaddq	%ymm5, %ymm8, %ymm8
-	vpaddq	%ymm10, %ymm13, %ymm10
-	vpand	%ymm12, %ymm10, %ymm13
-	vpsrlq	$28, %ymm10, %ymm10
-	vpsubq	%ymm13, %ymm12, %ymm5
-	vpsllq	$4, %ymm13, %ymm6
-	vpaddq	%ymm6, %ymm15, %ymm15
-	vpshufd	$245, 64(%rsi), %ymm6
-	vmovdqu	%ymm13, 768(%rsp)
-	vpmuludq	%ymm6, %ymm0, %ymm13
-	vpaddq	%ymm12, %ymm13, %ymm13
-	vpaddq	%ymm1, %ymm1, %ymm1
-	vmovdqu	%ymm14, 672(%rsp)
-	vpmuludq	%ymm3, %ymm1, %ymm14
-	vpaddq	%ymm14, %ymm2, %ymm14
-	vpaddq	%ymm15, %ymm14, %ymm14
-	vpmuludq	%ymm11, %ymm1, %ymm2
+	vpsrlq	$28, %ymm10, %ymm1
+	vmovdqu	%ymm0, 480(%rsp)
+	vpmuludq	%ymm0, %ymm2, %ymm4
+	vpand	LOCAL(constants) + 96(%rip), %ymm10, %ymm10
+	vpaddq	%ymm1, %ymm4, %ymm1
+	vpsllq	$4, %ymm10, %ymm4
+	vpaddq	LOCAL(constants) + 32(%rip), %ymm4, %ymm4
+	vpaddq	%ymm1, %ymm4, %ymm1
+	vpmuludq	%ymm2, %ymm2, %ymm2
+	vmovdqu	32(%rsi), %ymm5
+	vpmuludq	%ymm5, %ymm0, %ymm4
 	vpaddq	%ymm2, %ymm4, %ymm2
-	vpaddq	%ymm8, %ymm2, %ymm8
-	vpmuludq	64(%rsi), %ymm1, %ymm2
-	vpaddq	%ymm2, %ymm13, %ymm13
-	vpaddd	%ymm3, %ymm3, %ymm2
-	vpmuludq	%ymm11, %ymm2, %ymm4
-	vpsllq	$16, %ymm7, %ymm15
-	vpaddq	%ymm15, %ymm4, %ymm4
-	vpsllq	$12, %ymm5, %ymm15
-	vpaddq	%ymm15, %ymm4, %ymm4
-	vpaddq	%ymm4, %ymm13, %ymm15
-	vpaddq	%ymm10, %ymm14, %ymm10
-	vpand	%ymm12, %ymm10, %ymm14
-	vpsrlq	$28, %ymm10, %ymm10
-	vpsubq	%ymm14, %ymm12, %ymm13
-	vpsllq	$4, %ymm14, %ymm4
-	vpaddq	%ymm4, %ymm8, %ymm8
-	vpmuludq	96(%rsi), %ymm0, %ymm4
-	vpmuludq	%ymm6, %ymm1, %ymm7
-	vpaddq	%ymm7, %ymm4, %ymm4
-	vpmuludq	64(%rsi), %ymm2, %ymm7
-	vpaddq	%ymm7, %ymm4, %ymm4
-	vpmuludq	%ymm11, %ymm11, %ymm11
-	vpsllq	$16, %ymm5, %ymm7
-	vpaddq	%ymm7, %ymm11, %ymm11
-	vpsllq	$12, %ymm13, %ymm7
-	vpaddq	%ymm7, %ymm11, %ymm11
-	vpaddq	%ymm10, %ymm8, %ymm10
-	vpand	%ymm12, %ymm10, %ymm8
-	vpsrlq	$28, %ymm10, %ymm10
-	vpsubq	%ymm8, %ymm12, %ymm7
-	vpsllq	$4, %ymm8, %ymm5
-	vpaddq	%ymm5, %ymm15, %ymm15
-	vpaddq	%ymm11, %ymm4, %ymm11
-	vpshufd	$245, 96(%rsi), %ymm4
-	vpmuludq	%ymm4, %ymm0, %ymm5
-	vpaddq	LOCAL(constants) + 288(%rip), %ymm5, %ymm5
-	vmovdqu	%ymm8, 704(%rsp)
-	vpmuludq	96(%rsi), %ymm1, %ymm8
-	vpaddq	%ymm8, %ymm5, %ymm8
-	vpmuludq	%ymm6, %ymm2, %ymm5
-	vpsrlq	$32, %ymm3, %ymm3
-	vpsllq	$16, %ymm13, %ymm13
-	vpaddq	%ymm10, %ymm15, %ymm10
-	vpand	%ymm12, %ymm10, %ymm15
-	vpsrlq	$28, %ymm10, %ymm10
-	vmovdqu	%ymm14, 224(%rsp)
-	vpsubq	%ymm15, %ymm12, %ymm14
-	vmovdqu	%ymm15, 736(%rsp)
-	vpsllq	$4, %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm11, %ymm15
-	vpsllq	$12, %ymm7, %ymm11
+	vpsrlq	$28, %ymm1, %ymm4
+	vpaddq	%ymm4, %ymm2, %ymm12
+	vpmuludq	64(%rsi), %ymm0, %ymm4
+	vmovdqu	LOCAL(constants) + 96(%rip), %ymm15
+	vpsubq	%ymm10, %ymm15, %ymm3
+	vpsrlq	$32, %ymm9, %ymm9
+	vpshufd	$245, %ymm5, %ymm13
+	vpand	%ymm15, %ymm1, %ymm1
+	vpmuludq	%ymm13, %ymm0, %ymm7
+	vpaddq	LOCAL(constants) + 448(%rip), %ymm7, %ymm7
+	vpaddq	%ymm9, %ymm9, %ymm9
+	vpmuludq	%ymm5, %ymm9, %ymm8
+	vpsllq	$12, %ymm3, %ymm11
+	vpmuludq	%ymm5, %ymm5, %ymm2
+	vpaddq	%ymm8, %ymm7, %ymm7
+	vpsllq	$4, %ymm1, %ymm8
+	vpaddq	%ymm8, %ymm12, %ymm12
+	vpand	%ymm15, %ymm12, %ymm8
+	vpsllq	$4, %ymm8, %ymm14
+	vmovdqu	%ymm1, 1376(%rsp)
+	vpaddd	%ymm5, %ymm5, %ymm6
+	vpsrlq	$28, %ymm12, %ymm12
+	vpaddq	%ymm7, %ymm14, %ymm7
+	vpaddq	%ymm12, %ymm11, %ymm12
+	vpaddq	%ymm2, %ymm4, %ymm4
+	vpaddq	%ymm12, %ymm7, %ymm12
+	vpsubq	%ymm8, %ymm15, %ymm7
+	vpsllq	$16, %ymm3, %ymm3
+	vpshufd	$245, 64(%rsi), %ymm11
+	vpaddq	%ymm4, %ymm15, %ymm4
+	vpsubq	%ymm1, %ymm15, %ymm1
+	vpsllq	$12, %ymm1, %ymm15
+	vmovdqu	%ymm6, 736(%rsp)
+	vmovdqu	%ymm8, 448(%rsp)
+	vpmuludq	%ymm11, %ymm0, %ymm8
+	vpmuludq	%ymm9, %ymm13, %ymm2
+	vpmuludq	64(%rsi), %ymm9, %ymm14
+	vpaddq	%ymm3, %ymm4, %ymm4
+	vpaddq	%ymm4, %ymm15, %ymm4
+	vpmuludq	%ymm13, %ymm6, %ymm15
+	vpaddq	%ymm8, %ymm15, %ymm15
+	vpmuludq	%ymm9, %ymm11, %ymm3
+	vpmuludq	96(%rsi), %ymm0, %ymm8
+	vpaddq	%ymm8, %ymm3, %ymm3
+	vpsllq	$16, %ymm1, %ymm1
+	vpsrlq	$28, %ymm12, %ymm8
+	vpaddq	%ymm15, %ymm1, %ymm1
+	vpaddq	%ymm2, %ymm4, %ymm4
+	vpaddq	%ymm8, %ymm4, %ymm4
+	vpand	LOCAL(constants) + 96(%rip), %ymm12, %ymm15
+	vpsllq	$4, %ymm15, %ymm2
+	vpaddq	%ymm4, %ymm2, %ymm12
+	vpand	LOCAL(constants) + 96(%rip), %ymm12, %ymm4
+	vpsllq	$12, %ymm7, %ymm8
+	vpaddq	LOCAL(constants) + 96(%rip), %ymm8, %ymm8
+	vpaddq	%ymm14, %ymm8, %ymm8
+	vpsrlq	$32, %ymm5, %ymm5
 	vmovdqu	%ymm4, 256(%rsp)
-	vpmuludq	128(%rsi), %ymm0, %ymm4
-	vpaddq	LOCAL(constants) + 320(%rip), %ymm4, %ymm4
-	vmovdqu	%ymm9, 640(%rsp)
-	vpmuludq	256(%rsp), %ymm1, %ymm9
-	vpaddq	%ymm9, %ymm4, %ymm9
-	vpmuludq	96(%rsi), %ymm2, %ymm4
-	vpaddq	%ymm10, %ymm15, %ymm10
-	vpand	%ymm12, %ymm10, %ymm15
-	vpsrlq	$28, %ymm10, %ymm10
-	vpsubq	%ymm15, %ymm12, %ymm12
-	vmovdqu	%ymm15, 96(%rsp)
-	vpsllq	$4, %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm11, %ymm15
-	vmovdqu	64(%rsi), %ymm11
-	vpmuludq	%ymm11, %ymm11, %ymm11
 	vpsllq	$16, %ymm7, %ymm7
-	vmovdqu	%ymm6, 544(%rsp)
-	vpsllq	$12, %ymm14, %ymm6
-	vpaddq	%ymm6, %ymm7, %ymm7
-	vpaddq	%ymm3, %ymm3, %ymm3
-	vpmuludq	64(%rsi), %ymm3, %ymm6
-	vpaddq	%ymm6, %ymm5, %ymm5
-	vpaddq	%ymm13, %ymm5, %ymm5
-	vpaddq	%ymm5, %ymm8, %ymm8
-	vpaddq	%ymm15, %ymm8, %ymm8
-	vpmuludq	544(%rsp), %ymm3, %ymm13
-	vpaddq	%ymm13, %ymm4, %ymm13
-	vpaddq	%ymm11, %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm9, %ymm9
-	vpshufd	$245, 128(%rsi), %ymm15
-	vpmuludq	%ymm15, %ymm0, %ymm11
-	vpaddq	LOCAL(constants) + 384(%rip), %ymm11, %ymm11
-	vpmuludq	128(%rsi), %ymm1, %ymm4
-	vpaddq	%ymm4, %ymm11, %ymm11
-	vpmuludq	256(%rsp), %ymm2, %ymm4
-	vpmuludq	96(%rsi), %ymm3, %ymm5
-	vpaddq	%ymm5, %ymm4, %ymm13
-	vpaddq	%ymm10, %ymm8, %ymm10
-	vpand	LOCAL(constants) + 96(%rip), %ymm10, %ymm8
-	vpsrlq	$28, %ymm10, %ymm10
-	vmovdqu	LOCAL(constants) + 96(%rip), %ymm4
-	vpsubq	%ymm8, %ymm4, %ymm5
-	vpsllq	$4, %ymm8, %ymm6
-	vpaddq	%ymm6, %ymm7, %ymm7
-	vpaddq	%ymm7, %ymm9, %ymm9
-	vmovdqu	64(%rsi), %ymm7
-	vpaddd	%ymm7, %ymm7, %ymm6
-	vmovdqu	%ymm8, 128(%rsp)
-	vpmuludq	544(%rsp), %ymm6, %ymm8
-	vpaddq	%ymm8, %ymm13, %ymm8
-	vpaddq	%ymm8, %ymm11, %ymm8
-	vpsllq	$16, %ymm14, %ymm14
-	vpsllq	$12, %ymm12, %ymm11
-	vpaddq	%ymm11, %ymm14, %ymm14
-	vpmuludq	160(%rsi), %ymm0, %ymm11
-	vpaddq	%ymm4, %ymm11, %ymm11
-	vpmuludq	%ymm15, %ymm1, %ymm13
-	vpaddq	%ymm13, %ymm11, %ymm11
-	vpmuludq	128(%rsi), %ymm2, %ymm13
-	vmovdqu	%ymm15, 160(%rsp)
-	vpmuludq	256(%rsp), %ymm3, %ymm15
-	vpaddq	%ymm10, %ymm9, %ymm10
-	vpand	%ymm4, %ymm10, %ymm9
-	vpsrlq	$28, %ymm10, %ymm10
-	vpsubq	%ymm9, %ymm4, %ymm7
-	vmovdqu	%ymm9, 1344(%rsp)
-	vpsllq	$4, %ymm9, %ymm9
-	vpaddq	%ymm9, %ymm14, %ymm9
-	vpaddq	%ymm9, %ymm8, %ymm9
-	vpaddq	%ymm15, %ymm13, %ymm8
-	vpmuludq	96(%rsi), %ymm6, %ymm13
-	vpaddq	%ymm13, %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm11, %ymm8
-	vmovdqu	544(%rsp), %ymm13
+	vpaddq	%ymm8, %ymm1, %ymm1
+	vpshufd	$245, 96(%rsi), %ymm8
 	vpmuludq	%ymm13, %ymm13, %ymm13
-	vpsllq	$16, %ymm12, %ymm12
-	vpaddq	%ymm12, %ymm13, %ymm12
-	vpsllq	$12, %ymm5, %ymm13
-	vpaddq	%ymm13, %ymm12, %ymm12
-	vpaddq	%ymm12, %ymm8, %ymm12
-	vpshufd	$245, 160(%rsi), %ymm8
-	vpmuludq	%ymm8, %ymm0, %ymm13
-	vpaddq	%ymm4, %ymm13, %ymm13
-	vpmuludq	160(%rsi), %ymm1, %ymm14
-	vpaddq	%ymm14, %ymm13, %ymm13
-	vpmuludq	160(%rsp), %ymm2, %ymm14
-	vpaddq	%ymm10, %ymm9, %ymm10
-	vpand	%ymm4, %ymm10, %ymm9
-	vpsrlq	$28, %ymm10, %ymm10
-	vpsubq	%ymm9, %ymm4, %ymm11
-	vpsllq	$4, %ymm9, %ymm15
-	vpaddq	%ymm15, %ymm12, %ymm12
-	vpmuludq	128(%rsi), %ymm3, %ymm15
-	vpaddq	%ymm15, %ymm14, %ymm14
-	vpmuludq	256(%rsp), %ymm6, %ymm15
-	vpaddq	%ymm15, %ymm14, %ymm14
-	vpaddq	%ymm14, %ymm13, %ymm13
-	vmovdqu	64(%rsi), %ymm14
-	vpsrlq	$32, %ymm14, %ymm14
-	vpsllq	$16, %ymm5, %ymm5
-	vpsllq	$12, %ymm7, %ymm15
-	vmovdqu	%ymm9, 544(%rsp)
-	vpmuludq	192(%rsi), %ymm0, %ymm9
-	vpaddq	%ymm4, %ymm9, %ymm9
-	vmovdqu	%ymm8, 1312(%rsp)
-	vpmuludq	%ymm8, %ymm1, %ymm8
-	vpaddq	%ymm10, %ymm12, %ymm10
-	vpand	%ymm4, %ymm10, %ymm12
-	vpsrlq	$28, %ymm10, %ymm10
-	vpsubq	%ymm12, %ymm4, %ymm4
-	vmovdqu	%ymm12, 1120(%rsp)
-	vpsllq	$4, %ymm12, %ymm12
-	vpaddq	%ymm8, %ymm9, %ymm9
-	vpmuludq	160(%rsi), %ymm2, %ymm8
-	vmovdqu	%ymm4, 1088(%rsp)
-	vpmuludq	160(%rsp), %ymm3, %ymm4
-	vpaddq	%ymm4, %ymm8, %ymm8
-	vpmuludq	128(%rsi), %ymm6, %ymm4
-	vpaddq	%ymm4, %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm9, %ymm9
-	vmovdqu	96(%rsi), %ymm8
-	vpmuludq	%ymm8, %ymm8, %ymm4
-	vpsllq	$16, %ymm7, %ymm7
-	vpsllq	$12, %ymm11, %ymm8
-	vpaddq	%ymm14, %ymm14, %ymm14
-	vmovdqu	%ymm11, 448(%rsp)
-	vpmuludq	96(%rsi), %ymm14, %ymm11
-	vpaddq	%ymm5, %ymm11, %ymm11
-	vpaddq	%ymm15, %ymm11, %ymm11
-	vpaddq	%ymm11, %ymm13, %ymm13
-	vpaddq	%ymm12, %ymm13, %ymm12
-	vpmuludq	256(%rsp), %ymm14, %ymm13
-	vpaddq	%ymm4, %ymm13, %ymm13
-	vpaddq	%ymm7, %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm9, %ymm9
-	vpshufd	$245, 192(%rsi), %ymm13
-	vpmuludq	%ymm13, %ymm0, %ymm0
-	vpaddq	LOCAL(constants) + 160(%rip), %ymm0, %ymm5
-	vpmuludq	192(%rsi), %ymm1, %ymm11
-	vpaddq	%ymm10, %ymm12, %ymm10
-	vpand	LOCAL(constants) + 96(%rip), %ymm10, %ymm12
-	vpsrlq	$28, %ymm10, %ymm10
-	vmovdqu	LOCAL(constants) + 96(%rip), %ymm0
-	vpsubq	%ymm12, %ymm0, %ymm4
-	vpsllq	$4, %ymm12, %ymm7
-	vpaddq	%ymm7, %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm9, %ymm15
-	vpaddq	%ymm11, %ymm5, %ymm8
-	vpmuludq	1312(%rsp), %ymm2, %ymm5
-	vpmuludq	160(%rsi), %ymm3, %ymm11
-	vpaddq	%ymm11, %ymm5, %ymm5
-	vpmuludq	160(%rsp), %ymm6, %ymm11
-	vpaddq	%ymm11, %ymm5, %ymm5
-	vpaddq	%ymm5, %ymm8, %ymm8
-	vpmuludq	128(%rsi), %ymm14, %ymm5
-	vmovdqu	96(%rsi), %ymm11
-	vpaddd	%ymm11, %ymm11, %ymm7
-	vpmuludq	256(%rsp), %ymm7, %ymm9
-	vpaddq	%ymm9, %ymm5, %ymm5
-	vmovdqu	640(%rsp), %ymm9
-	vpsllq	$20, %ymm9, %ymm9
-	vpaddq	%ymm9, %ymm5, %ymm5
-	vpaddq	%ymm5, %ymm8, %ymm8
-	vmovdqu	448(%rsp), %ymm5
-	vpsllq	$16, %ymm5, %ymm9
-	vmovdqu	1088(%rsp), %ymm5
-	vmovdqu	%ymm13, 1088(%rsp)
-	vpsllq	$12, %ymm5, %ymm13
-	vpaddq	%ymm13, %ymm9, %ymm9
-	vpaddq	%ymm10, %ymm15, %ymm10
-	vpand	%ymm0, %ymm10, %ymm15
-	vpsrlq	$28, %ymm10, %ymm10
-	vpsubq	%ymm15, %ymm0, %ymm13
-	vmovdqu	%ymm15, 448(%rsp)
-	vpsllq	$4, %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm9, %ymm9
-	vpaddq	%ymm9, %ymm8, %ymm9
-	vpmuludq	1088(%rsp), %ymm1, %ymm1
-	vpmuludq	192(%rsi), %ymm2, %ymm8
-	vpaddq	%ymm8, %ymm1, %ymm1
-	vpmuludq	1312(%rsp), %ymm3, %ymm8
-	vpaddq	%ymm8, %ymm1, %ymm1
-	vpmuludq	160(%rsi), %ymm6, %ymm8
-	vpmuludq	160(%rsp), %ymm14, %ymm15
-	vpaddq	%ymm15, %ymm8, %ymm8
-	vpmuludq	128(%rsi), %ymm7, %ymm15
-	vpaddq	%ymm15, %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm1, %ymm1
-	vmovdqu	256(%rsp), %ymm8
-	vpmuludq	%ymm8, %ymm8, %ymm8
-	vmovdqu	672(%rsp), %ymm15
-	vpsllq	$20, %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm8, %ymm8
-	vpsllq	$16, %ymm5, %ymm5
-	vpaddq	%ymm5, %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm1, %ymm1
-	vpsllq	$12, %ymm4, %ymm8
-	vpmuludq	1088(%rsp), %ymm2, %ymm2
-	vpmuludq	192(%rsi), %ymm3, %ymm5
-	vpaddq	%ymm5, %ymm2, %ymm2
-	vpmuludq	1312(%rsp), %ymm6, %ymm5
-	vpaddq	%ymm10, %ymm9, %ymm10
-	vpand	%ymm0, %ymm10, %ymm9
-	vpsrlq	$28, %ymm10, %ymm10
-	vpsubq	%ymm9, %ymm0, %ymm15
-	vpsllq	$4, %ymm9, %ymm0
-	vpaddq	%ymm0, %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm1, %ymm1
-	vpaddq	%ymm5, %ymm2, %ymm8
-	vpmuludq	160(%rsi), %ymm14, %ymm0
-	vpmuludq	160(%rsp), %ymm7, %ymm2
-	vpaddq	%ymm2, %ymm0, %ymm0
-	vpsrlq	$32, %ymm11, %ymm11
-	vmovdqu	768(%rsp), %ymm2
-	vpsllq	$20, %ymm2, %ymm2
-	vpsllq	$16, %ymm4, %ymm4
-	vpaddq	%ymm4, %ymm2, %ymm2
-	vpsllq	$12, %ymm13, %ymm4
-	vpaddq	%ymm4, %ymm2, %ymm2
-	vpmuludq	1088(%rsp), %ymm3, %ymm4
-	vpmuludq	192(%rsi), %ymm6, %ymm5
-	vpaddq	%ymm5, %ymm4, %ymm4
-	vpmuludq	1312(%rsp), %ymm14, %ymm5
-	vpaddq	%ymm5, %ymm4, %ymm5
-	vpmuludq	160(%rsi), %ymm7, %ymm4
-	vpaddq	%ymm10, %ymm1, %ymm1
-	vpsrlq	$28, %ymm1, %ymm10
-	vmovdqu	128(%rsi), %ymm3
-	vmovdqu	%ymm1, 768(%rsp)
-	vpmuludq	%ymm3, %ymm3, %ymm1
-	vmovdqu	%ymm9, 672(%rsp)
-	vmovdqu	224(%rsp), %ymm9
-	vpsllq	$20, %ymm9, %ymm9
-	vpsllq	$16, %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm9, %ymm9
-	vpsllq	$12, %ymm15, %ymm13
-	vpaddq	%ymm13, %ymm9, %ymm9
-	vpaddq	%ymm11, %ymm11, %ymm13
-	vpmuludq	%ymm3, %ymm13, %ymm11
-	vpaddq	%ymm11, %ymm0, %ymm0
-	vpaddq	%ymm0, %ymm8, %ymm8
-	vpaddq	%ymm2, %ymm8, %ymm8
-	vpmuludq	160(%rsp), %ymm13, %ymm0
-	vpaddq	%ymm0, %ymm4, %ymm0
-	vpaddq	%ymm1, %ymm0, %ymm1
-	vpaddq	%ymm1, %ymm5, %ymm1
-	vpaddq	%ymm9, %ymm1, %ymm1
-	vpmuludq	1088(%rsp), %ymm6, %ymm9
-	vpmuludq	192(%rsi), %ymm14, %ymm0
-	vpaddq	%ymm0, %ymm9, %ymm9
-	vpmuludq	1312(%rsp), %ymm7, %ymm0
-	vpaddq	%ymm0, %ymm9, %ymm9
-	vpmuludq	160(%rsi), %ymm13, %ymm0
-	vpaddd	%ymm3, %ymm3, %ymm11
-	vpmuludq	160(%rsp), %ymm11, %ymm2
-	vpaddq	%ymm2, %ymm0, %ymm0
-	vpaddq	%ymm10, %ymm8, %ymm10
-	vpsrlq	$28, %ymm10, %ymm8
-	vmovdqu	704(%rsp), %ymm2
-	vpsllq	$20, %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm0, %ymm0
-	vpaddq	%ymm0, %ymm9, %ymm9
-	vpsllq	$16, %ymm15, %ymm0
-	vpaddq	%ymm0, %ymm9, %ymm9
-	vpmuludq	1088(%rsp), %ymm14, %ymm0
-	vpmuludq	192(%rsi), %ymm7, %ymm14
-	vpaddq	%ymm14, %ymm0, %ymm0
-	vpmuludq	1312(%rsp), %ymm13, %ymm14
-	vpaddq	%ymm14, %ymm0, %ymm0
-	vpmuludq	160(%rsi), %ymm11, %ymm14
-	vmovdqu	160(%rsp), %ymm2
-	vpmuludq	%ymm2, %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm14, %ymm14
-	vmovdqu	736(%rsp), %ymm2
-	vpsllq	$20, %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm14, %ymm14
-	vpaddq	%ymm14, %ymm0, %ymm5
-	vpaddq	%ymm8, %ymm1, %ymm1
-	vpsrlq	$28, %ymm1, %ymm8
-	vpmuludq	1088(%rsp), %ymm7, %ymm14
-	vpmuludq	192(%rsi), %ymm13, %ymm2
-	vpaddq	%ymm2, %ymm14, %ymm14
-	vpmuludq	1312(%rsp), %ymm11, %ymm2
-	vpaddq	%ymm2, %ymm14, %ymm14
-	vpsrlq	$32, %ymm3, %ymm2
-	vmovdqu	96(%rsp), %ymm0
-	vpsllq	$20, %ymm0, %ymm0
-	vpmuludq	1088(%rsp), %ymm13, %ymm13
-	vpaddq	%ymm8, %ymm9, %ymm9
-	vpsrlq	$28, %ymm9, %ymm8
-	vpmuludq	192(%rsi), %ymm11, %ymm4
-	vpaddq	%ymm4, %ymm13, %ymm13
-	vmovdqu	160(%rsi), %ymm4
-	vpmuludq	%ymm4, %ymm4, %ymm7
-	vmovdqu	128(%rsp), %ymm3
-	vpsllq	$20, %ymm3, %ymm3
-	vpaddq	%ymm3, %ymm7, %ymm7
-	vpmuludq	1088(%rsp), %ymm11, %ymm11
-	vpaddq	%ymm8, %ymm5, %ymm8
-	vpsrlq	$28, %ymm8, %ymm3
-	vpaddd	%ymm4, %ymm4, %ymm5
-	vpmuludq	1312(%rsp), %ymm5, %ymm15
-	vmovdqu	1344(%rsp), %ymm6
-	vpsllq	$20, %ymm6, %ymm6
-	vpaddq	%ymm2, %ymm2, %ymm2
-	vmovdqu	%ymm8, 1344(%rsp)
-	vpmuludq	%ymm4, %ymm2, %ymm8
-	vpaddq	%ymm0, %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm14, %ymm8
-	vpmuludq	1312(%rsp), %ymm2, %ymm14
-	vpaddq	%ymm14, %ymm13, %ymm13
-	vpaddq	%ymm7, %ymm13, %ymm13
-	vpmuludq	192(%rsi), %ymm2, %ymm14
-	vpaddq	%ymm14, %ymm11, %ymm14
-	vpaddq	%ymm15, %ymm14, %ymm14
-	vpaddq	%ymm6, %ymm14, %ymm14
-	vpmuludq	1088(%rsp), %ymm2, %ymm11
-	vpmuludq	192(%rsi), %ymm5, %ymm2
-	vpaddq	%ymm2, %ymm11, %ymm11
-	vmovdqu	1312(%rsp), %ymm2
-	vpmuludq	%ymm2, %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm11, %ymm11
-	vmovdqu	544(%rsp), %ymm2
-	vpsllq	$20, %ymm2, %ymm2
-	vpaddq	%ymm3, %ymm8, %ymm8
-	vpsrlq	$28, %ymm8, %ymm3
-	vpaddq	%ymm2, %ymm11, %ymm11
-	vpmuludq	1088(%rsp), %ymm5, %ymm2
-	vpsrlq	$32, %ymm4, %ymm0
-	vmovdqu	1120(%rsp), %ymm4
-	vpsllq	$20, %ymm4, %ymm4
+	vpmuludq	%ymm0, %ymm8, %ymm2
+	vpaddq	LOCAL(constants) + 288(%rip), %ymm2, %ymm2
 	vpaddq	%ymm3, %ymm13, %ymm3
-	vpsrlq	$28, %ymm3, %ymm13
-	vmovdqu	192(%rsi), %ymm7
-	vpmuludq	%ymm7, %ymm7, %ymm5
-	vpsllq	$20, %ymm12, %ymm12
-	vpaddd	%ymm7, %ymm7, %ymm6
-	vpaddq	%ymm13, %ymm14, %ymm13
-	vpsrlq	$28, %ymm13, %ymm14
-	vpmuludq	1088(%rsp), %ymm6, %ymm6
-	vmovdqu	448(%rsp), %ymm15
-	vpsllq	$20, %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm6, %ymm15
-	vmovdqu	1088(%rsp), %ymm6
-	vpmuludq	%ymm6, %ymm6, %ymm6
-	vmovdqu	672(%rsp), %ymm7
-	vpsllq	$20, %ymm7, %ymm7
-	vpaddq	%ymm7, %ymm6, %ymm7
-	vpaddq	%ymm14, %ymm11, %ymm14
-	vpsrlq	$28, %ymm14, %ymm11
-	vpsllq	$32, %ymm10, %ymm10
-	vpblendd	$85, 768(%rsp), %ymm10, %ymm10
-	vpand	LOCAL(constants) + 256(%rip), %ymm10, %ymm10
-	vpaddq	%ymm0, %ymm0, %ymm0
-	vpmuludq	192(%rsi), %ymm0, %ymm6
-	vpaddq	%ymm6, %ymm2, %ymm2
+	vpmuludq	96(%rsi), %ymm9, %ymm13
+	vmovdqu	%ymm15, 864(%rsp)
+	vpsrlq	$28, %ymm12, %ymm12
+	vpmuludq	64(%rsi), %ymm6, %ymm14
+	vpaddq	%ymm14, %ymm7, %ymm7
+	vpaddq	%ymm5, %ymm5, %ymm5
+	vmovdqu	LOCAL(constants) + 96(%rip), %ymm14
+	vpsubq	%ymm15, %ymm14, %ymm15
+	vpsllq	$12, %ymm15, %ymm14
+	vpaddq	%ymm7, %ymm3, %ymm3
+	vpsllq	$4, %ymm4, %ymm7
+	vpaddq	%ymm12, %ymm1, %ymm1
+	vpaddq	%ymm3, %ymm14, %ymm12
+	vpmuludq	64(%rsi), %ymm5, %ymm3
+	vpaddq	%ymm2, %ymm13, %ymm13
+	vpaddq	%ymm7, %ymm1, %ymm1
+	vpsrlq	$28, %ymm1, %ymm7
+	vpaddq	%ymm12, %ymm7, %ymm12
+	vpand	LOCAL(constants) + 96(%rip), %ymm1, %ymm1
+	vpmuludq	%ymm6, %ymm11, %ymm7
+	vmovdqu	LOCAL(constants) + 96(%rip), %ymm2
+	vpsubq	%ymm4, %ymm2, %ymm4
+	vpaddq	%ymm3, %ymm13, %ymm3
+	vpsllq	$12, %ymm4, %ymm13
+	vpsllq	$16, %ymm15, %ymm15
+	vpaddq	%ymm13, %ymm3, %ymm3
+	vpsllq	$4, %ymm1, %ymm13
+	vpmuludq	96(%rsi), %ymm6, %ymm14
+	vpaddq	%ymm3, %ymm7, %ymm3
+	vpmuludq	128(%rsi), %ymm0, %ymm0
+	vpmuludq	%ymm9, %ymm8, %ymm7
+	vmovdqu	%ymm1, 160(%rsp)
+	vpsubq	%ymm1, %ymm2, %ymm1
+	vpaddq	%ymm3, %ymm15, %ymm15
+	vpmuludq	128(%rsi), %ymm9, %ymm3
+	vpaddq	LOCAL(constants) + 384(%rip), %ymm3, %ymm3
+	vmovdqu	%ymm3, (%rsp)
+	vpaddq	%ymm14, %ymm0, %ymm0
+	vpsllq	$20, %ymm10, %ymm10
+	vmovdqu	%ymm10, 288(%rsp)
+	vpaddq	%ymm12, %ymm13, %ymm10
+	vpand	%ymm10, %ymm2, %ymm14
+	vpsrlq	$28, %ymm10, %ymm10
+	vpaddq	%ymm0, %ymm7, %ymm0
+	vpsllq	$4, %ymm14, %ymm3
+	vpaddq	%ymm10, %ymm15, %ymm10
+	vpshufd	$245, 160(%rsi), %ymm2
+	vmovdqu	%ymm2, 1408(%rsp)
+	vpmuludq	%ymm2, %ymm6, %ymm12
+	vmovdqu	64(%rsi), %ymm13
+	vpmuludq	%ymm13, %ymm13, %ymm7
+	vpsllq	$16, %ymm4, %ymm4
+	vmovdqu	%ymm14, 1344(%rsp)
+	vpaddq	%ymm10, %ymm3, %ymm10
+	vpaddd	%ymm13, %ymm13, %ymm3
+	vpmuludq	%ymm11, %ymm3, %ymm13
+	vpmuludq	192(%rsi), %ymm6, %ymm2
+	vpaddq	%ymm7, %ymm0, %ymm0
+	vpshufd	$245, 128(%rsi), %ymm7
+	vmovdqu	%ymm2, 1440(%rsp)
+	vpmuludq	480(%rsp), %ymm7, %ymm2
+	vpmuludq	%ymm11, %ymm11, %ymm15
+	vmovdqu	%ymm7, 1152(%rsp)
+	vpmuludq	%ymm9, %ymm7, %ymm7
+	vpmuludq	%ymm5, %ymm11, %ymm11
+	vpaddq	%ymm0, %ymm11, %ymm0
+	vpaddq	LOCAL(constants) + 320(%rip), %ymm4, %ymm4
+	vpaddq	%ymm4, %ymm0, %ymm0
+	vpmuludq	96(%rsi), %ymm5, %ymm4
+	vpmuludq	160(%rsi), %ymm6, %ymm11
+	vpmuludq	%ymm8, %ymm6, %ymm6
+	vmovdqu	%ymm3, 96(%rsp)
+	vpaddq	%ymm6, %ymm13, %ymm13
+	vpand	LOCAL(constants) + 96(%rip), %ymm10, %ymm6
+	vpaddq	%ymm15, %ymm7, %ymm7
+	vpsllq	$12, %ymm1, %ymm15
+	vmovdqu	%ymm6, 128(%rsp)
+	vpaddq	%ymm0, %ymm15, %ymm0
+	vpaddq	LOCAL(constants) + 96(%rip), %ymm7, %ymm7
+	vpsllq	$16, %ymm1, %ymm1
+	vpmuludq	128(%rsi), %ymm3, %ymm15
+	vmovdqu	%ymm15, 1184(%rsp)
+	vmovdqu	160(%rsi), %ymm15
+	vpmuludq	480(%rsp), %ymm15, %ymm15
+	vmovdqu	%ymm11, 1056(%rsp)
+	vmovdqu	LOCAL(constants) + 96(%rip), %ymm11
+	vpsubq	%ymm14, %ymm11, %ymm14
+	vpsllq	$16, %ymm14, %ymm11
+	vpsrlq	$28, %ymm10, %ymm10
+	vpaddq	%ymm11, %ymm7, %ymm7
+	vpmuludq	%ymm5, %ymm8, %ymm11
+	vpaddq	(%rsp), %ymm1, %ymm1
+	vpsllq	$12, %ymm14, %ymm14
+	vpaddq	%ymm0, %ymm10, %ymm10
+	vpsllq	$4, %ymm6, %ymm0
 	vpaddq	%ymm4, %ymm2, %ymm2
-	vpmuludq	1088(%rsp), %ymm0, %ymm0
+	vpaddq	%ymm13, %ymm2, %ymm2
+	vpaddq	%ymm2, %ymm1, %ymm1
+	vpmuludq	%ymm3, %ymm8, %ymm4
+	vpaddq	%ymm11, %ymm7, %ymm13
+	vpaddq	%ymm10, %ymm0, %ymm10
+	vpaddq	%ymm1, %ymm14, %ymm0
+	vpsrlq	$28, %ymm10, %ymm1
+	vpaddq	%ymm0, %ymm1, %ymm0
+	vmovdqu	736(%rsp), %ymm1
+	vpmuludq	1152(%rsp), %ymm1, %ymm14
+	vpmuludq	128(%rsi), %ymm5, %ymm7
+	vpaddq	%ymm15, %ymm13, %ymm13
+	vmovdqu	96(%rsi), %ymm11
+	vpsrlq	$32, %ymm11, %ymm2
+	vpand	LOCAL(constants) + 96(%rip), %ymm10, %ymm10
+	vpmuludq	%ymm3, %ymm11, %ymm11
+	vmovdqu	LOCAL(constants) + 96(%rip), %ymm15
+	vpsubq	%ymm6, %ymm15, %ymm15
+	vmovdqu	%ymm2, (%rsp)
+	vpsllq	$12, %ymm15, %ymm2
+	vpmuludq	128(%rsi), %ymm1, %ymm1
+	vpshufd	$245, 192(%rsi), %ymm6
+	vpaddq	%ymm11, %ymm1, %ymm1
+	vpaddq	%ymm1, %ymm2, %ymm1
+	vpsllq	$16, %ymm15, %ymm11
+	vpmuludq	1152(%rsp), %ymm3, %ymm3
+	vpsllq	$4, %ymm10, %ymm2
+	vmovdqu	64(%rsi), %ymm15
+	vpsrlq	$32, %ymm15, %ymm15
+	vpaddq	%ymm1, %ymm13, %ymm1
+	vpaddq	%ymm3, %ymm12, %ymm12
+	vpaddq	%ymm0, %ymm2, %ymm0
+	vpaddq	%ymm15, %ymm15, %ymm3
+	vpmuludq	%ymm6, %ymm5, %ymm13
+	vmovdqu	480(%rsp), %ymm2
+	vpmuludq	192(%rsi), %ymm2, %ymm15
+	vmovdqu	%ymm10, 416(%rsp)
+	vmovdqu	%ymm12, 544(%rsp)
+	vmovdqu	%ymm13, 192(%rsp)
+	vmovdqu	LOCAL(constants) + 96(%rip), %ymm12
+	vpsubq	%ymm10, %ymm12, %ymm10
+	vpmuludq	1408(%rsp), %ymm2, %ymm13
+	vpaddq	%ymm7, %ymm4, %ymm2
+	vpaddq	1056(%rsp), %ymm12, %ymm12
+	vpaddq	%ymm2, %ymm14, %ymm14
+	vpmuludq	96(%rsi), %ymm3, %ymm4
+	vpmuludq	1152(%rsp), %ymm5, %ymm7
+	vpaddq	LOCAL(constants) + 96(%rip), %ymm13, %ymm13
+	vpaddq	1184(%rsp), %ymm15, %ymm2
+	vpmuludq	1408(%rsp), %ymm9, %ymm15
+	vpaddq	%ymm11, %ymm4, %ymm4
+	vpsllq	$12, %ymm10, %ymm11
+	vpsllq	$16, %ymm10, %ymm10
+	vpaddq	%ymm14, %ymm11, %ymm14
+	vpaddq	%ymm15, %ymm10, %ymm10
+	vmovdqu	96(%rsi), %ymm11
+	vpmuludq	%ymm11, %ymm11, %ymm15
+	vpaddq	%ymm14, %ymm13, %ymm14
+	vpand	LOCAL(constants) + 96(%rip), %ymm0, %ymm13
+	vpsrlq	$28, %ymm0, %ymm0
+	vpaddq	%ymm0, %ymm1, %ymm0
+	vpsllq	$4, %ymm13, %ymm1
+	vpaddq	%ymm0, %ymm1, %ymm0
+	vpaddq	%ymm15, %ymm7, %ymm1
+	vpsrlq	$28, %ymm0, %ymm7
+	vpaddq	%ymm14, %ymm4, %ymm14
+	vpmuludq	192(%rsi), %ymm9, %ymm4
+	vpand	LOCAL(constants) + 96(%rip), %ymm0, %ymm0
+	vmovdqu	%ymm13, 1184(%rsp)
+	vpaddq	%ymm10, %ymm12, %ymm10
+	vpaddq	%ymm10, %ymm1, %ymm10
+	vpaddq	%ymm2, %ymm10, %ymm10
+	vpmuludq	128(%rsi), %ymm3, %ymm12
+	vmovdqu	%ymm0, 1056(%rsp)
+	vmovdqu	LOCAL(constants) + 96(%rip), %ymm1
+	vpsubq	%ymm13, %ymm1, %ymm13
+	vpmuludq	480(%rsp), %ymm6, %ymm2
+	vpaddq	LOCAL(constants) + 160(%rip), %ymm12, %ymm12
+	vpaddq	%ymm7, %ymm14, %ymm14
+	vpsllq	$16, %ymm13, %ymm7
+	vpsllq	$12, %ymm13, %ymm13
+	vpsubq	%ymm0, %ymm1, %ymm1
+	vpaddd	%ymm11, %ymm11, %ymm11
+	vpsllq	$4, %ymm0, %ymm0
+	vpmuludq	160(%rsi), %ymm9, %ymm15
+	vpaddq	%ymm14, %ymm15, %ymm14
+	vpaddq	%ymm0, %ymm14, %ymm0
+	vpmuludq	%ymm11, %ymm8, %ymm14
+	vpmuludq	160(%rsi), %ymm5, %ymm15
+	vpaddq	%ymm14, %ymm15, %ymm14
+	vpaddq	%ymm10, %ymm13, %ymm10
+	vpmuludq	%ymm3, %ymm8, %ymm13
+	vpmuludq	%ymm8, %ymm8, %ymm8
+	vpsllq	$16, %ymm1, %ymm15
+	vpaddq	%ymm8, %ymm15, %ymm8
+	vpsrlq	$28, %ymm0, %ymm15
+	vpaddq	%ymm10, %ymm13, %ymm10
+	vpaddq	288(%rsp), %ymm4, %ymm4
+	vpaddq	%ymm12, %ymm4, %ymm12
+	vpsllq	$12, %ymm1, %ymm1
+	vmovdqu	864(%rsp), %ymm4
+	vpsllq	$20, %ymm4, %ymm4
+	vpaddq	%ymm2, %ymm7, %ymm13
+	vpaddq	544(%rsp), %ymm14, %ymm14
+	vpaddq	%ymm10, %ymm15, %ymm10
+	vpmuludq	128(%rsi), %ymm11, %ymm7
+	vpaddq	%ymm13, %ymm1, %ymm1
+	vpmuludq	1408(%rsp), %ymm5, %ymm13
+	vmovdqu	%ymm8, 544(%rsp)
+	vpaddq	%ymm12, %ymm14, %ymm2
+	vmovdqu	96(%rsp), %ymm12
+	vpmuludq	160(%rsi), %ymm12, %ymm8
+	vpand	LOCAL(constants) + 96(%rip), %ymm0, %ymm0
+	vpaddq	1440(%rsp), %ymm8, %ymm8
+	vpaddq	%ymm7, %ymm13, %ymm13
+	vpaddq	%ymm1, %ymm2, %ymm15
+	vpmuludq	192(%rsi), %ymm12, %ymm1
+	vpmuludq	%ymm9, %ymm6, %ymm9
+	vmovdqu	%ymm0, 1440(%rsp)
+	vpmuludq	1152(%rsp), %ymm3, %ymm7
+	vpmuludq	160(%rsi), %ymm3, %ymm2
+	vpsllq	$4, %ymm0, %ymm14
+	vpaddq	%ymm10, %ymm14, %ymm10
+	vpmuludq	192(%rsi), %ymm3, %ymm14
+	vpaddq	%ymm13, %ymm9, %ymm9
+	vpaddq	%ymm8, %ymm7, %ymm13
+	vmovdqu	448(%rsp), %ymm7
+	vpsllq	$20, %ymm7, %ymm7
+	vpmuludq	192(%rsi), %ymm5, %ymm5
+	vpsrlq	$28, %ymm10, %ymm8
+	vpand	LOCAL(constants) + 96(%rip), %ymm10, %ymm10
+	vpaddq	%ymm15, %ymm8, %ymm15
+	vpmuludq	1408(%rsp), %ymm12, %ymm8
+	vpaddq	%ymm2, %ymm8, %ymm8
+	vpaddq	%ymm9, %ymm13, %ymm9
+	vpaddq	192(%rsp), %ymm1, %ymm1
+	vpaddq	%ymm1, %ymm4, %ymm1
+	vmovdqu	(%rsp), %ymm2
+	vpaddq	%ymm2, %ymm2, %ymm4
+	vpsllq	$4, %ymm10, %ymm13
+	vpaddq	%ymm15, %ymm13, %ymm15
+	vpmuludq	%ymm12, %ymm6, %ymm12
+	vpaddq	%ymm12, %ymm14, %ymm12
+	vmovdqu	LOCAL(constants) + 96(%rip), %ymm13
+	vpsubq	%ymm0, %ymm13, %ymm0
+	vpsrlq	$28, %ymm15, %ymm2
+	vmovdqu	%ymm12, (%rsp)
+	vpmuludq	1152(%rsp), %ymm11, %ymm12
+	vpaddq	%ymm5, %ymm7, %ymm5
+	vpsllq	$12, %ymm0, %ymm7
+	vpsllq	$16, %ymm0, %ymm0
+	vmovdqu	1376(%rsp), %ymm14
+	vpsllq	$20, %ymm14, %ymm14
 	vpaddq	%ymm5, %ymm0, %ymm0
-	vpaddq	%ymm12, %ymm0, %ymm12
+	vpaddq	%ymm12, %ymm0, %ymm0
+	vpand	%ymm13, %ymm15, %ymm12
+	vpaddq	%ymm7, %ymm14, %ymm5
+	vmovdqu	%ymm10, 1376(%rsp)
+	vpsubq	%ymm10, %ymm13, %ymm10
+	vpsllq	$16, %ymm10, %ymm14
+	vpsubq	%ymm12, %ymm13, %ymm13
+	vpsllq	$4, %ymm12, %ymm7
+	vpaddq	%ymm9, %ymm2, %ymm9
+	vpmuludq	128(%rsi), %ymm4, %ymm2
+	vpaddq	%ymm7, %ymm9, %ymm9
+	vpsllq	$12, %ymm10, %ymm10
+	vpaddq	%ymm14, %ymm1, %ymm1
+	vpmuludq	736(%rsp), %ymm6, %ymm14
+	vmovdqu	128(%rsi), %ymm7
+	vpmuludq	%ymm7, %ymm7, %ymm15
+	vpaddq	%ymm15, %ymm1, %ymm1
+	vpaddq	%ymm14, %ymm2, %ymm14
+	vpaddq	544(%rsp), %ymm5, %ymm5
+	vpmuludq	1152(%rsp), %ymm4, %ymm2
+	vpmuludq	160(%rsi), %ymm11, %ymm15
+	vpaddq	%ymm15, %ymm1, %ymm1
+	vpsllq	$12, %ymm13, %ymm15
+	vpaddq	%ymm15, %ymm1, %ymm1
+	vpaddq	%ymm8, %ymm10, %ymm10
+	vpmuludq	1408(%rsp), %ymm3, %ymm8
+	vpaddd	%ymm7, %ymm7, %ymm15
+	vpaddq	%ymm8, %ymm2, %ymm8
+	vpaddq	%ymm10, %ymm14, %ymm10
+	vpsrlq	$32, %ymm7, %ymm14
+	vpmuludq	1408(%rsp), %ymm11, %ymm7
+	vpsllq	$16, %ymm13, %ymm13
+	vpmuludq	1152(%rsp), %ymm15, %ymm2
+	vpaddq	%ymm8, %ymm1, %ymm1
+	vpmuludq	%ymm6, %ymm3, %ymm3
+	vmovdqu	1344(%rsp), %ymm8
+	vpsllq	$20, %ymm8, %ymm8
+	vpaddq	%ymm7, %ymm13, %ymm13
+	vpaddq	%ymm10, %ymm0, %ymm10
+	vpmuludq	192(%rsi), %ymm4, %ymm0
+	vpaddq	%ymm5, %ymm9, %ymm9
+	vpsrlq	$28, %ymm9, %ymm5
+	vmovdqu	160(%rsp), %ymm7
+	vpsllq	$20, %ymm7, %ymm7
+	vmovdqu	%ymm9, 160(%rsp)
+	vpmuludq	160(%rsi), %ymm4, %ymm9
+	vpaddq	%ymm2, %ymm9, %ymm9
+	vpmuludq	160(%rsi), %ymm15, %ymm2
+	vpaddq	%ymm14, %ymm14, %ymm14
+	vpaddq	%ymm0, %ymm8, %ymm0
+	vmovdqu	256(%rsp), %ymm8
+	vpsllq	$20, %ymm8, %ymm8
+	vpaddq	(%rsp), %ymm8, %ymm8
+	vpaddq	%ymm8, %ymm13, %ymm13
+	vpmuludq	160(%rsi), %ymm14, %ymm8
+	vpaddq	%ymm8, %ymm0, %ymm0
+	vpaddq	%ymm13, %ymm9, %ymm9
+	vpaddq	%ymm5, %ymm10, %ymm10
+	vpmuludq	1408(%rsp), %ymm4, %ymm5
+	vpaddq	%ymm5, %ymm7, %ymm5
+	vpmuludq	1408(%rsp), %ymm15, %ymm13
+	vpaddq	%ymm2, %ymm5, %ymm5
+	vmovdqu	1152(%rsp), %ymm7
+	vpmuludq	%ymm7, %ymm7, %ymm7
+	vpmuludq	192(%rsi), %ymm11, %ymm8
+	vpmuludq	%ymm11, %ymm6, %ymm11
+	vpaddq	%ymm7, %ymm8, %ymm7
+	vpaddq	%ymm11, %ymm13, %ymm13
+	vpaddq	%ymm0, %ymm13, %ymm0
+	vpmuludq	192(%rsi), %ymm15, %ymm13
+	vpaddq	%ymm7, %ymm5, %ymm5
+	vpmuludq	%ymm4, %ymm6, %ymm4
+	vmovdqu	160(%rsi), %ymm7
+	vpsrlq	$32, %ymm7, %ymm8
+	vmovdqu	128(%rsp), %ymm11
+	vpsllq	$20, %ymm11, %ymm11
+	vpsrlq	$28, %ymm10, %ymm2
+	vpaddd	%ymm7, %ymm7, %ymm7
+	vpaddq	%ymm5, %ymm3, %ymm5
+	vpaddq	%ymm1, %ymm2, %ymm1
+	vpsrlq	$28, %ymm1, %ymm3
+	vpaddq	%ymm3, %ymm9, %ymm9
+	vpsrlq	$28, %ymm9, %ymm3
+	vpaddq	%ymm5, %ymm3, %ymm5
+	vpmuludq	192(%rsi), %ymm14, %ymm3
+	vmovdqu	160(%rsi), %ymm2
+	vpmuludq	%ymm2, %ymm2, %ymm2
+	vpmuludq	%ymm15, %ymm6, %ymm15
+	vpaddq	%ymm2, %ymm11, %ymm11
+	vpmuludq	1408(%rsp), %ymm14, %ymm2
+	vpaddq	%ymm13, %ymm11, %ymm13
+	vpaddq	%ymm3, %ymm15, %ymm3
+	vpmuludq	1408(%rsp), %ymm7, %ymm11
+	vpaddq	%ymm4, %ymm2, %ymm4
+	vpmuludq	192(%rsi), %ymm7, %ymm2
+	vpmuludq	%ymm6, %ymm14, %ymm14
+	vmovdqu	416(%rsp), %ymm15
+	vpsllq	$20, %ymm15, %ymm15
+	vpaddq	%ymm4, %ymm13, %ymm4
+	vpsrlq	$28, %ymm5, %ymm13
+	vpaddq	%ymm0, %ymm13, %ymm0
+	vpaddq	%ymm8, %ymm8, %ymm13
+	vpmuludq	%ymm6, %ymm13, %ymm8
+	vpaddq	%ymm15, %ymm3, %ymm3
+	vmovdqu	1184(%rsp), %ymm15
+	vpsllq	$20, %ymm15, %ymm15
+	vpaddq	%ymm15, %ymm2, %ymm2
+	vmovdqu	1408(%rsp), %ymm15
+	vpmuludq	%ymm15, %ymm15, %ymm15
+	vpaddq	%ymm15, %ymm14, %ymm14
 	vpsllq	$32, %ymm9, %ymm9
-	vpblendd	$85, %ymm1, %ymm9, %ymm1
-	vpand	LOCAL(constants) + 256(%rip), %ymm1, %ymm1
-	vpsllq	$32, %ymm8, %ymm9
-	vpblendd	$85, 1344(%rsp), %ymm9, %ymm9
-	vpaddq	%ymm11, %ymm2, %ymm8
-	vpsrlq	$28, %ymm8, %ymm11
+	vpblendd	$85, %ymm1, %ymm9, %ymm9
+	vmovdqu	192(%rsi), %ymm1
+	vpaddd	%ymm1, %ymm1, %ymm15
+	vpmuludq	%ymm15, %ymm6, %ymm15
+	vpaddq	%ymm14, %ymm2, %ymm14
+	vpmuludq	%ymm1, %ymm1, %ymm1
+	vmovdqu	1376(%rsp), %ymm2
+	vpsllq	$20, %ymm2, %ymm2
+	vpaddq	%ymm11, %ymm3, %ymm3
+	vpmuludq	%ymm6, %ymm7, %ymm7
+	vpaddq	%ymm2, %ymm15, %ymm11
+	vpmuludq	192(%rsi), %ymm13, %ymm13
+	vmovdqu	1440(%rsp), %ymm2
+	vpsllq	$20, %ymm2, %ymm2
+	vpaddq	%ymm2, %ymm8, %ymm8
+	vpsrlq	$28, %ymm0, %ymm2
+	vmovdqu	1056(%rsp), %ymm15
+	vpsllq	$20, %ymm15, %ymm15
+	vpaddq	%ymm4, %ymm2, %ymm4
+	vpsrlq	$28, %ymm4, %ymm2
+	vpsllq	$32, %ymm10, %ymm10
+	vpblendd	$85, 160(%rsp), %ymm10, %ymm10
+	vpaddq	%ymm3, %ymm2, %ymm3
 	vpand	LOCAL(constants) + 256(%rip), %ymm9, %ymm9
-	vpsllq	$32, %ymm13, %ymm13
-	vpblendd	$85, %ymm3, %ymm13, %ymm0
+	vpaddq	%ymm15, %ymm7, %ymm7
+	vpaddq	%ymm13, %ymm7, %ymm13
+	vpmuludq	%ymm6, %ymm6, %ymm7
+	vpsllq	$20, %ymm12, %ymm2
+	vpaddq	%ymm7, %ymm2, %ymm2
+	vpsrlq	$28, %ymm3, %ymm7
+	vpsllq	$32, %ymm0, %ymm0
+	vpaddq	%ymm7, %ymm14, %ymm12
+	vpsrlq	$28, %ymm12, %ymm7
+	vpblendd	$85, %ymm5, %ymm0, %ymm0
 	vpand	LOCAL(constants) + 256(%rip), %ymm0, %ymm0
-	vpsllq	$32, %ymm8, %ymm8
-	vpblendd	$85, %ymm14, %ymm8, %ymm8
-	vpand	LOCAL(constants) + 256(%rip), %ymm8, %ymm8
-	vpaddq	%ymm11, %ymm12, %ymm12
-	vpsrlq	$28, %ymm12, %ymm13
-	vpaddq	%ymm13, %ymm15, %ymm13
-	vpsrlq	$28, %ymm13, %ymm14
-	vpsllq	$32, %ymm13, %ymm13
-	vpblendd	$85, %ymm12, %ymm13, %ymm12
-	vpand	LOCAL(constants) + 256(%rip), %ymm12, %ymm12
-	vpaddq	%ymm14, %ymm7, %ymm13
-	vpand	LOCAL(constants) + 96(%rip), %ymm13, %ymm14
-	vpsrlq	$28, %ymm13, %ymm13
-	vpsllq	$32, %ymm13, %ymm13
-	vpblendd	$85, %ymm14, %ymm13, %ymm13
+	vmovdqu	%ymm0, 64(%rdi)
+	vpand	LOCAL(constants) + 256(%rip), %ymm10, %ymm10
+	vpsllq	$32, %ymm3, %ymm0
+	vpblendd	$85, %ymm4, %ymm0, %ymm0
+	vpaddq	%ymm1, %ymm8, %ymm1
 	vmovdqu	%ymm10, (%rdi)
-	vmovdqu	%ymm1, 32(%rdi)
-	vmovdqu	%ymm9, 64(%rdi)
-	vmovdqu	%ymm0, 96(%rdi)
-	vmovdqu	%ymm8, 128(%rdi)
-	vmovdqu	%ymm12, 160(%rdi)
-	vmovdqu	%ymm13, 192(%rdi)
+	vmovdqu	%ymm9, 32(%rdi)
+	vpaddq	%ymm7, %ymm13, %ymm9
+	vpand	LOCAL(constants) + 256(%rip), %ymm0, %ymm10
+	vpsrlq	$28, %ymm9, %ymm0
+	vmovdqu	%ymm10, 96(%rdi)
+	vpaddq	%ymm0, %ymm1, %ymm10
+	vpsrlq	$28, %ymm10, %ymm0
+	vpaddq	%ymm11, %ymm0, %ymm0
+	vpsrlq	$28, %ymm0, %ymm1
+	vpsllq	$32, %ymm0, %ymm0
+	vpaddq	%ymm2, %ymm1, %ymm2
+	vpblendd	$85, %ymm10, %ymm0, %ymm10
+	vpand	LOCAL(constants) + 256(%rip), %ymm10, %ymm10
+	vpsrlq	$28, %ymm2, %ymm0
+	vpsllq	$32, %ymm0, %ymm0
+	vpand	LOCAL(constants) + 96(%rip), %ymm2, %ymm2
+	vmovdqu	%ymm10, 160(%rdi)
+	vpsllq	$32, %ymm9, %ymm9
+	vpblendd	$85, %ymm12, %ymm9, %ymm9
+	vpblendd	$85, %ymm2, %ymm0, %ymm10
+	vmovdqu	%ymm10, 192(%rdi)
+	vpand	LOCAL(constants) + 256(%rip), %ymm9, %ymm9
+	vmovdqu	%ymm9, 128(%rdi)
 	addq	$224, %rdi
 	addq	$224, %rsi
 	decq	%rcx
@@ -1226,120 +1268,120 @@ LOCAL(loop11):
 	cmpq	$2, %r8
 	jne 	LOCAL(loop9)
 LOCAL(loop10):
-	vmovdqu	192(%rsi), %ymm1
-	vpsrlq	$32, %ymm1, %ymm10
-	vmovdqu	192(%rdx), %ymm9
-	vpsrlq	$32, %ymm9, %ymm12
-	vpaddq	%ymm12, %ymm10, %ymm10
-	vpand	LOCAL(constants) + 160(%rip), %ymm10, %ymm12
+	vmovdqu	192(%rsi), %ymm9
+	vpsrlq	$32, %ymm9, %ymm10
+	vmovdqu	192(%rdx), %ymm0
+	vpsrlq	$32, %ymm0, %ymm2
+	vpaddq	%ymm2, %ymm10, %ymm10
+	vpand	LOCAL(constants) + 160(%rip), %ymm10, %ymm2
 	vpsrlq	$20, %ymm10, %ymm10
-	vmovdqu	(%rsi), %ymm8
-	vpaddd	(%rdx), %ymm8, %ymm0
-	vpaddd	%ymm10, %ymm0, %ymm0
-	vpand	LOCAL(constants) + 64(%rip), %ymm0, %ymm13
-	vpsrlq	$28, %ymm13, %ymm13
-	vpsrlq	$32, %ymm8, %ymm8
-	vmovdqu	(%rdx), %ymm14
-	vpsrlq	$32, %ymm14, %ymm14
-	vpaddq	%ymm14, %ymm8, %ymm8
-	vpmuludq	LOCAL(constants) + 288(%rip), %ymm10, %ymm14
-	vpaddq	%ymm14, %ymm8, %ymm8
-	vpaddq	%ymm13, %ymm8, %ymm8
-	vpsrlq	$28, %ymm8, %ymm13
-	vmovdqu	32(%rsi), %ymm14
-	vpaddd	32(%rdx), %ymm14, %ymm11
-	vpmuludq	LOCAL(constants) + 96(%rip), %ymm10, %ymm2
-	vpaddd	%ymm2, %ymm11, %ymm11
-	vpaddd	%ymm13, %ymm11, %ymm13
-	vpand	LOCAL(constants) + 64(%rip), %ymm13, %ymm11
-	vpsrlq	$28, %ymm11, %ymm11
-	vpsrlq	$32, %ymm14, %ymm14
-	vmovdqu	32(%rdx), %ymm2
-	vpsrlq	$32, %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm14, %ymm14
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm10, %ymm2
-	vpaddq	%ymm2, %ymm14, %ymm14
-	vpaddq	%ymm11, %ymm14, %ymm14
-	vpsrlq	$28, %ymm14, %ymm11
-	vmovdqu	64(%rsi), %ymm2
-	vpaddd	64(%rdx), %ymm2, %ymm4
-	vpsllq	$16, %ymm10, %ymm10
-	vpaddd	%ymm10, %ymm4, %ymm10
-	vpaddd	%ymm11, %ymm10, %ymm10
-	vpand	LOCAL(constants) + 64(%rip), %ymm10, %ymm11
-	vpsrlq	$28, %ymm11, %ymm11
-	vpsrlq	$32, %ymm2, %ymm2
-	vmovdqu	64(%rdx), %ymm4
-	vpsrlq	$32, %ymm4, %ymm4
-	vpaddq	%ymm4, %ymm2, %ymm2
-	vpaddq	%ymm11, %ymm2, %ymm11
-	vpsrlq	$28, %ymm11, %ymm2
-	vmovdqu	96(%rsi), %ymm4
-	vpaddd	96(%rdx), %ymm4, %ymm5
-	vpaddd	%ymm2, %ymm5, %ymm2
-	vpand	LOCAL(constants) + 64(%rip), %ymm2, %ymm5
-	vpsrlq	$28, %ymm5, %ymm5
-	vpsrlq	$32, %ymm4, %ymm4
-	vmovdqu	96(%rdx), %ymm7
-	vpsrlq	$32, %ymm7, %ymm7
-	vpaddq	%ymm7, %ymm4, %ymm4
-	vpaddq	%ymm5, %ymm4, %ymm4
-	vpsrlq	$28, %ymm4, %ymm5
-	vmovdqu	128(%rsi), %ymm7
-	vpaddd	128(%rdx), %ymm7, %ymm3
-	vpaddd	%ymm5, %ymm3, %ymm5
-	vpand	LOCAL(constants) + 64(%rip), %ymm5, %ymm3
-	vpsrlq	$28, %ymm3, %ymm3
-	vpsrlq	$32, %ymm7, %ymm7
-	vmovdqu	128(%rdx), %ymm6
+	vmovdqu	(%rsi), %ymm0
+	vpaddd	(%rdx), %ymm0, %ymm1
+	vpaddd	%ymm10, %ymm1, %ymm1
+	vpand	LOCAL(constants) + 64(%rip), %ymm1, %ymm4
+	vpsrlq	$28, %ymm4, %ymm4
+	vpsrlq	$32, %ymm0, %ymm0
+	vmovdqu	(%rdx), %ymm6
 	vpsrlq	$32, %ymm6, %ymm6
-	vpaddq	%ymm6, %ymm7, %ymm7
-	vpaddq	%ymm3, %ymm7, %ymm7
-	vpsrlq	$28, %ymm7, %ymm3
-	vmovdqu	160(%rsi), %ymm15
-	vpaddd	160(%rdx), %ymm15, %ymm6
-	vpaddd	%ymm3, %ymm6, %ymm3
-	vpand	LOCAL(constants) + 64(%rip), %ymm3, %ymm6
+	vpaddq	%ymm6, %ymm0, %ymm0
+	vpmuludq	LOCAL(constants) + 288(%rip), %ymm10, %ymm6
+	vpaddq	%ymm6, %ymm0, %ymm0
+	vpaddq	%ymm4, %ymm0, %ymm0
+	vpsrlq	$28, %ymm0, %ymm4
+	vmovdqu	32(%rsi), %ymm6
+	vpaddd	32(%rdx), %ymm6, %ymm3
+	vpmuludq	LOCAL(constants) + 96(%rip), %ymm10, %ymm13
+	vpaddd	%ymm13, %ymm3, %ymm3
+	vpaddd	%ymm4, %ymm3, %ymm4
+	vpand	LOCAL(constants) + 64(%rip), %ymm4, %ymm3
+	vpsrlq	$28, %ymm3, %ymm3
+	vpsrlq	$32, %ymm6, %ymm6
+	vmovdqu	32(%rdx), %ymm13
+	vpsrlq	$32, %ymm13, %ymm13
+	vpaddq	%ymm13, %ymm6, %ymm6
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm10, %ymm13
+	vpaddq	%ymm13, %ymm6, %ymm6
+	vpaddq	%ymm3, %ymm6, %ymm15
+	vpsrlq	$28, %ymm15, %ymm3
+	vmovdqu	64(%rsi), %ymm13
+	vpaddd	64(%rdx), %ymm13, %ymm7
+	vpsllq	$16, %ymm10, %ymm10
+	vpaddd	%ymm10, %ymm7, %ymm10
+	vpaddd	%ymm3, %ymm10, %ymm10
+	vpand	LOCAL(constants) + 64(%rip), %ymm10, %ymm3
+	vpsrlq	$28, %ymm3, %ymm3
+	vpsrlq	$32, %ymm13, %ymm13
+	vmovdqu	64(%rdx), %ymm7
+	vpsrlq	$32, %ymm7, %ymm7
+	vpaddq	%ymm7, %ymm13, %ymm13
+	vpaddq	%ymm3, %ymm13, %ymm3
+	vpsrlq	$28, %ymm3, %ymm13
+	vmovdqu	96(%rsi), %ymm7
+	vpaddd	96(%rdx), %ymm7, %ymm8
+	vpaddd	%ymm13, %ymm8, %ymm13
+	vpand	LOCAL(constants) + 64(%rip), %ymm13, %ymm8
+	vpsrlq	$28, %ymm8, %ymm8
+	vpsrlq	$32, %ymm7, %ymm7
+	vmovdqu	96(%rdx), %ymm11
+	vpsrlq	$32, %ymm11, %ymm11
+	vpaddq	%ymm11, %ymm7, %ymm7
+	vpaddq	%ymm8, %ymm7, %ymm7
+	vpsrlq	$28, %ymm7, %ymm8
+	vmovdqu	128(%rsi), %ymm11
+	vpaddd	128(%rdx), %ymm11, %ymm5
+	vpaddd	%ymm8, %ymm5, %ymm8
+	vpand	LOCAL(constants) + 64(%rip), %ymm8, %ymm5
+	vpsrlq	$28, %ymm5, %ymm5
+	vpsrlq	$32, %ymm11, %ymm11
+	vmovdqu	128(%rdx), %ymm14
+	vpsrlq	$32, %ymm14, %ymm14
+	vpaddq	%ymm14, %ymm11, %ymm11
+	vpaddq	%ymm5, %ymm11, %ymm11
+	vpsrlq	$28, %ymm11, %ymm5
+	vmovdqu	160(%rsi), %ymm14
+	vpaddd	160(%rdx), %ymm14, %ymm6
+	vpaddd	%ymm5, %ymm6, %ymm5
+	vpand	LOCAL(constants) + 64(%rip), %ymm5, %ymm6
 	vpsrlq	$28, %ymm6, %ymm6
-	vpsrlq	$32, %ymm15, %ymm15
-	vmovdqu	160(%rdx), %ymm9
-	vpsrlq	$32, %ymm9, %ymm9
-	vpaddq	%ymm9, %ymm15, %ymm9
-	vpaddq	%ymm6, %ymm9, %ymm9
-	vpsrlq	$28, %ymm9, %ymm6
-	vpaddd	192(%rdx), %ymm1, %ymm1
-	vpaddd	%ymm6, %ymm1, %ymm1
-	vpand	LOCAL(constants) + 96(%rip), %ymm1, %ymm15
-	vpand	LOCAL(constants) + 64(%rip), %ymm1, %ymm1
-	vpsrlq	$28, %ymm1, %ymm1
-	vpaddq	%ymm1, %ymm12, %ymm1
-	vpsllq	$32, %ymm8, %ymm12
-	vpblendd	$85, %ymm0, %ymm12, %ymm12
-	vpand	LOCAL(constants) + 256(%rip), %ymm12, %ymm12
-	vpsllq	$32, %ymm14, %ymm8
-	vpblendd	$85, %ymm13, %ymm8, %ymm8
-	vpand	LOCAL(constants) + 256(%rip), %ymm8, %ymm8
-	vpsllq	$32, %ymm11, %ymm0
-	vpblendd	$85, %ymm10, %ymm0, %ymm10
-	vpand	LOCAL(constants) + 256(%rip), %ymm10, %ymm10
-	vpsllq	$32, %ymm4, %ymm0
-	vpblendd	$85, %ymm2, %ymm0, %ymm0
+	vpsrlq	$32, %ymm14, %ymm14
+	vmovdqu	160(%rdx), %ymm12
+	vpsrlq	$32, %ymm12, %ymm12
+	vpaddq	%ymm12, %ymm14, %ymm12
+	vpaddq	%ymm6, %ymm12, %ymm6
+	vpsrlq	$28, %ymm6, %ymm14
+	vpaddd	192(%rdx), %ymm9, %ymm9
+	vpaddd	%ymm14, %ymm9, %ymm9
+	vpand	LOCAL(constants) + 96(%rip), %ymm9, %ymm14
+	vpand	LOCAL(constants) + 64(%rip), %ymm9, %ymm9
+	vpsrlq	$28, %ymm9, %ymm9
+	vpaddq	%ymm9, %ymm2, %ymm9
+	vpsllq	$32, %ymm0, %ymm2
+	vpblendd	$85, %ymm1, %ymm2, %ymm2
+	vpand	LOCAL(constants) + 256(%rip), %ymm2, %ymm2
+	vpsllq	$32, %ymm15, %ymm0
+	vpblendd	$85, %ymm4, %ymm0, %ymm0
 	vpand	LOCAL(constants) + 256(%rip), %ymm0, %ymm0
-	vpsllq	$32, %ymm7, %ymm13
-	vpblendd	$85, %ymm5, %ymm13, %ymm13
-	vpand	LOCAL(constants) + 256(%rip), %ymm13, %ymm13
+	vpsllq	$32, %ymm3, %ymm1
+	vpblendd	$85, %ymm10, %ymm1, %ymm10
+	vpand	LOCAL(constants) + 256(%rip), %ymm10, %ymm10
+	vpsllq	$32, %ymm7, %ymm1
+	vpblendd	$85, %ymm13, %ymm1, %ymm1
+	vpand	LOCAL(constants) + 256(%rip), %ymm1, %ymm1
+	vpsllq	$32, %ymm11, %ymm4
+	vpblendd	$85, %ymm8, %ymm4, %ymm4
+	vpand	LOCAL(constants) + 256(%rip), %ymm4, %ymm4
+	vpsllq	$32, %ymm6, %ymm6
+	vpblendd	$85, %ymm5, %ymm6, %ymm6
+	vpand	LOCAL(constants) + 256(%rip), %ymm6, %ymm6
 	vpsllq	$32, %ymm9, %ymm9
-	vpblendd	$85, %ymm3, %ymm9, %ymm9
-	vpand	LOCAL(constants) + 256(%rip), %ymm9, %ymm9
-	vpsllq	$32, %ymm1, %ymm1
-	vpblendd	$85, %ymm15, %ymm1, %ymm1
-	vmovdqu	%ymm12, (%rdi)
-	vmovdqu	%ymm8, 32(%rdi)
+	vpblendd	$85, %ymm14, %ymm9, %ymm9
+	vmovdqu	%ymm2, (%rdi)
+	vmovdqu	%ymm0, 32(%rdi)
 	vmovdqu	%ymm10, 64(%rdi)
-	vmovdqu	%ymm0, 96(%rdi)
-	vmovdqu	%ymm13, 128(%rdi)
-	vmovdqu	%ymm9, 160(%rdi)
-	vmovdqu	%ymm1, 192(%rdi)
+	vmovdqu	%ymm1, 96(%rdi)
+	vmovdqu	%ymm4, 128(%rdi)
+	vmovdqu	%ymm6, 160(%rdi)
+	vmovdqu	%ymm9, 192(%rdi)
 	addq	$224, %rdi
 	addq	$224, %rsi
 	addq	$224, %rdx
@@ -1349,148 +1391,148 @@ LOCAL(loop9):
 	cmpq	$3, %r8
 	jne 	LOCAL(loop7)
 LOCAL(loop8):
-	vmovdqu	(%rdx), %ymm1
-	vpand	LOCAL(constants) + 64(%rip), %ymm1, %ymm10
-	vmovdqu	LOCAL(constants) + 576(%rip), %ymm9
-	vpsubq	%ymm10, %ymm9, %ymm10
-	vpsrlq	$32, %ymm1, %ymm1
-	vmovdqu	LOCAL(constants) + 704(%rip), %ymm12
-	vpsubq	%ymm1, %ymm12, %ymm1
-	vmovdqu	32(%rdx), %ymm12
-	vpand	LOCAL(constants) + 64(%rip), %ymm12, %ymm8
-	vmovdqu	LOCAL(constants) + 96(%rip), %ymm0
-	vpsubq	%ymm8, %ymm0, %ymm8
-	vpsrlq	$32, %ymm12, %ymm12
-	vmovdqu	LOCAL(constants) + 640(%rip), %ymm13
-	vpsubq	%ymm12, %ymm13, %ymm12
-	vmovdqu	64(%rdx), %ymm13
-	vpand	LOCAL(constants) + 64(%rip), %ymm13, %ymm14
-	vmovdqu	LOCAL(constants) + 672(%rip), %ymm11
-	vpsubq	%ymm14, %ymm11, %ymm14
-	vpsrlq	$32, %ymm13, %ymm13
-	vpsubq	%ymm13, %ymm9, %ymm13
-	vmovdqu	96(%rdx), %ymm11
-	vpand	LOCAL(constants) + 64(%rip), %ymm11, %ymm2
-	vpsubq	%ymm2, %ymm9, %ymm6
-	vpsrlq	$32, %ymm11, %ymm11
-	vpsubq	%ymm11, %ymm9, %ymm11
-	vmovdqu	128(%rdx), %ymm0
-	vpand	LOCAL(constants) + 64(%rip), %ymm0, %ymm4
-	vpsubq	%ymm4, %ymm9, %ymm4
-	vpsrlq	$32, %ymm0, %ymm0
-	vpsubq	%ymm0, %ymm9, %ymm0
-	vmovdqu	160(%rdx), %ymm7
-	vpand	LOCAL(constants) + 64(%rip), %ymm7, %ymm3
-	vpsubq	%ymm3, %ymm9, %ymm3
-	vpsrlq	$32, %ymm7, %ymm7
-	vpsubq	%ymm7, %ymm9, %ymm7
-	vmovdqu	192(%rdx), %ymm5
-	vpand	LOCAL(constants) + 64(%rip), %ymm5, %ymm15
-	vpsubq	%ymm15, %ymm9, %ymm9
+	vmovdqu	(%rdx), %ymm9
+	vpand	LOCAL(constants) + 64(%rip), %ymm9, %ymm10
+	vmovdqu	LOCAL(constants) + 576(%rip), %ymm0
+	vpsubq	%ymm10, %ymm0, %ymm10
+	vpsrlq	$32, %ymm9, %ymm9
+	vmovdqu	LOCAL(constants) + 704(%rip), %ymm2
+	vpsubq	%ymm9, %ymm2, %ymm9
+	vmovdqu	32(%rdx), %ymm2
+	vpand	LOCAL(constants) + 64(%rip), %ymm2, %ymm1
+	vmovdqu	LOCAL(constants) + 96(%rip), %ymm4
+	vpsubq	%ymm1, %ymm4, %ymm6
+	vpsrlq	$32, %ymm2, %ymm2
+	vmovdqu	LOCAL(constants) + 640(%rip), %ymm4
+	vpsubq	%ymm2, %ymm4, %ymm12
+	vmovdqu	64(%rdx), %ymm5
+	vpand	LOCAL(constants) + 64(%rip), %ymm5, %ymm2
+	vmovdqu	LOCAL(constants) + 672(%rip), %ymm3
+	vpsubq	%ymm2, %ymm3, %ymm4
 	vpsrlq	$32, %ymm5, %ymm5
+	vpsubq	%ymm5, %ymm0, %ymm5
+	vmovdqu	96(%rdx), %ymm3
+	vpand	LOCAL(constants) + 64(%rip), %ymm3, %ymm13
+	vpsubq	%ymm13, %ymm0, %ymm13
+	vpsrlq	$32, %ymm3, %ymm3
+	vpsubq	%ymm3, %ymm0, %ymm3
+	vmovdqu	128(%rdx), %ymm7
+	vpand	LOCAL(constants) + 64(%rip), %ymm7, %ymm8
+	vpsubq	%ymm8, %ymm0, %ymm8
+	vpsrlq	$32, %ymm7, %ymm7
+	vpsubq	%ymm7, %ymm0, %ymm7
+	vmovdqu	160(%rdx), %ymm11
+	vpand	LOCAL(constants) + 64(%rip), %ymm11, %ymm2
+	vpsubq	%ymm2, %ymm0, %ymm2
+	vpsrlq	$32, %ymm11, %ymm11
+	vpsubq	%ymm11, %ymm0, %ymm11
+	vmovdqu	192(%rdx), %ymm14
+	vpand	LOCAL(constants) + 64(%rip), %ymm14, %ymm15
+	vpsubq	%ymm15, %ymm0, %ymm0
+	vpsrlq	$32, %ymm14, %ymm14
 	vmovdqu	LOCAL(constants) + 608(%rip), %ymm15
-	vpsubq	%ymm5, %ymm15, %ymm5
+	vpsubq	%ymm14, %ymm15, %ymm14
 	vmovdqu	192(%rsi), %ymm15
-	vpsrlq	$32, %ymm15, %ymm2
-	vpaddq	%ymm5, %ymm2, %ymm2
-	vpand	LOCAL(constants) + 160(%rip), %ymm2, %ymm5
-	vpsrlq	$20, %ymm2, %ymm2
+	vpsrlq	$32, %ymm15, %ymm1
+	vpaddq	%ymm14, %ymm1, %ymm1
+	vpand	LOCAL(constants) + 160(%rip), %ymm1, %ymm14
+	vpsrlq	$20, %ymm1, %ymm1
 	vpaddd	(%rsi), %ymm10, %ymm10
-	vpaddd	%ymm2, %ymm10, %ymm10
+	vpaddd	%ymm1, %ymm10, %ymm10
 	vpand	LOCAL(constants) + 64(%rip), %ymm10, %ymm15
 	vpsrlq	$28, %ymm15, %ymm15
-	vmovdqu	%ymm10, 1344(%rsp)
+	vmovdqu	%ymm10, 160(%rsp)
 	vmovdqu	(%rsi), %ymm10
 	vpsrlq	$32, %ymm10, %ymm10
-	vpaddq	%ymm1, %ymm10, %ymm1
-	vpmuludq	LOCAL(constants) + 288(%rip), %ymm2, %ymm10
-	vpaddq	%ymm10, %ymm1, %ymm1
-	vpaddq	%ymm15, %ymm1, %ymm1
-	vpsrlq	$28, %ymm1, %ymm10
-	vpaddd	32(%rsi), %ymm8, %ymm8
-	vpmuludq	LOCAL(constants) + 96(%rip), %ymm2, %ymm15
-	vpaddd	%ymm15, %ymm8, %ymm8
-	vpaddd	%ymm10, %ymm8, %ymm10
-	vpand	LOCAL(constants) + 64(%rip), %ymm10, %ymm8
-	vpsrlq	$28, %ymm8, %ymm8
+	vpaddq	%ymm9, %ymm10, %ymm9
+	vpmuludq	LOCAL(constants) + 288(%rip), %ymm1, %ymm10
+	vpaddq	%ymm10, %ymm9, %ymm9
+	vpaddq	%ymm15, %ymm9, %ymm9
+	vpsrlq	$28, %ymm9, %ymm10
+	vpaddd	32(%rsi), %ymm6, %ymm6
+	vpmuludq	LOCAL(constants) + 96(%rip), %ymm1, %ymm15
+	vpaddd	%ymm15, %ymm6, %ymm6
+	vpaddd	%ymm10, %ymm6, %ymm10
+	vpand	LOCAL(constants) + 64(%rip), %ymm10, %ymm6
+	vpsrlq	$28, %ymm6, %ymm6
 	vmovdqu	32(%rsi), %ymm15
 	vpsrlq	$32, %ymm15, %ymm15
 	vpaddq	%ymm12, %ymm15, %ymm12
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm2, %ymm15
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm15
 	vpaddq	%ymm15, %ymm12, %ymm12
-	vpaddq	%ymm8, %ymm12, %ymm12
-	vpsrlq	$28, %ymm12, %ymm8
-	vpaddd	64(%rsi), %ymm14, %ymm14
-	vpsllq	$16, %ymm2, %ymm2
-	vpaddd	%ymm2, %ymm14, %ymm2
-	vpaddd	%ymm8, %ymm2, %ymm8
-	vpand	LOCAL(constants) + 64(%rip), %ymm8, %ymm2
-	vpsrlq	$28, %ymm2, %ymm2
-	vmovdqu	64(%rsi), %ymm14
-	vpsrlq	$32, %ymm14, %ymm14
-	vpaddq	%ymm13, %ymm14, %ymm13
-	vpaddq	%ymm2, %ymm13, %ymm2
-	vpsrlq	$28, %ymm2, %ymm13
-	vpaddd	96(%rsi), %ymm6, %ymm14
-	vpaddd	%ymm13, %ymm14, %ymm13
-	vpand	LOCAL(constants) + 64(%rip), %ymm13, %ymm14
-	vpsrlq	$28, %ymm14, %ymm14
-	vmovdqu	96(%rsi), %ymm6
-	vpsrlq	$32, %ymm6, %ymm6
-	vpaddq	%ymm11, %ymm6, %ymm11
-	vpaddq	%ymm14, %ymm11, %ymm14
-	vpsrlq	$28, %ymm14, %ymm11
-	vpaddd	128(%rsi), %ymm4, %ymm6
-	vpaddd	%ymm11, %ymm6, %ymm11
-	vpand	LOCAL(constants) + 64(%rip), %ymm11, %ymm6
-	vpsrlq	$28, %ymm6, %ymm6
-	vmovdqu	128(%rsi), %ymm4
-	vpsrlq	$32, %ymm4, %ymm4
-	vpaddq	%ymm0, %ymm4, %ymm0
-	vpaddq	%ymm6, %ymm0, %ymm6
-	vpsrlq	$28, %ymm6, %ymm0
-	vpaddd	160(%rsi), %ymm3, %ymm4
-	vpaddd	%ymm0, %ymm4, %ymm0
-	vpand	LOCAL(constants) + 64(%rip), %ymm0, %ymm4
+	vpaddq	%ymm6, %ymm12, %ymm12
+	vpsrlq	$28, %ymm12, %ymm6
+	vpaddd	64(%rsi), %ymm4, %ymm4
+	vpsllq	$16, %ymm1, %ymm1
+	vpaddd	%ymm1, %ymm4, %ymm1
+	vpaddd	%ymm6, %ymm1, %ymm1
+	vpand	LOCAL(constants) + 64(%rip), %ymm1, %ymm4
 	vpsrlq	$28, %ymm4, %ymm4
-	vmovdqu	160(%rsi), %ymm3
-	vpsrlq	$32, %ymm3, %ymm3
-	vpaddq	%ymm7, %ymm3, %ymm7
-	vpaddq	%ymm4, %ymm7, %ymm4
-	vpsrlq	$28, %ymm4, %ymm7
-	vpaddd	192(%rsi), %ymm9, %ymm9
-	vpaddd	%ymm7, %ymm9, %ymm9
-	vpand	LOCAL(constants) + 96(%rip), %ymm9, %ymm7
-	vpand	LOCAL(constants) + 64(%rip), %ymm9, %ymm9
-	vpsrlq	$28, %ymm9, %ymm9
-	vpaddq	%ymm9, %ymm5, %ymm9
-	vpsllq	$32, %ymm1, %ymm1
-	vpblendd	$85, 1344(%rsp), %ymm1, %ymm1
-	vpand	LOCAL(constants) + 256(%rip), %ymm1, %ymm1
-	vpsllq	$32, %ymm12, %ymm12
-	vpblendd	$85, %ymm10, %ymm12, %ymm10
-	vpand	LOCAL(constants) + 256(%rip), %ymm10, %ymm10
-	vpsllq	$32, %ymm2, %ymm12
-	vpblendd	$85, %ymm8, %ymm12, %ymm12
-	vpand	LOCAL(constants) + 256(%rip), %ymm12, %ymm12
-	vpsllq	$32, %ymm14, %ymm8
-	vpblendd	$85, %ymm13, %ymm8, %ymm8
-	vpand	LOCAL(constants) + 256(%rip), %ymm8, %ymm8
-	vpsllq	$32, %ymm6, %ymm2
-	vpblendd	$85, %ymm11, %ymm2, %ymm2
-	vpand	LOCAL(constants) + 256(%rip), %ymm2, %ymm2
-	vpsllq	$32, %ymm4, %ymm13
-	vpblendd	$85, %ymm0, %ymm13, %ymm13
-	vpand	LOCAL(constants) + 256(%rip), %ymm13, %ymm13
+	vmovdqu	64(%rsi), %ymm6
+	vpsrlq	$32, %ymm6, %ymm6
+	vpaddq	%ymm5, %ymm6, %ymm5
+	vpaddq	%ymm4, %ymm5, %ymm5
+	vpsrlq	$28, %ymm5, %ymm4
+	vpaddd	96(%rsi), %ymm13, %ymm6
+	vpaddd	%ymm4, %ymm6, %ymm4
+	vpand	LOCAL(constants) + 64(%rip), %ymm4, %ymm6
+	vpsrlq	$28, %ymm6, %ymm6
+	vmovdqu	96(%rsi), %ymm13
+	vpsrlq	$32, %ymm13, %ymm13
+	vpaddq	%ymm3, %ymm13, %ymm3
+	vpaddq	%ymm6, %ymm3, %ymm15
+	vpsrlq	$28, %ymm15, %ymm3
+	vpaddd	128(%rsi), %ymm8, %ymm13
+	vpaddd	%ymm3, %ymm13, %ymm3
+	vpand	LOCAL(constants) + 64(%rip), %ymm3, %ymm13
+	vpsrlq	$28, %ymm13, %ymm13
+	vmovdqu	128(%rsi), %ymm8
+	vpsrlq	$32, %ymm8, %ymm8
+	vpaddq	%ymm7, %ymm8, %ymm7
+	vpaddq	%ymm13, %ymm7, %ymm13
+	vpsrlq	$28, %ymm13, %ymm7
+	vpaddd	160(%rsi), %ymm2, %ymm8
+	vpaddd	%ymm7, %ymm8, %ymm7
+	vpand	LOCAL(constants) + 64(%rip), %ymm7, %ymm8
+	vpsrlq	$28, %ymm8, %ymm8
+	vmovdqu	160(%rsi), %ymm2
+	vpsrlq	$32, %ymm2, %ymm2
+	vpaddq	%ymm11, %ymm2, %ymm11
+	vpaddq	%ymm8, %ymm11, %ymm8
+	vpsrlq	$28, %ymm8, %ymm11
+	vpaddd	192(%rsi), %ymm0, %ymm0
+	vpaddd	%ymm11, %ymm0, %ymm0
+	vpand	LOCAL(constants) + 96(%rip), %ymm0, %ymm11
+	vpand	LOCAL(constants) + 64(%rip), %ymm0, %ymm0
+	vpsrlq	$28, %ymm0, %ymm0
+	vpaddq	%ymm0, %ymm14, %ymm0
 	vpsllq	$32, %ymm9, %ymm9
-	vpblendd	$85, %ymm7, %ymm9, %ymm9
-	vmovdqu	%ymm1, (%rdi)
+	vpblendd	$85, 160(%rsp), %ymm9, %ymm9
+	vpand	LOCAL(constants) + 256(%rip), %ymm9, %ymm9
+	vpsllq	$32, %ymm12, %ymm2
+	vpblendd	$85, %ymm10, %ymm2, %ymm10
+	vpand	LOCAL(constants) + 256(%rip), %ymm10, %ymm10
+	vpsllq	$32, %ymm5, %ymm2
+	vpblendd	$85, %ymm1, %ymm2, %ymm2
+	vpand	LOCAL(constants) + 256(%rip), %ymm2, %ymm2
+	vpsllq	$32, %ymm15, %ymm1
+	vpblendd	$85, %ymm4, %ymm1, %ymm1
+	vpand	LOCAL(constants) + 256(%rip), %ymm1, %ymm1
+	vpsllq	$32, %ymm13, %ymm4
+	vpblendd	$85, %ymm3, %ymm4, %ymm4
+	vpand	LOCAL(constants) + 256(%rip), %ymm4, %ymm4
+	vpsllq	$32, %ymm8, %ymm5
+	vpblendd	$85, %ymm7, %ymm5, %ymm5
+	vpand	LOCAL(constants) + 256(%rip), %ymm5, %ymm5
+	vpsllq	$32, %ymm0, %ymm0
+	vpblendd	$85, %ymm11, %ymm0, %ymm0
+	vmovdqu	%ymm9, (%rdi)
 	vmovdqu	%ymm10, 32(%rdi)
-	vmovdqu	%ymm12, 64(%rdi)
-	vmovdqu	%ymm8, 96(%rdi)
-	vmovdqu	%ymm2, 128(%rdi)
-	vmovdqu	%ymm13, 160(%rdi)
-	vmovdqu	%ymm9, 192(%rdi)
+	vmovdqu	%ymm2, 64(%rdi)
+	vmovdqu	%ymm1, 96(%rdi)
+	vmovdqu	%ymm4, 128(%rdi)
+	vmovdqu	%ymm5, 160(%rdi)
+	vmovdqu	%ymm0, 192(%rdi)
 	addq	$224, %rdi
 	addq	$224, %rsi
 	addq	$224, %rdx
@@ -1500,244 +1542,244 @@ LOCAL(loop7):
 	cmpq	$4, %r8
 	jne 	LOCAL(loop5)
 LOCAL(loop6):
-	vmovdqu	64(%rsi), %ymm1
-	vperm2i128	$32, 336(%rsi), %ymm1, %ymm10
-	vmovdqu	200(%rsi), %ymm9
-	vperm2i128	$32, 472(%rsi), %ymm9, %ymm12
-	vperm2i128	$49, 336(%rsi), %ymm1, %ymm1
-	vperm2i128	$49, 472(%rsi), %ymm9, %ymm9
-	vpunpcklqdq	%ymm12, %ymm10, %ymm8
-	vpunpckhqdq	%ymm12, %ymm10, %ymm10
-	vpunpcklqdq	%ymm9, %ymm1, %ymm12
-	vpunpckhqdq	%ymm9, %ymm1, %ymm1
-	vpsrlq	$32, %ymm1, %ymm9
-	vmovdqu	LOCAL(constants) + 64(%rip), %ymm0
-	vpsubq	%ymm9, %ymm0, %ymm13
-	vmovdqu	(%rsi), %ymm14
-	vperm2i128	$32, 272(%rsi), %ymm14, %ymm11
-	vmovdqu	136(%rsi), %ymm2
-	vperm2i128	$32, 408(%rsi), %ymm2, %ymm5
-	vperm2i128	$49, 272(%rsi), %ymm14, %ymm14
-	vperm2i128	$49, 408(%rsi), %ymm2, %ymm2
-	vpunpcklqdq	%ymm5, %ymm11, %ymm4
-	vpunpckhqdq	%ymm5, %ymm11, %ymm11
-	vpunpcklqdq	%ymm2, %ymm14, %ymm5
-	vpunpckhqdq	%ymm2, %ymm14, %ymm14
-	vpand	%ymm0, %ymm4, %ymm2
-	vmovdqu	32(%rsi), %ymm7
-	vperm2i128	$32, 304(%rsi), %ymm7, %ymm3
-	vmovdqu	168(%rsi), %ymm15
-	vperm2i128	$32, 440(%rsi), %ymm15, %ymm6
-	vperm2i128	$49, 304(%rsi), %ymm7, %ymm7
-	vperm2i128	$49, 440(%rsi), %ymm15, %ymm15
-	vmovdqu	%ymm9, 1344(%rsp)
-	vpunpcklqdq	%ymm6, %ymm3, %ymm9
-	vpunpckhqdq	%ymm6, %ymm3, %ymm3
-	vpunpcklqdq	%ymm15, %ymm7, %ymm6
-	vpunpckhqdq	%ymm15, %ymm7, %ymm7
-	vpand	%ymm0, %ymm6, %ymm15
-	vpaddq	%ymm15, %ymm2, %ymm2
-	vmovdqu	%ymm3, 1088(%rsp)
-	vpand	%ymm0, %ymm12, %ymm3
-	vpaddq	%ymm3, %ymm2, %ymm2
-	vpsrlq	$32, %ymm12, %ymm12
-	vpaddq	%ymm12, %ymm2, %ymm2
-	vpaddq	%ymm13, %ymm2, %ymm2
-	vmovdqu	%ymm2, 768(%rsp)
-	vpsubq	%ymm15, %ymm0, %ymm2
-	vmovdqu	%ymm3, 672(%rsp)
-	vpsubq	%ymm3, %ymm0, %ymm3
-	vpsrlq	$32, %ymm4, %ymm4
-	vpaddq	%ymm2, %ymm4, %ymm2
-	vpsrlq	$32, %ymm6, %ymm4
-	vpaddq	%ymm4, %ymm2, %ymm2
-	vpaddq	%ymm3, %ymm2, %ymm2
-	vpand	%ymm0, %ymm1, %ymm6
-	vpaddq	%ymm6, %ymm2, %ymm2
-	vpaddq	1344(%rsp), %ymm2, %ymm2
-	vmovdqu	%ymm2, 448(%rsp)
-	vpsubq	%ymm4, %ymm0, %ymm2
-	vmovdqu	%ymm6, 1120(%rsp)
-	vpsubq	%ymm12, %ymm0, %ymm6
-	vmovdqu	%ymm6, 544(%rsp)
-	vpand	%ymm0, %ymm11, %ymm6
-	vpaddq	%ymm2, %ymm6, %ymm2
-	vpand	%ymm0, %ymm7, %ymm6
-	vpaddq	%ymm6, %ymm2, %ymm2
-	vpaddq	544(%rsp), %ymm2, %ymm2
-	vpaddq	1344(%rsp), %ymm2, %ymm2
-	vmovdqu	%ymm2, 1312(%rsp)
-	vpsubq	%ymm6, %ymm0, %ymm2
-	vmovdqu	%ymm3, 128(%rsp)
-	vpsubq	1120(%rsp), %ymm0, %ymm3
-	vpsrlq	$32, %ymm11, %ymm11
-	vpaddq	%ymm15, %ymm11, %ymm11
-	vpaddq	%ymm2, %ymm11, %ymm11
-	vpsrlq	$32, %ymm7, %ymm2
-	vpaddq	%ymm2, %ymm11, %ymm11
-	vpaddq	672(%rsp), %ymm11, %ymm11
-	vpaddq	%ymm12, %ymm11, %ymm11
-	vpaddq	%ymm3, %ymm11, %ymm11
-	vpaddq	%ymm13, %ymm11, %ymm11
-	vpsubq	%ymm2, %ymm0, %ymm7
-	vmovdqu	%ymm11, 96(%rsp)
-	vpand	%ymm0, %ymm5, %ymm11
-	vpaddq	%ymm15, %ymm11, %ymm11
-	vpaddq	%ymm4, %ymm11, %ymm11
-	vpaddq	%ymm7, %ymm11, %ymm11
-	vpand	%ymm0, %ymm8, %ymm7
-	vpaddq	%ymm7, %ymm11, %ymm11
-	vpaddq	672(%rsp), %ymm11, %ymm11
-	vpsllq	$1, %ymm12, %ymm15
-	vpaddq	%ymm15, %ymm11, %ymm11
-	vpaddq	1120(%rsp), %ymm11, %ymm11
-	vpsllq	$1, %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm11, %ymm13
-	vpsubq	%ymm7, %ymm0, %ymm11
-	vpsrlq	$32, %ymm5, %ymm5
-	vpaddq	%ymm4, %ymm5, %ymm4
-	vpaddq	%ymm6, %ymm4, %ymm4
-	vpaddq	%ymm11, %ymm4, %ymm11
+	vmovdqu	64(%rsi), %ymm9
+	vperm2i128	$32, 336(%rsi), %ymm9, %ymm10
+	vmovdqu	200(%rsi), %ymm0
+	vperm2i128	$32, 472(%rsi), %ymm0, %ymm2
+	vperm2i128	$49, 336(%rsi), %ymm9, %ymm9
+	vperm2i128	$49, 472(%rsi), %ymm0, %ymm0
+	vpunpcklqdq	%ymm2, %ymm10, %ymm1
+	vpunpckhqdq	%ymm2, %ymm10, %ymm10
+	vpunpcklqdq	%ymm0, %ymm9, %ymm15
+	vpunpckhqdq	%ymm0, %ymm9, %ymm9
+	vpsrlq	$32, %ymm9, %ymm0
+	vmovdqu	LOCAL(constants) + 64(%rip), %ymm5
+	vpsubq	%ymm0, %ymm5, %ymm12
+	vmovdqu	(%rsi), %ymm2
+	vperm2i128	$32, 272(%rsi), %ymm2, %ymm3
+	vmovdqu	136(%rsi), %ymm13
+	vperm2i128	$32, 408(%rsi), %ymm13, %ymm7
+	vperm2i128	$49, 272(%rsi), %ymm2, %ymm2
+	vperm2i128	$49, 408(%rsi), %ymm13, %ymm13
+	vpunpcklqdq	%ymm7, %ymm3, %ymm8
+	vpunpckhqdq	%ymm7, %ymm3, %ymm3
+	vpunpcklqdq	%ymm13, %ymm2, %ymm7
+	vpunpckhqdq	%ymm13, %ymm2, %ymm4
+	vpand	%ymm5, %ymm8, %ymm13
+	vmovdqu	32(%rsi), %ymm11
+	vperm2i128	$32, 304(%rsi), %ymm11, %ymm2
+	vmovdqu	168(%rsi), %ymm14
+	vperm2i128	$32, 440(%rsi), %ymm14, %ymm6
+	vperm2i128	$49, 304(%rsi), %ymm11, %ymm11
+	vperm2i128	$49, 440(%rsi), %ymm14, %ymm14
+	vmovdqu	%ymm0, 160(%rsp)
+	vpunpcklqdq	%ymm6, %ymm2, %ymm0
+	vpunpckhqdq	%ymm6, %ymm2, %ymm2
+	vpunpcklqdq	%ymm14, %ymm11, %ymm6
+	vpunpckhqdq	%ymm14, %ymm11, %ymm11
+	vpand	%ymm5, %ymm6, %ymm14
+	vpaddq	%ymm14, %ymm13, %ymm13
+	vmovdqu	%ymm2, 1056(%rsp)
+	vpand	%ymm5, %ymm15, %ymm2
+	vpaddq	%ymm2, %ymm13, %ymm13
+	vpsrlq	$32, %ymm15, %ymm15
+	vpaddq	%ymm15, %ymm13, %ymm13
+	vpaddq	%ymm12, %ymm13, %ymm13
+	vmovdqu	%ymm13, 1440(%rsp)
+	vpsubq	%ymm14, %ymm5, %ymm13
+	vmovdqu	%ymm2, 1376(%rsp)
+	vpsubq	%ymm2, %ymm5, %ymm2
 	vpsrlq	$32, %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm11, %ymm11
-	vpaddq	%ymm12, %ymm11, %ymm11
-	vpmuludq	LOCAL(constants) + 544(%rip), %ymm1, %ymm1
-	vpaddq	%ymm1, %ymm11, %ymm1
-	vpaddq	1344(%rsp), %ymm1, %ymm1
-	vpsubq	%ymm8, %ymm0, %ymm11
-	vpand	%ymm0, %ymm14, %ymm4
-	vpaddq	%ymm6, %ymm4, %ymm4
-	vpaddq	%ymm2, %ymm4, %ymm4
-	vpaddq	%ymm11, %ymm4, %ymm11
-	vpand	%ymm0, %ymm10, %ymm4
-	vpaddq	%ymm4, %ymm11, %ymm11
-	vpaddq	1120(%rsp), %ymm11, %ymm11
-	vmovdqu	1344(%rsp), %ymm5
-	vpsllq	$1, %ymm5, %ymm6
-	vpaddq	%ymm6, %ymm11, %ymm11
-	vpsubq	%ymm4, %ymm0, %ymm15
-	vpsrlq	$32, %ymm14, %ymm14
-	vpaddq	%ymm2, %ymm14, %ymm14
-	vpaddq	%ymm7, %ymm14, %ymm14
-	vpaddq	%ymm15, %ymm14, %ymm14
-	vpsrlq	$32, %ymm10, %ymm10
-	vpaddq	%ymm10, %ymm14, %ymm14
-	vpaddq	%ymm5, %ymm14, %ymm14
-	vpsubq	%ymm10, %ymm0, %ymm2
-	vpand	%ymm0, %ymm9, %ymm6
-	vpaddq	%ymm7, %ymm6, %ymm7
+	vpaddq	%ymm13, %ymm8, %ymm13
+	vpsrlq	$32, %ymm6, %ymm8
+	vpaddq	%ymm8, %ymm13, %ymm13
+	vpaddq	%ymm2, %ymm13, %ymm13
+	vpand	%ymm5, %ymm9, %ymm6
+	vpaddq	%ymm6, %ymm13, %ymm13
+	vpaddq	160(%rsp), %ymm13, %ymm13
+	vmovdqu	%ymm13, 1408(%rsp)
+	vpsubq	%ymm8, %ymm5, %ymm13
+	vmovdqu	%ymm6, 1184(%rsp)
+	vpsubq	%ymm15, %ymm5, %ymm6
+	vmovdqu	%ymm6, 416(%rsp)
+	vpand	%ymm5, %ymm3, %ymm6
+	vpaddq	%ymm13, %ymm6, %ymm13
+	vpand	%ymm5, %ymm11, %ymm6
+	vpaddq	%ymm6, %ymm13, %ymm13
+	vpaddq	416(%rsp), %ymm13, %ymm13
+	vpaddq	160(%rsp), %ymm13, %ymm13
+	vmovdqu	%ymm13, 128(%rsp)
+	vpsubq	%ymm6, %ymm5, %ymm13
+	vmovdqu	%ymm2, 1152(%rsp)
+	vpsubq	1184(%rsp), %ymm5, %ymm2
+	vpsrlq	$32, %ymm3, %ymm3
+	vpaddq	%ymm14, %ymm3, %ymm3
+	vpaddq	%ymm13, %ymm3, %ymm3
+	vpsrlq	$32, %ymm11, %ymm13
+	vpaddq	%ymm13, %ymm3, %ymm3
+	vpaddq	1376(%rsp), %ymm3, %ymm3
+	vpaddq	%ymm15, %ymm3, %ymm3
+	vpaddq	%ymm2, %ymm3, %ymm3
+	vpaddq	%ymm12, %ymm3, %ymm3
+	vpsubq	%ymm13, %ymm5, %ymm11
+	vmovdqu	%ymm3, (%rsp)
+	vpand	%ymm5, %ymm7, %ymm3
+	vpaddq	%ymm14, %ymm3, %ymm3
+	vpaddq	%ymm8, %ymm3, %ymm3
+	vpaddq	%ymm11, %ymm3, %ymm3
+	vpand	%ymm5, %ymm1, %ymm11
+	vpaddq	%ymm11, %ymm3, %ymm3
+	vpaddq	1376(%rsp), %ymm3, %ymm3
+	vpsllq	$1, %ymm15, %ymm14
+	vpaddq	%ymm14, %ymm3, %ymm3
+	vpaddq	1184(%rsp), %ymm3, %ymm3
+	vpsllq	$1, %ymm12, %ymm12
+	vpaddq	%ymm12, %ymm3, %ymm12
+	vpsubq	%ymm11, %ymm5, %ymm3
+	vpsrlq	$32, %ymm7, %ymm7
 	vpaddq	%ymm8, %ymm7, %ymm7
-	vpaddq	%ymm2, %ymm7, %ymm2
-	vpaddq	672(%rsp), %ymm2, %ymm2
-	vpsrlq	$32, %ymm9, %ymm9
-	vpaddq	%ymm8, %ymm9, %ymm9
-	vpaddq	%ymm4, %ymm9, %ymm9
-	vpaddq	128(%rsp), %ymm9, %ymm9
-	vpaddq	%ymm12, %ymm9, %ymm9
-	vmovdqu	1088(%rsp), %ymm12
-	vpand	%ymm0, %ymm12, %ymm8
-	vpaddq	%ymm4, %ymm8, %ymm8
-	vpaddq	%ymm10, %ymm8, %ymm8
-	vpaddq	544(%rsp), %ymm8, %ymm8
-	vpaddq	1120(%rsp), %ymm8, %ymm8
-	vpsrlq	$32, %ymm12, %ymm12
-	vpaddq	%ymm10, %ymm12, %ymm10
-	vpaddq	672(%rsp), %ymm10, %ymm10
-	vpaddq	%ymm3, %ymm10, %ymm10
-	vpaddq	%ymm5, %ymm10, %ymm10
+	vpaddq	%ymm6, %ymm7, %ymm7
+	vpaddq	%ymm3, %ymm7, %ymm3
+	vpsrlq	$32, %ymm1, %ymm1
+	vpaddq	%ymm1, %ymm3, %ymm3
+	vpaddq	%ymm15, %ymm3, %ymm3
+	vpmuludq	LOCAL(constants) + 544(%rip), %ymm9, %ymm9
+	vpaddq	%ymm9, %ymm3, %ymm9
+	vpaddq	160(%rsp), %ymm9, %ymm9
+	vpsubq	%ymm1, %ymm5, %ymm3
+	vpand	%ymm5, %ymm4, %ymm7
+	vpaddq	%ymm6, %ymm7, %ymm7
+	vpaddq	%ymm13, %ymm7, %ymm7
+	vpaddq	%ymm3, %ymm7, %ymm3
+	vpand	%ymm5, %ymm10, %ymm7
+	vpaddq	%ymm7, %ymm3, %ymm3
+	vpaddq	1184(%rsp), %ymm3, %ymm3
+	vmovdqu	160(%rsp), %ymm8
+	vpsllq	$1, %ymm8, %ymm14
+	vpaddq	%ymm14, %ymm3, %ymm3
+	vpsubq	%ymm7, %ymm5, %ymm14
+	vpsrlq	$32, %ymm4, %ymm4
+	vpaddq	%ymm13, %ymm4, %ymm4
+	vpaddq	%ymm11, %ymm4, %ymm4
+	vpaddq	%ymm14, %ymm4, %ymm4
+	vpsrlq	$32, %ymm10, %ymm10
+	vpaddq	%ymm10, %ymm4, %ymm4
+	vpaddq	%ymm8, %ymm4, %ymm4
+	vpsubq	%ymm10, %ymm5, %ymm13
+	vpand	%ymm5, %ymm0, %ymm14
+	vpaddq	%ymm11, %ymm14, %ymm11
+	vpaddq	%ymm1, %ymm11, %ymm11
+	vpaddq	%ymm13, %ymm11, %ymm13
+	vpaddq	1376(%rsp), %ymm13, %ymm13
+	vpsrlq	$32, %ymm0, %ymm0
+	vpaddq	%ymm1, %ymm0, %ymm0
+	vpaddq	%ymm7, %ymm0, %ymm0
+	vpaddq	1152(%rsp), %ymm0, %ymm0
+	vpaddq	%ymm15, %ymm0, %ymm0
+	vmovdqu	1056(%rsp), %ymm15
+	vpand	%ymm5, %ymm15, %ymm1
+	vpaddq	%ymm7, %ymm1, %ymm1
+	vpaddq	%ymm10, %ymm1, %ymm1
+	vpaddq	416(%rsp), %ymm1, %ymm1
+	vpaddq	1184(%rsp), %ymm1, %ymm1
+	vpsrlq	$32, %ymm15, %ymm15
+	vpaddq	%ymm10, %ymm15, %ymm10
+	vpaddq	1376(%rsp), %ymm10, %ymm10
+	vpaddq	%ymm2, %ymm10, %ymm10
+	vpaddq	%ymm8, %ymm10, %ymm10
 	vpsllq	$16, %ymm10, %ymm10
 	vpaddq	LOCAL(constants) + 96(%rip), %ymm10, %ymm10
-	vpand	LOCAL(constants) + 96(%rip), %ymm10, %ymm12
+	vpand	LOCAL(constants) + 96(%rip), %ymm10, %ymm15
 	vpsrlq	$28, %ymm10, %ymm10
 	vpaddq	LOCAL(constants) + 160(%rip), %ymm10, %ymm10
-	vpand	LOCAL(constants) + 160(%rip), %ymm10, %ymm0
+	vpand	LOCAL(constants) + 160(%rip), %ymm10, %ymm5
 	vpsrlq	$20, %ymm10, %ymm10
-	vmovdqu	768(%rsp), %ymm4
-	vpaddq	LOCAL(constants) + 96(%rip), %ymm4, %ymm4
-	vpaddq	%ymm10, %ymm4, %ymm4
-	vpsrlq	$28, %ymm4, %ymm5
-	vmovdqu	448(%rsp), %ymm7
-	vpsllq	$4, %ymm7, %ymm7
-	vpaddq	LOCAL(constants) + 512(%rip), %ymm7, %ymm7
-	vpmuludq	LOCAL(constants) + 288(%rip), %ymm10, %ymm3
-	vpaddq	%ymm3, %ymm7, %ymm7
-	vpaddq	%ymm5, %ymm7, %ymm5
-	vpsrlq	$28, %ymm5, %ymm7
-	vmovdqu	1312(%rsp), %ymm3
-	vpsllq	$8, %ymm3, %ymm3
-	vpmuludq	LOCAL(constants) + 96(%rip), %ymm10, %ymm6
-	vpaddq	%ymm6, %ymm3, %ymm3
-	vpaddq	%ymm7, %ymm3, %ymm7
-	vpsrlq	$28, %ymm7, %ymm3
-	vmovdqu	96(%rsp), %ymm6
-	vpsllq	$12, %ymm6, %ymm6
-	vpaddq	LOCAL(constants) + 352(%rip), %ymm6, %ymm6
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm10, %ymm15
-	vpaddq	%ymm15, %ymm6, %ymm6
-	vpaddq	%ymm3, %ymm6, %ymm3
-	vpsrlq	$28, %ymm3, %ymm15
-	vpsllq	$16, %ymm13, %ymm13
-	vpaddq	LOCAL(constants) + 416(%rip), %ymm13, %ymm13
-	vpsllq	$16, %ymm10, %ymm10
-	vpaddq	%ymm10, %ymm13, %ymm10
-	vpaddq	%ymm15, %ymm10, %ymm10
-	vpsrlq	$28, %ymm10, %ymm13
-	vpsllq	$20, %ymm1, %ymm1
-	vpaddq	LOCAL(constants) + 480(%rip), %ymm1, %ymm1
-	vpaddq	%ymm13, %ymm1, %ymm1
-	vpsrlq	$28, %ymm1, %ymm13
-	vpsllq	$24, %ymm11, %ymm11
-	vpaddq	LOCAL(constants) + 96(%rip), %ymm11, %ymm11
-	vpaddq	%ymm13, %ymm11, %ymm13
-	vpsrlq	$28, %ymm13, %ymm11
-	vpaddq	LOCAL(constants) + 96(%rip), %ymm11, %ymm11
-	vpsrlq	$28, %ymm11, %ymm6
-	vpaddq	LOCAL(constants) + 96(%rip), %ymm14, %ymm14
+	vmovdqu	1440(%rsp), %ymm7
+	vpaddq	LOCAL(constants) + 96(%rip), %ymm7, %ymm7
+	vpaddq	%ymm10, %ymm7, %ymm7
+	vpsrlq	$28, %ymm7, %ymm8
+	vmovdqu	1408(%rsp), %ymm11
+	vpsllq	$4, %ymm11, %ymm11
+	vpaddq	LOCAL(constants) + 512(%rip), %ymm11, %ymm11
+	vpmuludq	LOCAL(constants) + 288(%rip), %ymm10, %ymm2
+	vpaddq	%ymm2, %ymm11, %ymm11
+	vpaddq	%ymm8, %ymm11, %ymm8
+	vpsrlq	$28, %ymm8, %ymm11
+	vmovdqu	128(%rsp), %ymm2
+	vpsllq	$8, %ymm2, %ymm2
+	vpmuludq	LOCAL(constants) + 96(%rip), %ymm10, %ymm14
+	vpaddq	%ymm14, %ymm2, %ymm2
+	vpaddq	%ymm11, %ymm2, %ymm11
+	vpsrlq	$28, %ymm11, %ymm2
+	vmovdqu	(%rsp), %ymm14
+	vpsllq	$12, %ymm14, %ymm14
+	vpaddq	LOCAL(constants) + 352(%rip), %ymm14, %ymm14
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm10, %ymm6
 	vpaddq	%ymm6, %ymm14, %ymm14
-	vpsrlq	$28, %ymm14, %ymm15
-	vpsllq	$4, %ymm2, %ymm2
-	vpaddq	LOCAL(constants) + 96(%rip), %ymm2, %ymm2
-	vpaddq	%ymm15, %ymm2, %ymm2
-	vpsrlq	$28, %ymm2, %ymm15
-	vpsllq	$8, %ymm9, %ymm9
-	vpaddq	LOCAL(constants) + 96(%rip), %ymm9, %ymm9
-	vpaddq	%ymm15, %ymm9, %ymm9
-	vpsrlq	$28, %ymm9, %ymm15
-	vpsllq	$12, %ymm8, %ymm8
-	vpaddq	LOCAL(constants) + 96(%rip), %ymm8, %ymm8
-	vpaddq	%ymm15, %ymm8, %ymm8
-	vpsrlq	$28, %ymm8, %ymm6
-	vpaddq	%ymm6, %ymm12, %ymm12
-	vpand	LOCAL(constants) + 96(%rip), %ymm12, %ymm15
-	vpsrlq	$28, %ymm12, %ymm12
-	vpaddq	%ymm12, %ymm0, %ymm12
-	vpsllq	$32, %ymm5, %ymm0
-	vpblendd	$85, %ymm4, %ymm0, %ymm0
-	vpand	LOCAL(constants) + 256(%rip), %ymm0, %ymm0
-	vpsllq	$32, %ymm3, %ymm4
-	vpblendd	$85, %ymm7, %ymm4, %ymm4
+	vpaddq	%ymm2, %ymm14, %ymm2
+	vpsrlq	$28, %ymm2, %ymm14
+	vpsllq	$16, %ymm12, %ymm12
+	vpaddq	LOCAL(constants) + 416(%rip), %ymm12, %ymm12
+	vpsllq	$16, %ymm10, %ymm10
+	vpaddq	%ymm10, %ymm12, %ymm10
+	vpaddq	%ymm14, %ymm10, %ymm10
+	vpsrlq	$28, %ymm10, %ymm12
+	vpsllq	$20, %ymm9, %ymm9
+	vpaddq	LOCAL(constants) + 480(%rip), %ymm9, %ymm9
+	vpaddq	%ymm12, %ymm9, %ymm9
+	vpsrlq	$28, %ymm9, %ymm12
+	vpsllq	$24, %ymm3, %ymm3
+	vpaddq	LOCAL(constants) + 96(%rip), %ymm3, %ymm3
+	vpaddq	%ymm12, %ymm3, %ymm12
+	vpsrlq	$28, %ymm12, %ymm3
+	vpaddq	LOCAL(constants) + 96(%rip), %ymm3, %ymm3
+	vpsrlq	$28, %ymm3, %ymm14
+	vpaddq	LOCAL(constants) + 96(%rip), %ymm4, %ymm4
+	vpaddq	%ymm14, %ymm4, %ymm4
+	vpsrlq	$28, %ymm4, %ymm14
+	vpsllq	$4, %ymm13, %ymm13
+	vpaddq	LOCAL(constants) + 96(%rip), %ymm13, %ymm13
+	vpaddq	%ymm14, %ymm13, %ymm13
+	vpsrlq	$28, %ymm13, %ymm14
+	vpsllq	$8, %ymm0, %ymm0
+	vpaddq	LOCAL(constants) + 96(%rip), %ymm0, %ymm0
+	vpaddq	%ymm14, %ymm0, %ymm0
+	vpsrlq	$28, %ymm0, %ymm14
+	vpsllq	$12, %ymm1, %ymm1
+	vpaddq	LOCAL(constants) + 96(%rip), %ymm1, %ymm1
+	vpaddq	%ymm14, %ymm1, %ymm1
+	vpsrlq	$28, %ymm1, %ymm14
+	vpaddq	%ymm14, %ymm15, %ymm15
+	vpand	LOCAL(constants) + 96(%rip), %ymm15, %ymm14
+	vpsrlq	$28, %ymm15, %ymm15
+	vpaddq	%ymm15, %ymm5, %ymm15
+	vpsllq	$32, %ymm8, %ymm5
+	vpblendd	$85, %ymm7, %ymm5, %ymm5
+	vpand	LOCAL(constants) + 256(%rip), %ymm5, %ymm5
+	vpsllq	$32, %ymm2, %ymm7
+	vpblendd	$85, %ymm11, %ymm7, %ymm7
+	vpand	LOCAL(constants) + 256(%rip), %ymm7, %ymm7
+	vpsllq	$32, %ymm9, %ymm9
+	vpblendd	$85, %ymm10, %ymm9, %ymm9
+	vpand	LOCAL(constants) + 256(%rip), %ymm9, %ymm9
+	vpsllq	$32, %ymm3, %ymm10
+	vpblendd	$85, %ymm12, %ymm10, %ymm10
+	vpand	LOCAL(constants) + 256(%rip), %ymm10, %ymm10
+	vpsllq	$32, %ymm13, %ymm12
+	vpblendd	$85, %ymm4, %ymm12, %ymm4
 	vpand	LOCAL(constants) + 256(%rip), %ymm4, %ymm4
 	vpsllq	$32, %ymm1, %ymm1
-	vpblendd	$85, %ymm10, %ymm1, %ymm1
-	vpand	LOCAL(constants) + 256(%rip), %ymm1, %ymm1
-	vpsllq	$32, %ymm11, %ymm10
-	vpblendd	$85, %ymm13, %ymm10, %ymm10
-	vpand	LOCAL(constants) + 256(%rip), %ymm10, %ymm10
-	vpsllq	$32, %ymm2, %ymm13
-	vpblendd	$85, %ymm14, %ymm13, %ymm13
-	vpand	LOCAL(constants) + 256(%rip), %ymm13, %ymm13
-	vpsllq	$32, %ymm8, %ymm8
-	vpblendd	$85, %ymm9, %ymm8, %ymm9
-	vpand	LOCAL(constants) + 256(%rip), %ymm9, %ymm9
-	vpsllq	$32, %ymm12, %ymm12
-	vpblendd	$85, %ymm15, %ymm12, %ymm12
-	vmovdqu	%ymm0, (%rdi)
-	vmovdqu	%ymm4, 32(%rdi)
-	vmovdqu	%ymm1, 64(%rdi)
+	vpblendd	$85, %ymm0, %ymm1, %ymm0
+	vpand	LOCAL(constants) + 256(%rip), %ymm0, %ymm0
+	vpsllq	$32, %ymm15, %ymm2
+	vpblendd	$85, %ymm14, %ymm2, %ymm2
+	vmovdqu	%ymm5, (%rdi)
+	vmovdqu	%ymm7, 32(%rdi)
+	vmovdqu	%ymm9, 64(%rdi)
 	vmovdqu	%ymm10, 96(%rdi)
-	vmovdqu	%ymm13, 128(%rdi)
-	vmovdqu	%ymm9, 160(%rdi)
-	vmovdqu	%ymm12, 192(%rdi)
+	vmovdqu	%ymm4, 128(%rdi)
+	vmovdqu	%ymm0, 160(%rdi)
+	vmovdqu	%ymm2, 192(%rdi)
 	addq	$224, %rdi
 	addq	$544, %rsi
 	decq	%rcx
@@ -1746,198 +1788,198 @@ LOCAL(loop5):
 	cmpq	$5, %r8
 	jne 	LOCAL(loop3)
 LOCAL(loop4):
-	vmovdqu	(%rsi), %ymm15
-	vpaddd	LOCAL(constants) + 800(%rip), %ymm15, %ymm10
+	vmovdqu	(%rsi), %ymm9
+	vpaddd	LOCAL(constants) + 800(%rip), %ymm9, %ymm10
 	vpand	LOCAL(constants) + 64(%rip), %ymm10, %ymm10
 	vpsrlq	$28, %ymm10, %ymm10
-	vpsrlq	$32, %ymm15, %ymm9
-	vpaddq	LOCAL(constants) + 288(%rip), %ymm9, %ymm12
-	vpaddq	%ymm10, %ymm12, %ymm10
+	vpsrlq	$32, %ymm9, %ymm0
+	vpaddq	LOCAL(constants) + 288(%rip), %ymm0, %ymm2
+	vpaddq	%ymm10, %ymm2, %ymm10
 	vpsrlq	$28, %ymm10, %ymm10
 	vmovdqu	32(%rsi), %ymm12
-	vpaddd	LOCAL(constants) + 96(%rip), %ymm12, %ymm8
-	vpaddd	%ymm10, %ymm8, %ymm10
+	vpaddd	LOCAL(constants) + 96(%rip), %ymm12, %ymm1
+	vpaddd	%ymm10, %ymm1, %ymm10
 	vpand	LOCAL(constants) + 64(%rip), %ymm10, %ymm10
 	vpsrlq	$28, %ymm10, %ymm10
-	vpsrlq	$32, %ymm12, %ymm8
-	vpaddq	LOCAL(constants) + 224(%rip), %ymm8, %ymm0
-	vpaddq	%ymm10, %ymm0, %ymm10
+	vpsrlq	$32, %ymm12, %ymm1
+	vpaddq	LOCAL(constants) + 224(%rip), %ymm1, %ymm4
+	vpaddq	%ymm10, %ymm4, %ymm10
 	vpsrlq	$28, %ymm10, %ymm10
-	vmovdqu	64(%rsi), %ymm0
-	vpaddd	LOCAL(constants) + 768(%rip), %ymm0, %ymm13
-	vpaddd	%ymm10, %ymm13, %ymm10
+	vmovdqu	64(%rsi), %ymm5
+	vpaddd	LOCAL(constants) + 768(%rip), %ymm5, %ymm4
+	vpaddd	%ymm10, %ymm4, %ymm10
 	vpand	LOCAL(constants) + 64(%rip), %ymm10, %ymm10
 	vpsrlq	$28, %ymm10, %ymm10
-	vpsrlq	$32, %ymm0, %ymm13
-	vpaddq	%ymm10, %ymm13, %ymm10
+	vpsrlq	$32, %ymm5, %ymm4
+	vpaddq	%ymm10, %ymm4, %ymm10
 	vpsrlq	$28, %ymm10, %ymm10
 	vpaddd	96(%rsi), %ymm10, %ymm10
 	vpand	LOCAL(constants) + 64(%rip), %ymm10, %ymm10
 	vpsrlq	$28, %ymm10, %ymm10
-	vmovdqu	96(%rsi), %ymm14
-	vpsrlq	$32, %ymm14, %ymm11
-	vpaddq	%ymm10, %ymm11, %ymm10
+	vmovdqu	96(%rsi), %ymm2
+	vpsrlq	$32, %ymm2, %ymm3
+	vpaddq	%ymm10, %ymm3, %ymm10
 	vpsrlq	$28, %ymm10, %ymm10
 	vpaddd	128(%rsi), %ymm10, %ymm10
 	vpand	LOCAL(constants) + 64(%rip), %ymm10, %ymm10
 	vpsrlq	$28, %ymm10, %ymm10
-	vmovdqu	128(%rsi), %ymm2
-	vpsrlq	$32, %ymm2, %ymm1
-	vpaddq	%ymm10, %ymm1, %ymm10
+	vmovdqu	128(%rsi), %ymm13
+	vpsrlq	$32, %ymm13, %ymm7
+	vpaddq	%ymm10, %ymm7, %ymm10
 	vpsrlq	$28, %ymm10, %ymm10
 	vpaddd	160(%rsi), %ymm10, %ymm10
 	vpand	LOCAL(constants) + 64(%rip), %ymm10, %ymm10
 	vpsrlq	$28, %ymm10, %ymm10
-	vmovdqu	160(%rsi), %ymm4
-	vpsrlq	$32, %ymm4, %ymm7
-	vpaddq	%ymm10, %ymm7, %ymm10
+	vmovdqu	160(%rsi), %ymm8
+	vpsrlq	$32, %ymm8, %ymm11
+	vpaddq	%ymm10, %ymm11, %ymm10
 	vpsrlq	$28, %ymm10, %ymm10
 	vpaddd	192(%rsi), %ymm10, %ymm10
 	vpand	LOCAL(constants) + 64(%rip), %ymm10, %ymm10
 	vpsrlq	$28, %ymm10, %ymm10
-	vmovdqu	192(%rsi), %ymm3
-	vpsrlq	$32, %ymm3, %ymm5
-	vpaddq	LOCAL(constants) + 736(%rip), %ymm5, %ymm6
+	vmovdqu	192(%rsi), %ymm6
+	vpsrlq	$32, %ymm6, %ymm15
+	vpaddq	LOCAL(constants) + 736(%rip), %ymm15, %ymm6
 	vpaddq	%ymm10, %ymm6, %ymm10
 	vpsrlq	$21, %ymm10, %ymm10
-	vpaddd	%ymm10, %ymm15, %ymm15
-	vpand	LOCAL(constants) + 96(%rip), %ymm15, %ymm6
-	vpand	LOCAL(constants) + 64(%rip), %ymm15, %ymm15
-	vpsrlq	$28, %ymm15, %ymm15
-	vpmuludq	LOCAL(constants) + 288(%rip), %ymm10, %ymm3
-	vpaddq	%ymm3, %ymm9, %ymm9
-	vpaddq	%ymm15, %ymm9, %ymm15
-	vpand	LOCAL(constants) + 96(%rip), %ymm15, %ymm9
-	vpsrlq	$28, %ymm15, %ymm15
-	vpmuludq	LOCAL(constants) + 96(%rip), %ymm10, %ymm3
-	vpaddd	%ymm3, %ymm12, %ymm12
-	vpaddd	%ymm15, %ymm12, %ymm15
-	vpand	LOCAL(constants) + 96(%rip), %ymm15, %ymm12
-	vpand	LOCAL(constants) + 64(%rip), %ymm15, %ymm15
-	vpsrlq	$28, %ymm15, %ymm15
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm10, %ymm3
-	vpaddq	%ymm3, %ymm8, %ymm8
-	vpaddq	%ymm15, %ymm8, %ymm15
-	vpand	LOCAL(constants) + 96(%rip), %ymm15, %ymm8
-	vpsrlq	$28, %ymm15, %ymm15
-	vpsllq	$16, %ymm10, %ymm3
-	vpaddd	%ymm3, %ymm0, %ymm0
-	vpaddd	%ymm15, %ymm0, %ymm15
-	vpand	LOCAL(constants) + 96(%rip), %ymm15, %ymm0
-	vpand	LOCAL(constants) + 64(%rip), %ymm15, %ymm15
-	vpsrlq	$28, %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm13, %ymm15
-	vpand	LOCAL(constants) + 96(%rip), %ymm15, %ymm13
-	vpsrlq	$28, %ymm15, %ymm15
-	vpaddd	%ymm15, %ymm14, %ymm15
-	vpand	LOCAL(constants) + 96(%rip), %ymm15, %ymm14
-	vpand	LOCAL(constants) + 64(%rip), %ymm15, %ymm15
-	vpsrlq	$28, %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm11, %ymm15
-	vpand	LOCAL(constants) + 96(%rip), %ymm15, %ymm11
-	vpsrlq	$28, %ymm15, %ymm15
-	vpaddd	%ymm15, %ymm2, %ymm15
-	vpand	LOCAL(constants) + 96(%rip), %ymm15, %ymm2
-	vpand	LOCAL(constants) + 64(%rip), %ymm15, %ymm15
-	vpsrlq	$28, %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm1, %ymm15
-	vpand	LOCAL(constants) + 96(%rip), %ymm15, %ymm1
-	vpsrlq	$28, %ymm15, %ymm15
-	vpaddd	%ymm15, %ymm4, %ymm15
-	vpand	LOCAL(constants) + 96(%rip), %ymm15, %ymm4
-	vpand	LOCAL(constants) + 64(%rip), %ymm15, %ymm15
-	vpsrlq	$28, %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm7, %ymm15
-	vpand	LOCAL(constants) + 96(%rip), %ymm15, %ymm7
-	vpsrlq	$28, %ymm15, %ymm15
-	vpaddd	192(%rsi), %ymm15, %ymm15
-	vpand	LOCAL(constants) + 96(%rip), %ymm15, %ymm3
-	vpand	LOCAL(constants) + 64(%rip), %ymm15, %ymm15
-	vpsrlq	$28, %ymm15, %ymm15
+	vpaddd	%ymm10, %ymm9, %ymm9
+	vpand	LOCAL(constants) + 96(%rip), %ymm9, %ymm6
+	vpand	LOCAL(constants) + 64(%rip), %ymm9, %ymm9
+	vpsrlq	$28, %ymm9, %ymm9
+	vpmuludq	LOCAL(constants) + 288(%rip), %ymm10, %ymm14
+	vpaddq	%ymm14, %ymm0, %ymm0
+	vpaddq	%ymm9, %ymm0, %ymm9
+	vpand	LOCAL(constants) + 96(%rip), %ymm9, %ymm0
+	vpsrlq	$28, %ymm9, %ymm9
+	vpmuludq	LOCAL(constants) + 96(%rip), %ymm10, %ymm14
+	vpaddd	%ymm14, %ymm12, %ymm12
+	vpaddd	%ymm9, %ymm12, %ymm9
+	vpand	LOCAL(constants) + 96(%rip), %ymm9, %ymm12
+	vpand	LOCAL(constants) + 64(%rip), %ymm9, %ymm9
+	vpsrlq	$28, %ymm9, %ymm9
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm10, %ymm14
+	vpaddq	%ymm14, %ymm1, %ymm1
+	vpaddq	%ymm9, %ymm1, %ymm9
+	vpand	LOCAL(constants) + 96(%rip), %ymm9, %ymm1
+	vpsrlq	$28, %ymm9, %ymm9
+	vpsllq	$16, %ymm10, %ymm14
+	vpaddd	%ymm14, %ymm5, %ymm5
+	vpaddd	%ymm9, %ymm5, %ymm9
+	vpand	LOCAL(constants) + 96(%rip), %ymm9, %ymm5
+	vpand	LOCAL(constants) + 64(%rip), %ymm9, %ymm9
+	vpsrlq	$28, %ymm9, %ymm9
+	vpaddq	%ymm9, %ymm4, %ymm9
+	vpand	LOCAL(constants) + 96(%rip), %ymm9, %ymm14
+	vpsrlq	$28, %ymm9, %ymm9
+	vpaddd	%ymm9, %ymm2, %ymm9
+	vpand	LOCAL(constants) + 96(%rip), %ymm9, %ymm4
+	vpand	LOCAL(constants) + 64(%rip), %ymm9, %ymm9
+	vpsrlq	$28, %ymm9, %ymm9
+	vpaddq	%ymm9, %ymm3, %ymm9
+	vpand	LOCAL(constants) + 96(%rip), %ymm9, %ymm3
+	vpsrlq	$28, %ymm9, %ymm9
+	vpaddd	%ymm9, %ymm13, %ymm9
+	vpand	LOCAL(constants) + 96(%rip), %ymm9, %ymm13
+	vpand	LOCAL(constants) + 64(%rip), %ymm9, %ymm9
+	vpsrlq	$28, %ymm9, %ymm9
+	vpaddq	%ymm9, %ymm7, %ymm9
+	vpand	LOCAL(constants) + 96(%rip), %ymm9, %ymm7
+	vpsrlq	$28, %ymm9, %ymm9
+	vpaddd	%ymm9, %ymm8, %ymm9
+	vpand	LOCAL(constants) + 96(%rip), %ymm9, %ymm8
+	vpand	LOCAL(constants) + 64(%rip), %ymm9, %ymm9
+	vpsrlq	$28, %ymm9, %ymm9
+	vpaddq	%ymm9, %ymm11, %ymm9
+	vpand	LOCAL(constants) + 96(%rip), %ymm9, %ymm11
+	vpsrlq	$28, %ymm9, %ymm9
+	vpaddd	192(%rsi), %ymm9, %ymm9
+	vpand	LOCAL(constants) + 96(%rip), %ymm9, %ymm2
+	vpand	LOCAL(constants) + 64(%rip), %ymm9, %ymm9
+	vpsrlq	$28, %ymm9, %ymm9
 	vpsllq	$20, %ymm10, %ymm10
-	vpaddq	%ymm10, %ymm5, %ymm10
-	vpaddq	%ymm15, %ymm10, %ymm15
-	vpand	LOCAL(constants) + 160(%rip), %ymm15, %ymm15
-	vpand	LOCAL(constants) + 32(%rip), %ymm9, %ymm10
+	vpaddq	%ymm10, %ymm15, %ymm10
+	vpaddq	%ymm9, %ymm10, %ymm9
+	vpand	LOCAL(constants) + 160(%rip), %ymm9, %ymm9
+	vpand	LOCAL(constants) + 32(%rip), %ymm0, %ymm10
 	vpsllq	$28, %ymm10, %ymm10
 	vpor	%ymm10, %ymm6, %ymm10
-	vpsrlq	$4, %ymm9, %ymm9
-	vpand	LOCAL(constants) + 0(%rip), %ymm12, %ymm5
-	vpsllq	$24, %ymm5, %ymm5
-	vpor	%ymm5, %ymm9, %ymm9
+	vpsrlq	$4, %ymm0, %ymm0
+	vpand	LOCAL(constants) + 0(%rip), %ymm12, %ymm15
+	vpsllq	$24, %ymm15, %ymm15
+	vpor	%ymm15, %ymm0, %ymm0
 	vpsrlq	$8, %ymm12, %ymm12
-	vpand	LOCAL(constants) + 224(%rip), %ymm8, %ymm5
-	vpsllq	$20, %ymm5, %ymm5
-	vpor	%ymm5, %ymm12, %ymm12
-	vpsrlq	$12, %ymm8, %ymm8
-	vpand	LOCAL(constants) + 192(%rip), %ymm0, %ymm5
-	vpsllq	$16, %ymm5, %ymm5
-	vpor	%ymm5, %ymm8, %ymm8
-	vpsrlq	$16, %ymm0, %ymm0
-	vpand	LOCAL(constants) + 160(%rip), %ymm13, %ymm5
-	vpsllq	$12, %ymm5, %ymm5
-	vpor	%ymm5, %ymm0, %ymm0
-	vpsrlq	$20, %ymm13, %ymm13
-	vpand	LOCAL(constants) + 128(%rip), %ymm14, %ymm5
-	vpsllq	$8, %ymm5, %ymm5
-	vpor	%ymm5, %ymm13, %ymm13
-	vpsrlq	$24, %ymm14, %ymm14
-	vpsllq	$4, %ymm11, %ymm11
-	vpor	%ymm11, %ymm14, %ymm14
-	vpand	LOCAL(constants) + 32(%rip), %ymm1, %ymm11
-	vpsllq	$28, %ymm11, %ymm11
-	vpor	%ymm11, %ymm2, %ymm11
-	vpsrlq	$4, %ymm1, %ymm2
-	vpand	LOCAL(constants) + 0(%rip), %ymm4, %ymm1
-	vpsllq	$24, %ymm1, %ymm1
-	vpor	%ymm1, %ymm2, %ymm2
-	vpsrlq	$8, %ymm4, %ymm1
-	vpand	LOCAL(constants) + 224(%rip), %ymm7, %ymm4
-	vpsllq	$20, %ymm4, %ymm4
-	vpor	%ymm4, %ymm1, %ymm1
-	vpsrlq	$12, %ymm7, %ymm4
-	vpand	LOCAL(constants) + 192(%rip), %ymm3, %ymm7
-	vpsllq	$16, %ymm7, %ymm7
-	vpor	%ymm7, %ymm4, %ymm4
-	vpsrlq	$16, %ymm3, %ymm7
+	vpand	LOCAL(constants) + 224(%rip), %ymm1, %ymm15
+	vpsllq	$20, %ymm15, %ymm15
+	vpor	%ymm15, %ymm12, %ymm12
+	vpsrlq	$12, %ymm1, %ymm1
+	vpand	LOCAL(constants) + 192(%rip), %ymm5, %ymm15
+	vpsllq	$16, %ymm15, %ymm15
+	vpor	%ymm15, %ymm1, %ymm1
+	vpsrlq	$16, %ymm5, %ymm5
+	vpand	LOCAL(constants) + 160(%rip), %ymm14, %ymm15
 	vpsllq	$12, %ymm15, %ymm15
-	vpor	%ymm15, %ymm7, %ymm15
-	vpsllq	$32, %ymm9, %ymm9
-	vpblendd	$85, %ymm10, %ymm9, %ymm10
-	vpsllq	$32, %ymm8, %ymm9
-	vpblendd	$85, %ymm12, %ymm9, %ymm9
-	vpsllq	$32, %ymm13, %ymm12
-	vpblendd	$85, %ymm0, %ymm12, %ymm12
-	vpsllq	$32, %ymm11, %ymm8
-	vpblendd	$85, %ymm14, %ymm8, %ymm8
+	vpor	%ymm15, %ymm5, %ymm5
+	vpsrlq	$20, %ymm14, %ymm14
+	vpand	LOCAL(constants) + 128(%rip), %ymm4, %ymm15
+	vpsllq	$8, %ymm15, %ymm15
+	vpor	%ymm15, %ymm14, %ymm14
+	vpsrlq	$24, %ymm4, %ymm4
+	vpsllq	$4, %ymm3, %ymm3
+	vpor	%ymm3, %ymm4, %ymm4
+	vpand	LOCAL(constants) + 32(%rip), %ymm7, %ymm3
+	vpsllq	$28, %ymm3, %ymm3
+	vpor	%ymm3, %ymm13, %ymm3
+	vpsrlq	$4, %ymm7, %ymm13
+	vpand	LOCAL(constants) + 0(%rip), %ymm8, %ymm7
+	vpsllq	$24, %ymm7, %ymm7
+	vpor	%ymm7, %ymm13, %ymm13
+	vpsrlq	$8, %ymm8, %ymm7
+	vpand	LOCAL(constants) + 224(%rip), %ymm11, %ymm8
+	vpsllq	$20, %ymm8, %ymm8
+	vpor	%ymm8, %ymm7, %ymm7
+	vpsrlq	$12, %ymm11, %ymm8
+	vpand	LOCAL(constants) + 192(%rip), %ymm2, %ymm11
+	vpsllq	$16, %ymm11, %ymm11
+	vpor	%ymm11, %ymm8, %ymm8
+	vpsrlq	$16, %ymm2, %ymm11
+	vpsllq	$12, %ymm9, %ymm9
+	vpor	%ymm9, %ymm11, %ymm9
+	vpsllq	$32, %ymm0, %ymm0
+	vpblendd	$85, %ymm10, %ymm0, %ymm10
 	vpsllq	$32, %ymm1, %ymm0
-	vpblendd	$85, %ymm2, %ymm0, %ymm0
-	vpsllq	$32, %ymm15, %ymm1
-	vpblendd	$85, %ymm4, %ymm1, %ymm1
-	vperm2i128	$32, %ymm12, %ymm10, %ymm13
-	vperm2i128	$32, %ymm8, %ymm9, %ymm14
-	vperm2i128	$49, %ymm12, %ymm10, %ymm10
-	vperm2i128	$49, %ymm8, %ymm9, %ymm9
-	vpunpcklqdq	%ymm14, %ymm13, %ymm12
-	vpunpckhqdq	%ymm14, %ymm13, %ymm8
-	vpunpcklqdq	%ymm9, %ymm10, %ymm13
-	vpunpckhqdq	%ymm9, %ymm10, %ymm10
-	vperm2i128	$32, LOCAL(constants) + 832(%rip), %ymm0, %ymm9
-	vperm2i128	$32, LOCAL(constants) + 832(%rip), %ymm1, %ymm14
-	vperm2i128	$49, LOCAL(constants) + 832(%rip), %ymm0, %ymm0
+	vpblendd	$85, %ymm12, %ymm0, %ymm0
+	vpsllq	$32, %ymm14, %ymm2
+	vpblendd	$85, %ymm5, %ymm2, %ymm2
+	vpsllq	$32, %ymm3, %ymm1
+	vpblendd	$85, %ymm4, %ymm1, %ymm6
+	vpsllq	$32, %ymm7, %ymm1
+	vpblendd	$85, %ymm13, %ymm1, %ymm1
+	vpsllq	$32, %ymm9, %ymm9
+	vpblendd	$85, %ymm8, %ymm9, %ymm9
+	vperm2i128	$32, %ymm2, %ymm10, %ymm4
+	vperm2i128	$32, %ymm6, %ymm0, %ymm15
+	vperm2i128	$49, %ymm2, %ymm10, %ymm10
+	vperm2i128	$49, %ymm6, %ymm0, %ymm0
+	vpunpcklqdq	%ymm15, %ymm4, %ymm2
+	vpunpckhqdq	%ymm15, %ymm4, %ymm6
+	vpunpcklqdq	%ymm0, %ymm10, %ymm4
+	vpunpckhqdq	%ymm0, %ymm10, %ymm10
+	vperm2i128	$32, LOCAL(constants) + 832(%rip), %ymm1, %ymm0
+	vperm2i128	$32, LOCAL(constants) + 832(%rip), %ymm9, %ymm15
 	vperm2i128	$49, LOCAL(constants) + 832(%rip), %ymm1, %ymm1
-	vpunpcklqdq	%ymm14, %ymm9, %ymm11
-	vpunpckhqdq	%ymm14, %ymm9, %ymm9
-	vpunpcklqdq	%ymm1, %ymm0, %ymm14
-	vpunpckhqdq	%ymm1, %ymm0, %ymm1
-	vmovdqu	%ymm12, (%rdi)
-	vmovdqu	%ymm8, 136(%rdi)
-	vmovdqu	%ymm13, 272(%rdi)
+	vperm2i128	$49, LOCAL(constants) + 832(%rip), %ymm9, %ymm9
+	vpunpcklqdq	%ymm15, %ymm0, %ymm3
+	vpunpckhqdq	%ymm15, %ymm0, %ymm0
+	vpunpcklqdq	%ymm9, %ymm1, %ymm15
+	vpunpckhqdq	%ymm9, %ymm1, %ymm9
+	vmovdqu	%ymm2, (%rdi)
+	vmovdqu	%ymm6, 136(%rdi)
+	vmovdqu	%ymm4, 272(%rdi)
 	vmovdqu	%ymm10, 408(%rdi)
-	vmovdqu	%ymm11, 32(%rdi)
-	vmovdqu	%ymm9, 168(%rdi)
-	vmovdqu	%ymm14, 304(%rdi)
-	vmovdqu	%ymm1, 440(%rdi)
+	vmovdqu	%ymm3, 32(%rdi)
+	vmovdqu	%ymm0, 168(%rdi)
+	vmovdqu	%ymm15, 304(%rdi)
+	vmovdqu	%ymm9, 440(%rdi)
 	addq	$544, %rdi
 	addq	$224, %rsi
 	decq	%rcx
@@ -1946,28 +1988,28 @@ LOCAL(loop3):
 	cmpq	$6, %r8
 	jne 	LOCAL(loop1)
 LOCAL(loop2):
-	vmovdqu	LOCAL(constants) + 832(%rip), %ymm1
-	vpsllq	$32, %ymm1, %ymm10
+	vmovdqu	LOCAL(constants) + 832(%rip), %ymm9
+	vpsllq	$32, %ymm9, %ymm10
 	vpblendd	$85, LOCAL(constants) + 800(%rip), %ymm10, %ymm10
-	vpsllq	$32, %ymm1, %ymm9
-	vpblendd	$85, %ymm1, %ymm9, %ymm9
-	vpsllq	$32, %ymm1, %ymm12
-	vpblendd	$85, %ymm1, %ymm12, %ymm12
-	vpsllq	$32, %ymm1, %ymm8
-	vpblendd	$85, %ymm1, %ymm8, %ymm8
-	vpsllq	$32, %ymm1, %ymm0
-	vpblendd	$85, %ymm1, %ymm0, %ymm0
-	vpsllq	$32, %ymm1, %ymm13
-	vpblendd	$85, %ymm1, %ymm13, %ymm13
-	vpsllq	$32, %ymm1, %ymm14
-	vpblendd	$85, %ymm1, %ymm14, %ymm1
+	vpsllq	$32, %ymm9, %ymm0
+	vpblendd	$85, %ymm9, %ymm0, %ymm0
+	vpsllq	$32, %ymm9, %ymm2
+	vpblendd	$85, %ymm9, %ymm2, %ymm2
+	vpsllq	$32, %ymm9, %ymm1
+	vpblendd	$85, %ymm9, %ymm1, %ymm1
+	vpsllq	$32, %ymm9, %ymm4
+	vpblendd	$85, %ymm9, %ymm4, %ymm4
+	vpsllq	$32, %ymm9, %ymm5
+	vpblendd	$85, %ymm9, %ymm5, %ymm5
+	vpsllq	$32, %ymm9, %ymm6
+	vpblendd	$85, %ymm9, %ymm6, %ymm9
 	vmovdqu	%ymm10, (%rdi)
-	vmovdqu	%ymm9, 32(%rdi)
-	vmovdqu	%ymm12, 64(%rdi)
-	vmovdqu	%ymm8, 96(%rdi)
-	vmovdqu	%ymm0, 128(%rdi)
-	vmovdqu	%ymm13, 160(%rdi)
-	vmovdqu	%ymm1, 192(%rdi)
+	vmovdqu	%ymm0, 32(%rdi)
+	vmovdqu	%ymm2, 64(%rdi)
+	vmovdqu	%ymm1, 96(%rdi)
+	vmovdqu	%ymm4, 128(%rdi)
+	vmovdqu	%ymm5, 160(%rdi)
+	vmovdqu	%ymm9, 192(%rdi)
 	addq	$224, %rdi
 	decq	%rcx
 	jne 	LOCAL(loop2)
@@ -1978,7 +2020,13 @@ LOCAL(loop1):
 	.cfi_def_cfa %rsi, 8
 	vpxor	%ymm2, %ymm2, %ymm2
 	andq	$-32, %rsp
-	subq	$1376, %rsp
+	subq	$1568, %rsp
+	vmovdqu	%ymm2, 1536(%rsp)
+	vmovdqu	%ymm2, 1504(%rsp)
+	vmovdqu	%ymm2, 1472(%rsp)
+	vmovdqu	%ymm2, 1440(%rsp)
+	vmovdqu	%ymm2, 1408(%rsp)
+	vmovdqu	%ymm2, 1376(%rsp)
 	vmovdqu	%ymm2, 1344(%rsp)
 	vmovdqu	%ymm2, 1312(%rsp)
 	vmovdqu	%ymm2, 1280(%rsp)

@@ -34,820 +34,862 @@ SYMBOL(rung_field_p521_avx2):
 	endbr64
 	movq	%rsp, %r11
 	.cfi_def_cfa %r11, 8
-	leaq	-1792(%rsp), %rsp
+	leaq	-1984(%rsp), %rsp
 	andq	$-32, %rsp
 	lfence
 	movq	$0, %rax
 	cmpq	$0, %r8
 	jne 	LOCAL(loop13)
 LOCAL(loop14):
-	vpshufd	$245, 128(%rsi), %ymm10
-	vpshufd	$245, 128(%rdx), %ymm0
-	vpmuludq	%ymm0, %ymm10, %ymm12
-	vpshufd	$245, (%rsi), %ymm14
-	vpmuludq	128(%rdx), %ymm14, %ymm15
-	vpshufd	$245, 96(%rdx), %ymm11
-	vpmuludq	32(%rsi), %ymm11, %ymm6
-	vpaddq	%ymm6, %ymm15, %ymm15
-	vpshufd	$245, 32(%rsi), %ymm6
-	vpmuludq	96(%rdx), %ymm6, %ymm8
-	vpaddq	%ymm8, %ymm15, %ymm15
-	vpshufd	$245, 64(%rdx), %ymm8
-	vpmuludq	64(%rsi), %ymm8, %ymm13
-	vpshufd	$245, 64(%rsi), %ymm3
-	vpmuludq	64(%rdx), %ymm3, %ymm2
-	vpaddq	%ymm2, %ymm13, %ymm13
-	vpshufd	$245, 32(%rdx), %ymm2
-	vpmuludq	96(%rsi), %ymm2, %ymm1
-	vpaddq	%ymm1, %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm15, %ymm15
-	vpshufd	$245, 96(%rsi), %ymm13
-	vpmuludq	32(%rdx), %ymm13, %ymm1
-	vpshufd	$245, (%rdx), %ymm4
-	vpmuludq	128(%rsi), %ymm4, %ymm9
-	vpaddq	%ymm1, %ymm15, %ymm15
-	vpaddq	%ymm9, %ymm15, %ymm15
-	vpshufd	$245, 256(%rdx), %ymm1
-	vpmuludq	160(%rsi), %ymm1, %ymm9
-	vpshufd	$245, 160(%rsi), %ymm7
-	vpmuludq	256(%rdx), %ymm7, %ymm5
-	vpaddq	%ymm5, %ymm9, %ymm9
-	vpshufd	$245, 224(%rdx), %ymm5
-	vmovdqu	%ymm15, (%rsp)
-	vpmuludq	192(%rsi), %ymm5, %ymm15
-	vpaddq	%ymm15, %ymm9, %ymm15
-	vpshufd	$245, 192(%rsi), %ymm9
-	vmovdqu	%ymm0, 32(%rsp)
-	vpmuludq	224(%rdx), %ymm9, %ymm0
-	vmovdqu	%ymm5, 64(%rsp)
-	vpshufd	$245, 192(%rdx), %ymm5
-	vmovdqu	%ymm5, 96(%rsp)
-	vpmuludq	224(%rsi), %ymm5, %ymm5
-	vpaddq	%ymm5, %ymm0, %ymm0
-	vpshufd	$245, 224(%rsi), %ymm5
-	vmovdqu	%ymm1, 128(%rsp)
-	vpmuludq	192(%rdx), %ymm5, %ymm1
-	vpaddq	%ymm1, %ymm0, %ymm0
-	vpaddq	%ymm0, %ymm15, %ymm0
-	vpshufd	$245, 160(%rdx), %ymm15
-	vpmuludq	256(%rsi), %ymm15, %ymm1
-	vmovdqu	%ymm15, 160(%rsp)
-	vpshufd	$245, 256(%rsi), %ymm15
-	vmovdqu	%ymm15, 192(%rsp)
-	vpmuludq	160(%rdx), %ymm15, %ymm15
-	vpaddq	%ymm1, %ymm0, %ymm0
-	vpaddq	%ymm15, %ymm0, %ymm0
-	vpaddd	(%rsi), %ymm10, %ymm15
-	vpaddd	160(%rsi), %ymm14, %ymm1
-	vmovdqu	%ymm0, 224(%rsp)
-	vpaddd	32(%rsi), %ymm7, %ymm0
-	vmovdqu	%ymm15, 256(%rsp)
-	vpaddd	192(%rsi), %ymm6, %ymm15
-	vmovdqu	%ymm14, 288(%rsp)
-	vpaddd	64(%rsi), %ymm9, %ymm14
-	vmovdqu	%ymm5, 320(%rsp)
-	vpaddd	224(%rsi), %ymm3, %ymm5
-	vmovdqu	%ymm9, 352(%rsp)
-	vmovdqu	96(%rsi), %ymm9
-	vpaddd	320(%rsp), %ymm9, %ymm9
-	vmovdqu	%ymm7, 384(%rsp)
-	vpaddd	256(%rsi), %ymm13, %ymm7
-	vmovdqu	%ymm13, 416(%rsp)
-	vmovdqu	128(%rsi), %ymm13
-	vpaddd	192(%rsp), %ymm13, %ymm13
-	vmovdqu	%ymm3, 448(%rsp)
-	vmovdqu	(%rdx), %ymm3
-	vpaddd	32(%rsp), %ymm3, %ymm3
-	vmovdqu	%ymm3, 480(%rsp)
-	vpaddd	160(%rdx), %ymm4, %ymm3
-	vmovdqu	%ymm3, 512(%rsp)
-	vmovdqu	32(%rdx), %ymm3
-	vpaddd	160(%rsp), %ymm3, %ymm3
-	vmovdqu	%ymm3, 544(%rsp)
-	vpaddd	192(%rdx), %ymm2, %ymm3
-	vmovdqu	%ymm3, 576(%rsp)
-	vmovdqu	64(%rdx), %ymm3
-	vpaddd	96(%rsp), %ymm3, %ymm3
-	vmovdqu	%ymm3, 608(%rsp)
-	vpaddd	224(%rdx), %ymm8, %ymm3
-	vmovdqu	%ymm3, 640(%rsp)
-	vmovdqu	96(%rdx), %ymm3
-	vpaddd	64(%rsp), %ymm3, %ymm3
-	vmovdqu	%ymm3, 672(%rsp)
-	vpaddd	256(%rdx), %ymm11, %ymm3
-	vmovdqu	%ymm4, 704(%rsp)
-	vmovdqu	128(%rdx), %ymm4
-	vpaddd	128(%rsp), %ymm4, %ymm4
-	vmovdqu	%ymm2, 736(%rsp)
-	vpmuludq	%ymm4, %ymm1, %ymm2
-	vmovdqu	%ymm8, 768(%rsp)
-	vpmuludq	%ymm3, %ymm0, %ymm8
-	vpaddq	%ymm8, %ymm2, %ymm8
-	vpmuludq	672(%rsp), %ymm15, %ymm2
-	vpaddq	%ymm2, %ymm8, %ymm8
-	vpmuludq	640(%rsp), %ymm14, %ymm2
-	vmovdqu	%ymm3, 800(%rsp)
-	vpmuludq	608(%rsp), %ymm5, %ymm3
-	vpaddq	%ymm3, %ymm2, %ymm3
-	vpmuludq	576(%rsp), %ymm9, %ymm2
-	vpaddq	%ymm2, %ymm3, %ymm3
-	vpaddq	%ymm3, %ymm8, %ymm8
-	vpmuludq	544(%rsp), %ymm7, %ymm3
-	vpmuludq	512(%rsp), %ymm13, %ymm2
-	vpaddq	%ymm3, %ymm8, %ymm8
-	vpaddq	%ymm2, %ymm8, %ymm8
-	vpsubq	(%rsp), %ymm8, %ymm8
-	vpsubq	224(%rsp), %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm12, %ymm8
-	vpmuludq	160(%rdx), %ymm10, %ymm3
-	vmovdqu	160(%rsi), %ymm2
-	vmovdqu	%ymm12, 832(%rsp)
-	vpmuludq	32(%rsp), %ymm2, %ymm12
-	vpaddq	%ymm12, %ymm3, %ymm12
-	vmovdqu	32(%rsi), %ymm3
-	vpmuludq	128(%rdx), %ymm3, %ymm3
-	vmovdqu	%ymm8, 864(%rsp)
-	vpmuludq	%ymm11, %ymm6, %ymm8
-	vpaddq	%ymm8, %ymm3, %ymm8
-	vmovdqu	64(%rsi), %ymm3
-	vmovdqu	%ymm4, 896(%rsp)
-	vpmuludq	96(%rdx), %ymm3, %ymm4
-	vpaddq	%ymm4, %ymm8, %ymm8
-	vmovdqu	448(%rsp), %ymm4
-	vmovdqu	%ymm11, 928(%rsp)
-	vpmuludq	768(%rsp), %ymm4, %ymm11
-	vmovdqu	%ymm1, 960(%rsp)
-	vmovdqu	96(%rsi), %ymm1
-	vpmuludq	64(%rdx), %ymm1, %ymm1
-	vpaddq	%ymm1, %ymm11, %ymm11
-	vmovdqu	416(%rsp), %ymm1
-	vpmuludq	736(%rsp), %ymm1, %ymm1
-	vpaddq	%ymm1, %ymm11, %ymm11
-	vpaddq	%ymm11, %ymm8, %ymm11
-	vmovdqu	128(%rsi), %ymm8
-	vpmuludq	32(%rdx), %ymm8, %ymm1
-	vpaddq	%ymm1, %ymm11, %ymm11
-	vmovdqu	384(%rsp), %ymm1
-	vmovdqu	%ymm11, 384(%rsp)
-	vpmuludq	128(%rsp), %ymm1, %ymm11
-	vmovdqu	192(%rsi), %ymm8
-	vpmuludq	256(%rdx), %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm11, %ymm11
-	vmovdqu	352(%rsp), %ymm8
-	vpmuludq	64(%rsp), %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm11, %ymm11
-	vmovdqu	224(%rsi), %ymm8
-	vpmuludq	224(%rdx), %ymm8, %ymm8
-	vmovdqu	320(%rsp), %ymm4
-	vpmuludq	96(%rsp), %ymm4, %ymm4
-	vpaddq	%ymm4, %ymm8, %ymm8
-	vmovdqu	256(%rsi), %ymm4
-	vpmuludq	192(%rdx), %ymm4, %ymm4
-	vpaddq	%ymm4, %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm11, %ymm11
-	vmovdqu	192(%rsp), %ymm8
-	vpmuludq	160(%rsp), %ymm8, %ymm4
-	vpaddq	%ymm4, %ymm11, %ymm11
-	vpmuludq	896(%rsp), %ymm0, %ymm4
-	vmovdqu	%ymm11, 992(%rsp)
-	vpmuludq	800(%rsp), %ymm15, %ymm11
-	vpaddq	%ymm11, %ymm4, %ymm11
-	vpmuludq	672(%rsp), %ymm14, %ymm4
-	vpaddq	%ymm4, %ymm11, %ymm11
-	vpmuludq	640(%rsp), %ymm5, %ymm4
-	vmovdqu	%ymm0, 1024(%rsp)
-	vpmuludq	608(%rsp), %ymm9, %ymm0
-	vpaddq	%ymm0, %ymm4, %ymm0
-	vpmuludq	576(%rsp), %ymm7, %ymm4
-	vpaddq	%ymm4, %ymm0, %ymm0
-	vpaddq	%ymm0, %ymm11, %ymm0
-	vpmuludq	544(%rsp), %ymm13, %ymm11
-	vpaddq	%ymm11, %ymm0, %ymm0
-	vpsubq	384(%rsp), %ymm0, %ymm0
-	vpsubq	992(%rsp), %ymm0, %ymm0
-	vpaddq	%ymm0, %ymm12, %ymm0
-	vpmuludq	160(%rsp), %ymm10, %ymm11
-	vpmuludq	160(%rdx), %ymm2, %ymm4
-	vpaddq	%ymm4, %ymm11, %ymm11
-	vpmuludq	32(%rsp), %ymm1, %ymm4
-	vpaddq	%ymm4, %ymm11, %ymm11
-	vpmuludq	128(%rdx), %ymm6, %ymm4
-	vmovdqu	%ymm12, 1056(%rsp)
-	vpmuludq	928(%rsp), %ymm3, %ymm12
-	vpaddq	%ymm12, %ymm4, %ymm12
-	vmovdqu	448(%rsp), %ymm4
-	vmovdqu	%ymm0, 1088(%rsp)
-	vpmuludq	96(%rdx), %ymm4, %ymm0
-	vpaddq	%ymm0, %ymm12, %ymm0
-	vmovdqu	96(%rsi), %ymm12
-	vmovdqu	%ymm6, 1120(%rsp)
-	vpmuludq	768(%rsp), %ymm12, %ymm6
-	vmovdqu	416(%rsp), %ymm12
-	vpmuludq	64(%rdx), %ymm12, %ymm12
-	vpaddq	%ymm12, %ymm6, %ymm12
-	vmovdqu	128(%rsi), %ymm6
-	vpmuludq	736(%rsp), %ymm6, %ymm6
-	vpaddq	%ymm12, %ymm0, %ymm0
-	vpaddq	%ymm6, %ymm0, %ymm0
-	vmovdqu	192(%rsi), %ymm12
-	vpmuludq	128(%rsp), %ymm12, %ymm6
-	vmovdqu	%ymm0, 1152(%rsp)
-	vmovdqu	352(%rsp), %ymm0
-	vpmuludq	256(%rdx), %ymm0, %ymm0
-	vpaddq	%ymm0, %ymm6, %ymm0
-	vmovdqu	224(%rsi), %ymm6
-	vpmuludq	64(%rsp), %ymm6, %ymm6
-	vpaddq	%ymm6, %ymm0, %ymm0
-	vmovdqu	320(%rsp), %ymm6
-	vpmuludq	224(%rdx), %ymm6, %ymm6
-	vmovdqu	256(%rsi), %ymm4
-	vpmuludq	96(%rsp), %ymm4, %ymm4
-	vpaddq	%ymm4, %ymm6, %ymm6
-	vpmuludq	192(%rdx), %ymm8, %ymm4
-	vpaddq	%ymm6, %ymm0, %ymm0
-	vpaddq	%ymm4, %ymm0, %ymm0
-	vpmuludq	896(%rsp), %ymm15, %ymm6
-	vpmuludq	800(%rsp), %ymm14, %ymm4
-	vpaddq	%ymm4, %ymm6, %ymm6
-	vpmuludq	672(%rsp), %ymm5, %ymm4
-	vpaddq	%ymm4, %ymm6, %ymm6
-	vpmuludq	640(%rsp), %ymm9, %ymm4
-	vmovdqu	%ymm0, 1184(%rsp)
-	vpmuludq	608(%rsp), %ymm7, %ymm0
-	vpaddq	%ymm0, %ymm4, %ymm0
-	vpmuludq	576(%rsp), %ymm13, %ymm4
-	vpaddq	%ymm0, %ymm6, %ymm0
-	vpaddq	%ymm4, %ymm0, %ymm0
-	vpsubq	1152(%rsp), %ymm0, %ymm0
-	vpsubq	1184(%rsp), %ymm0, %ymm0
-	vpaddq	%ymm0, %ymm11, %ymm0
-	vpmuludq	192(%rdx), %ymm10, %ymm6
-	vpmuludq	160(%rsp), %ymm2, %ymm4
-	vpaddq	%ymm4, %ymm6, %ymm6
-	vpmuludq	160(%rdx), %ymm1, %ymm4
-	vpaddq	%ymm4, %ymm6, %ymm6
-	vpmuludq	32(%rsp), %ymm12, %ymm4
-	vpaddq	%ymm4, %ymm6, %ymm6
-	vpmuludq	128(%rdx), %ymm3, %ymm4
-	vmovdqu	%ymm11, 1216(%rsp)
-	vmovdqu	448(%rsp), %ymm11
-	vpmuludq	928(%rsp), %ymm11, %ymm3
-	vpaddq	%ymm3, %ymm4, %ymm3
-	vmovdqu	96(%rsi), %ymm4
-	vmovdqu	%ymm0, 1248(%rsp)
-	vpmuludq	96(%rdx), %ymm4, %ymm0
-	vpaddq	%ymm0, %ymm3, %ymm0
-	vmovdqu	416(%rsp), %ymm3
-	vmovdqu	%ymm15, 1280(%rsp)
-	vpmuludq	768(%rsp), %ymm3, %ymm15
-	vmovdqu	128(%rsi), %ymm3
-	vpmuludq	64(%rdx), %ymm3, %ymm3
-	vpaddq	%ymm15, %ymm0, %ymm0
-	vpaddq	%ymm3, %ymm0, %ymm0
-	vmovdqu	352(%rsp), %ymm15
-	vpmuludq	128(%rsp), %ymm15, %ymm3
-	vmovdqu	%ymm0, 352(%rsp)
-	vmovdqu	224(%rsi), %ymm0
-	vpmuludq	256(%rdx), %ymm0, %ymm0
-	vpaddq	%ymm0, %ymm3, %ymm0
-	vmovdqu	320(%rsp), %ymm3
-	vpmuludq	64(%rsp), %ymm3, %ymm3
-	vpaddq	%ymm3, %ymm0, %ymm0
-	vmovdqu	256(%rsi), %ymm3
-	vpmuludq	224(%rdx), %ymm3, %ymm3
-	vpmuludq	96(%rsp), %ymm8, %ymm8
-	vpaddq	%ymm3, %ymm0, %ymm0
-	vpaddq	%ymm8, %ymm0, %ymm0
-	vpmuludq	896(%rsp), %ymm14, %ymm8
-	vpmuludq	800(%rsp), %ymm5, %ymm3
-	vpaddq	%ymm3, %ymm8, %ymm8
-	vpmuludq	672(%rsp), %ymm9, %ymm3
-	vpaddq	%ymm3, %ymm8, %ymm8
-	vpmuludq	640(%rsp), %ymm7, %ymm3
-	vmovdqu	%ymm0, 1312(%rsp)
-	vpmuludq	608(%rsp), %ymm13, %ymm0
-	vpaddq	%ymm3, %ymm8, %ymm8
-	vpaddq	%ymm0, %ymm8, %ymm0
-	vpsubq	352(%rsp), %ymm0, %ymm0
-	vpsubq	1312(%rsp), %ymm0, %ymm0
-	vpaddq	%ymm0, %ymm6, %ymm0
-	vpmuludq	96(%rsp), %ymm10, %ymm8
-	vpmuludq	192(%rdx), %ymm2, %ymm3
-	vpaddq	%ymm3, %ymm8, %ymm8
-	vpmuludq	160(%rsp), %ymm1, %ymm3
-	vpaddq	%ymm3, %ymm8, %ymm8
-	vpmuludq	160(%rdx), %ymm12, %ymm3
-	vmovdqu	%ymm6, 1344(%rsp)
-	vpmuludq	32(%rsp), %ymm15, %ymm6
-	vpaddq	%ymm3, %ymm8, %ymm8
-	vpaddq	%ymm6, %ymm8, %ymm6
-	vpmuludq	128(%rdx), %ymm11, %ymm8
-	vpmuludq	928(%rsp), %ymm4, %ymm3
-	vpaddq	%ymm3, %ymm8, %ymm8
-	vmovdqu	416(%rsp), %ymm3
-	vpmuludq	96(%rdx), %ymm3, %ymm11
-	vpaddq	%ymm11, %ymm8, %ymm11
-	vmovdqu	128(%rsi), %ymm8
-	vmovdqu	%ymm0, 1376(%rsp)
-	vpmuludq	768(%rsp), %ymm8, %ymm0
-	vpaddq	%ymm0, %ymm11, %ymm0
-	vmovdqu	224(%rsi), %ymm11
-	vmovdqu	%ymm0, 1408(%rsp)
-	vpmuludq	128(%rsp), %ymm11, %ymm0
-	vmovdqu	%ymm14, 1440(%rsp)
-	vmovdqu	320(%rsp), %ymm14
-	vpmuludq	256(%rdx), %ymm14, %ymm14
-	vpaddq	%ymm14, %ymm0, %ymm0
-	vmovdqu	256(%rsi), %ymm14
-	vpmuludq	64(%rsp), %ymm14, %ymm14
-	vpaddq	%ymm14, %ymm0, %ymm0
-	vmovdqu	192(%rsp), %ymm14
-	vpmuludq	224(%rdx), %ymm14, %ymm14
-	vpaddq	%ymm14, %ymm0, %ymm0
-	vpmuludq	896(%rsp), %ymm5, %ymm14
-	vmovdqu	%ymm0, 1472(%rsp)
-	vpmuludq	800(%rsp), %ymm9, %ymm0
-	vpaddq	%ymm0, %ymm14, %ymm0
-	vpmuludq	672(%rsp), %ymm7, %ymm14
-	vpaddq	%ymm14, %ymm0, %ymm0
-	vpmuludq	640(%rsp), %ymm13, %ymm14
-	vpaddq	%ymm14, %ymm0, %ymm0
-	vpsubq	1408(%rsp), %ymm0, %ymm0
-	vpsubq	1472(%rsp), %ymm0, %ymm0
-	vpaddq	%ymm0, %ymm6, %ymm0
-	vpmuludq	224(%rdx), %ymm10, %ymm14
-	vmovdqu	%ymm6, 1504(%rsp)
-	vpmuludq	96(%rsp), %ymm2, %ymm6
-	vpaddq	%ymm6, %ymm14, %ymm14
-	vpmuludq	192(%rdx), %ymm1, %ymm6
-	vpaddq	%ymm6, %ymm14, %ymm14
-	vpmuludq	160(%rsp), %ymm12, %ymm6
-	vmovdqu	%ymm0, 1536(%rsp)
-	vpmuludq	160(%rdx), %ymm15, %ymm0
-	vpaddq	%ymm0, %ymm6, %ymm0
-	vpmuludq	32(%rsp), %ymm11, %ymm6
-	vpaddq	%ymm0, %ymm14, %ymm0
-	vpaddq	%ymm6, %ymm0, %ymm0
-	vpmuludq	128(%rdx), %ymm4, %ymm14
-	vpmuludq	928(%rsp), %ymm3, %ymm6
-	vpaddq	%ymm6, %ymm14, %ymm14
-	vpmuludq	96(%rdx), %ymm8, %ymm6
-	vpaddq	%ymm6, %ymm14, %ymm14
-	vmovdqu	320(%rsp), %ymm6
-	vmovdqu	%ymm14, 320(%rsp)
-	vpmuludq	128(%rsp), %ymm6, %ymm14
-	vmovdqu	256(%rsi), %ymm4
-	vmovdqu	%ymm5, 1568(%rsp)
-	vpmuludq	256(%rdx), %ymm4, %ymm5
-	vpaddq	%ymm5, %ymm14, %ymm14
-	vmovdqu	192(%rsp), %ymm5
-	vpmuludq	64(%rsp), %ymm5, %ymm5
-	vpaddq	%ymm5, %ymm14, %ymm14
-	vpmuludq	896(%rsp), %ymm9, %ymm5
-	vmovdqu	%ymm14, 1600(%rsp)
-	vpmuludq	800(%rsp), %ymm7, %ymm14
-	vpaddq	%ymm14, %ymm5, %ymm14
-	vpmuludq	672(%rsp), %ymm13, %ymm5
-	vpaddq	%ymm5, %ymm14, %ymm14
-	vpsubq	320(%rsp), %ymm14, %ymm14
-	vpsubq	1600(%rsp), %ymm14, %ymm14
-	vpaddq	%ymm14, %ymm0, %ymm14
-	vpmuludq	64(%rsp), %ymm10, %ymm5
-	vmovdqu	%ymm0, 1632(%rsp)
-	vpmuludq	224(%rdx), %ymm2, %ymm0
-	vpaddq	%ymm0, %ymm5, %ymm0
-	vpmuludq	96(%rsp), %ymm1, %ymm5
-	vpaddq	%ymm5, %ymm0, %ymm0
-	vpmuludq	192(%rdx), %ymm12, %ymm5
-	vmovdqu	%ymm14, 1664(%rsp)
-	vpmuludq	160(%rsp), %ymm15, %ymm14
-	vpaddq	%ymm14, %ymm5, %ymm14
-	vpmuludq	160(%rdx), %ymm11, %ymm5
-	vpaddq	%ymm5, %ymm14, %ymm14
-	vpaddq	%ymm14, %ymm0, %ymm0
-	vpmuludq	32(%rsp), %ymm6, %ymm14
-	vpaddq	%ymm14, %ymm0, %ymm0
-	vpmuludq	128(%rdx), %ymm3, %ymm14
-	vpmuludq	928(%rsp), %ymm8, %ymm5
-	vpaddq	%ymm5, %ymm14, %ymm14
-	vpmuludq	128(%rsp), %ymm4, %ymm5
-	vmovdqu	%ymm14, 1696(%rsp)
-	vmovdqu	192(%rsp), %ymm14
-	vpmuludq	256(%rdx), %ymm14, %ymm3
-	vpaddq	%ymm3, %ymm5, %ymm3
-	vpmuludq	896(%rsp), %ymm7, %ymm5
-	vmovdqu	%ymm3, 192(%rsp)
-	vpmuludq	800(%rsp), %ymm13, %ymm3
-	vpaddq	%ymm3, %ymm5, %ymm3
-	vpsubq	1696(%rsp), %ymm3, %ymm3
-	vpsubq	192(%rsp), %ymm3, %ymm3
-	vpaddq	%ymm3, %ymm0, %ymm3
-	vpmuludq	256(%rdx), %ymm10, %ymm5
-	vmovdqu	%ymm0, 1728(%rsp)
-	vpmuludq	64(%rsp), %ymm2, %ymm0
-	vpaddq	%ymm0, %ymm5, %ymm0
-	vpmuludq	224(%rdx), %ymm1, %ymm5
-	vpaddq	%ymm5, %ymm0, %ymm0
-	vpmuludq	96(%rsp), %ymm12, %ymm5
-	vmovdqu	%ymm3, 1760(%rsp)
-	vpmuludq	192(%rdx), %ymm15, %ymm3
-	vpaddq	%ymm3, %ymm5, %ymm3
-	vpmuludq	160(%rsp), %ymm11, %ymm5
-	vpaddq	%ymm5, %ymm3, %ymm3
-	vpaddq	%ymm3, %ymm0, %ymm0
-	vpmuludq	160(%rdx), %ymm6, %ymm3
-	vpmuludq	32(%rsp), %ymm4, %ymm5
-	vpaddq	%ymm3, %ymm0, %ymm0
-	vpaddq	%ymm5, %ymm0, %ymm0
-	vpmuludq	128(%rdx), %ymm8, %ymm3
-	vpmuludq	128(%rsp), %ymm14, %ymm5
-	vpmuludq	896(%rsp), %ymm13, %ymm8
-	vpsubq	%ymm3, %ymm8, %ymm8
-	vpsubq	%ymm5, %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm0, %ymm8
-	vpmuludq	128(%rsp), %ymm10, %ymm10
-	vpmuludq	256(%rdx), %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm10, %ymm10
-	vpmuludq	64(%rsp), %ymm1, %ymm2
-	vpaddq	%ymm2, %ymm10, %ymm10
-	vpmuludq	224(%rdx), %ymm12, %ymm12
-	vpmuludq	96(%rsp), %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm12, %ymm12
-	vpmuludq	192(%rdx), %ymm11, %ymm15
-	vpaddq	%ymm15, %ymm12, %ymm12
-	vpaddq	%ymm12, %ymm10, %ymm10
-	vpmuludq	160(%rsp), %ymm6, %ymm12
-	vpmuludq	160(%rdx), %ymm4, %ymm15
-	vpaddq	%ymm15, %ymm12, %ymm12
-	vpmuludq	32(%rsp), %ymm14, %ymm14
-	vpaddq	%ymm12, %ymm10, %ymm10
-	vpaddq	%ymm14, %ymm10, %ymm10
-	vmovdqu	(%rsi), %ymm12
-	vpmuludq	928(%rsp), %ymm12, %ymm14
-	vmovdqu	288(%rsp), %ymm15
-	vpmuludq	96(%rdx), %ymm15, %ymm11
-	vpaddq	%ymm11, %ymm14, %ymm14
-	vmovdqu	32(%rsi), %ymm11
-	vpmuludq	768(%rsp), %ymm11, %ymm6
-	vpaddq	%ymm6, %ymm14, %ymm14
-	vmovdqu	1120(%rsp), %ymm6
-	vpmuludq	64(%rdx), %ymm6, %ymm2
-	vmovdqu	64(%rsi), %ymm1
-	vpmuludq	736(%rsp), %ymm1, %ymm4
-	vpaddq	%ymm4, %ymm2, %ymm2
-	vmovdqu	448(%rsp), %ymm4
-	vmovdqu	%ymm10, 448(%rsp)
-	vpmuludq	32(%rdx), %ymm4, %ymm10
-	vpaddq	%ymm10, %ymm2, %ymm10
-	vpaddq	%ymm10, %ymm14, %ymm10
+	vmovdqu	32(%rsi), %ymm5
+	vpshufd	$245, %ymm5, %ymm7
+	vmovdqu	96(%rdx), %ymm4
+	vpmuludq	%ymm4, %ymm7, %ymm1
+	vmovdqu	%ymm7, (%rsp)
+	vmovdqu	64(%rdx), %ymm11
+	vpshufd	$245, %ymm11, %ymm3
+	vpshufd	$245, 32(%rdx), %ymm12
+	vpshufd	$245, 128(%rsi), %ymm2
+	vpshufd	$245, %ymm4, %ymm0
+	vpmuludq	%ymm5, %ymm0, %ymm5
+	vmovdqu	%ymm2, 32(%rsp)
+	vmovdqu	192(%rsi), %ymm2
+	vpmuludq	256(%rdx), %ymm2, %ymm9
+	vmovdqu	%ymm0, 64(%rsp)
+	vpaddd	256(%rdx), %ymm0, %ymm13
 	vmovdqu	96(%rsi), %ymm14
-	vpmuludq	704(%rsp), %ymm14, %ymm2
-	vmovdqu	%ymm8, 1120(%rsp)
-	vmovdqu	416(%rsp), %ymm8
-	vpmuludq	(%rdx), %ymm8, %ymm8
-	vpaddq	%ymm2, %ymm10, %ymm10
-	vpaddq	%ymm8, %ymm10, %ymm10
-	vmovdqu	256(%rsp), %ymm8
-	vpmuludq	800(%rsp), %ymm8, %ymm2
-	vmovdqu	%ymm10, 288(%rsp)
-	vmovdqu	960(%rsp), %ymm10
-	vpmuludq	672(%rsp), %ymm10, %ymm10
-	vpaddq	%ymm10, %ymm2, %ymm10
-	vmovdqu	1024(%rsp), %ymm2
-	vpmuludq	640(%rsp), %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm10, %ymm10
-	vmovdqu	1280(%rsp), %ymm2
-	vpmuludq	608(%rsp), %ymm2, %ymm2
-	vmovdqu	1440(%rsp), %ymm8
-	vpmuludq	576(%rsp), %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm2, %ymm8
-	vmovdqu	1568(%rsp), %ymm2
-	vpmuludq	544(%rsp), %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm10, %ymm10
-	vpmuludq	512(%rsp), %ymm9, %ymm8
-	vpmuludq	480(%rsp), %ymm7, %ymm2
-	vpaddq	%ymm8, %ymm10, %ymm10
-	vpaddq	%ymm2, %ymm10, %ymm10
-	vpsubq	288(%rsp), %ymm10, %ymm10
-	vpsubq	%ymm0, %ymm10, %ymm10
-	vpaddq	%ymm10, %ymm3, %ymm10
-	vpsllq	$1, %ymm5, %ymm0
-	vpaddq	%ymm0, %ymm10, %ymm10
-	vpand	LOCAL(constants) + 256(%rip), %ymm10, %ymm0
-	vpsrlq	$29, %ymm10, %ymm10
-	vpmuludq	128(%rdx), %ymm12, %ymm8
-	vpmuludq	928(%rsp), %ymm15, %ymm3
-	vpaddq	%ymm3, %ymm8, %ymm8
-	vpmuludq	96(%rdx), %ymm11, %ymm3
-	vpaddq	%ymm3, %ymm8, %ymm8
-	vpmuludq	768(%rsp), %ymm6, %ymm3
-	vpmuludq	64(%rdx), %ymm1, %ymm2
-	vpaddq	%ymm2, %ymm3, %ymm3
-	vpmuludq	736(%rsp), %ymm4, %ymm2
-	vpaddq	%ymm2, %ymm3, %ymm3
-	vpaddq	%ymm3, %ymm8, %ymm8
-	vpmuludq	32(%rdx), %ymm14, %ymm3
-	vmovdqu	416(%rsp), %ymm2
-	vpmuludq	704(%rsp), %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm3, %ymm3
-	vmovdqu	128(%rsi), %ymm2
-	vpmuludq	(%rdx), %ymm2, %ymm2
-	vpaddq	%ymm3, %ymm8, %ymm8
-	vpaddq	%ymm2, %ymm8, %ymm8
-	vmovdqu	256(%rsp), %ymm3
-	vpmuludq	896(%rsp), %ymm3, %ymm2
-	vmovdqu	960(%rsp), %ymm5
-	vmovdqu	%ymm0, 896(%rsp)
-	vpmuludq	800(%rsp), %ymm5, %ymm0
-	vpaddq	%ymm0, %ymm2, %ymm0
-	vmovdqu	1024(%rsp), %ymm2
-	vpmuludq	672(%rsp), %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm0, %ymm0
-	vmovdqu	1280(%rsp), %ymm2
-	vpmuludq	640(%rsp), %ymm2, %ymm2
-	vmovdqu	1440(%rsp), %ymm5
-	vpmuludq	608(%rsp), %ymm5, %ymm5
-	vpaddq	%ymm5, %ymm2, %ymm2
-	vmovdqu	1568(%rsp), %ymm5
-	vpmuludq	576(%rsp), %ymm5, %ymm5
-	vpaddq	%ymm5, %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm0, %ymm0
-	vpmuludq	544(%rsp), %ymm9, %ymm2
-	vpmuludq	512(%rsp), %ymm7, %ymm7
-	vpaddq	%ymm7, %ymm2, %ymm2
-	vpmuludq	480(%rsp), %ymm13, %ymm13
-	vpaddq	%ymm2, %ymm0, %ymm0
-	vpaddq	%ymm13, %ymm0, %ymm0
-	vpsubq	%ymm8, %ymm0, %ymm0
-	vpsubq	448(%rsp), %ymm0, %ymm0
-	vpmuludq	(%rdx), %ymm12, %ymm13
-	vmovdqu	864(%rsp), %ymm2
-	vpsllq	$1, %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm13, %ymm2
-	vpmuludq	704(%rsp), %ymm12, %ymm7
-	vpmuludq	(%rdx), %ymm15, %ymm5
-	vpaddq	%ymm5, %ymm7, %ymm7
-	vmovdqu	1088(%rsp), %ymm5
-	vpsllq	$1, %ymm5, %ymm5
-	vpaddq	%ymm5, %ymm7, %ymm5
-	vmovdqu	%ymm9, 1088(%rsp)
-	vpmuludq	32(%rdx), %ymm12, %ymm9
-	vpmuludq	704(%rsp), %ymm15, %ymm3
-	vpaddq	%ymm3, %ymm9, %ymm3
-	vpmuludq	(%rdx), %ymm11, %ymm9
-	vpaddq	%ymm9, %ymm3, %ymm3
-	vmovdqu	1248(%rsp), %ymm9
-	vpsllq	$1, %ymm9, %ymm9
-	vpaddq	%ymm9, %ymm3, %ymm9
-	vpmuludq	736(%rsp), %ymm12, %ymm14
-	vmovdqu	%ymm3, 1248(%rsp)
-	vpmuludq	32(%rdx), %ymm15, %ymm3
-	vpaddq	%ymm3, %ymm14, %ymm14
-	vpmuludq	704(%rsp), %ymm11, %ymm3
-	vpaddq	%ymm3, %ymm14, %ymm14
-	vpaddq	%ymm10, %ymm0, %ymm10
-	vpand	LOCAL(constants) + 288(%rip), %ymm10, %ymm0
-	vpsrlq	$28, %ymm10, %ymm10
-	vpmuludq	(%rdx), %ymm6, %ymm3
-	vpaddq	%ymm3, %ymm14, %ymm14
-	vmovdqu	1376(%rsp), %ymm3
-	vpsllq	$1, %ymm3, %ymm3
-	vpaddq	%ymm3, %ymm14, %ymm3
-	vpaddq	%ymm10, %ymm2, %ymm10
-	vpsrlq	$29, %ymm10, %ymm2
-	vmovdqu	%ymm0, 1376(%rsp)
-	vpmuludq	64(%rdx), %ymm12, %ymm0
-	vmovdqu	%ymm10, 864(%rsp)
-	vpmuludq	736(%rsp), %ymm15, %ymm10
-	vpaddq	%ymm10, %ymm0, %ymm10
-	vpmuludq	32(%rdx), %ymm11, %ymm0
-	vpaddq	%ymm0, %ymm10, %ymm10
-	vpmuludq	704(%rsp), %ymm6, %ymm0
-	vmovdqu	%ymm14, 800(%rsp)
-	vpmuludq	(%rdx), %ymm1, %ymm14
-	vpaddq	%ymm2, %ymm5, %ymm2
-	vpsrlq	$29, %ymm2, %ymm5
-	vpaddq	%ymm0, %ymm10, %ymm10
-	vpaddq	%ymm14, %ymm10, %ymm10
-	vmovdqu	1536(%rsp), %ymm0
-	vpsllq	$1, %ymm0, %ymm0
+	vpmuludq	%ymm14, %ymm12, %ymm10
+	vmovdqu	64(%rsi), %ymm8
+	vpshufd	$245, %ymm8, %ymm6
+	vmovdqu	%ymm12, 96(%rsp)
+	vpmuludq	%ymm7, %ymm0, %ymm12
+	vpmuludq	%ymm8, %ymm3, %ymm0
 	vpaddq	%ymm0, %ymm10, %ymm0
-	vpmuludq	768(%rsp), %ymm12, %ymm14
-	vmovdqu	%ymm2, 1536(%rsp)
-	vpmuludq	64(%rdx), %ymm15, %ymm2
-	vpaddq	%ymm2, %ymm14, %ymm14
-	vpaddq	%ymm5, %ymm9, %ymm2
+	vmovdqu	%ymm3, 128(%rsp)
+	vpmuludq	%ymm6, %ymm11, %ymm11
+	vmovdqu	%ymm6, 160(%rsp)
+	vpshufd	$245, %ymm14, %ymm10
+	vmovdqu	%ymm9, 192(%rsp)
+	vpmuludq	32(%rdx), %ymm10, %ymm9
+	vpshufd	$245, %ymm2, %ymm6
+	vmovdqu	%ymm10, 224(%rsp)
+	vpshufd	$245, 224(%rdx), %ymm10
+	vpaddd	%ymm7, %ymm2, %ymm7
+	vpaddq	%ymm9, %ymm11, %ymm11
+	vpaddq	%ymm11, %ymm5, %ymm5
+	vpmuludq	%ymm13, %ymm7, %ymm11
+	vpaddd	224(%rdx), %ymm3, %ymm3
+	vmovdqu	%ymm13, 256(%rsp)
+	vpshufd	$245, 224(%rsi), %ymm9
+	vmovdqu	%ymm7, 288(%rsp)
+	vpaddq	%ymm1, %ymm0, %ymm1
+	vpshufd	$245, (%rdx), %ymm0
+	vpmuludq	%ymm8, %ymm4, %ymm13
+	vmovdqu	%ymm0, 320(%rsp)
+	vpmuludq	128(%rsi), %ymm0, %ymm0
+	vpaddq	%ymm1, %ymm0, %ymm1
+	vpshufd	$245, (%rsi), %ymm0
+	vmovdqu	%ymm3, 352(%rsp)
+	vpaddq	%ymm12, %ymm13, %ymm12
+	vmovdqu	%ymm12, 384(%rsp)
+	vpaddd	%ymm10, %ymm4, %ymm4
+	vpshufd	$245, 160(%rdx), %ymm12
+	vpmuludq	%ymm7, %ymm4, %ymm7
+	vmovdqu	%ymm9, 416(%rsp)
+	vpmuludq	192(%rdx), %ymm9, %ymm9
+	vpmuludq	224(%rdx), %ymm6, %ymm13
+	vpaddd	%ymm6, %ymm8, %ymm8
+	vmovdqu	%ymm10, 448(%rsp)
+	vmovdqu	%ymm6, 480(%rsp)
+	vpmuludq	128(%rdx), %ymm0, %ymm15
+	vpmuludq	%ymm2, %ymm10, %ymm2
+	vpaddq	%ymm1, %ymm15, %ymm1
+	vmovdqu	%ymm0, 512(%rsp)
+	vpaddq	%ymm9, %ymm2, %ymm2
+	vpmuludq	%ymm10, %ymm6, %ymm9
+	vpaddd	32(%rdx), %ymm12, %ymm10
+	vmovdqu	%ymm10, 544(%rsp)
+	vpshufd	$245, 192(%rdx), %ymm10
+	vpmuludq	%ymm3, %ymm8, %ymm3
+	vmovdqu	%ymm4, 576(%rsp)
+	vpmuludq	%ymm8, %ymm4, %ymm4
+	vpaddd	160(%rsi), %ymm0, %ymm0
+	vpshufd	$245, 160(%rsi), %ymm6
+	vmovdqu	%ymm0, 608(%rsp)
+	vpaddq	%ymm1, %ymm5, %ymm5
+	vpshufd	$245, 256(%rdx), %ymm1
+	vmovdqu	%ymm5, 640(%rsp)
+	vpaddd	128(%rdx), %ymm1, %ymm5
+	vpmuludq	%ymm0, %ymm5, %ymm0
+	vmovdqu	%ymm8, 672(%rsp)
+	vpaddd	32(%rsi), %ymm6, %ymm8
+	vpmuludq	256(%rsp), %ymm8, %ymm15
+	vmovdqu	%ymm6, 704(%rsp)
+	vpaddq	%ymm7, %ymm15, %ymm7
+	vpaddq	%ymm0, %ymm7, %ymm7
+	vpmuludq	%ymm5, %ymm8, %ymm0
+	vpmuludq	416(%rsp), %ymm10, %ymm15
+	vpaddq	%ymm3, %ymm7, %ymm7
+	vpmuludq	256(%rdx), %ymm6, %ymm3
+	vpaddq	%ymm13, %ymm3, %ymm3
+	vmovdqu	%ymm1, 736(%rsp)
+	vmovdqu	%ymm5, 768(%rsp)
+	vmovdqu	256(%rsi), %ymm5
+	vpshufd	$245, %ymm5, %ymm13
+	vpaddq	%ymm2, %ymm3, %ymm3
+	vpmuludq	160(%rdx), %ymm13, %ymm2
+	vmovdqu	%ymm8, 800(%rsp)
+	vpmuludq	160(%rsi), %ymm1, %ymm8
+	vpaddq	%ymm8, %ymm2, %ymm2
+	vpmuludq	%ymm6, %ymm1, %ymm1
+	vmovdqu	%ymm10, 832(%rsp)
+	vpaddq	%ymm1, %ymm15, %ymm1
+	vpaddq	%ymm2, %ymm3, %ymm3
+	vmovdqu	224(%rsi), %ymm2
+	vpmuludq	224(%rdx), %ymm2, %ymm8
+	vpaddq	%ymm9, %ymm8, %ymm9
+	vpmuludq	%ymm10, %ymm2, %ymm8
+	vpaddq	%ymm9, %ymm1, %ymm1
+	vpmuludq	%ymm5, %ymm12, %ymm9
+	vpaddq	%ymm9, %ymm3, %ymm3
+	vpaddq	%ymm3, %ymm8, %ymm3
+	vpaddq	%ymm4, %ymm11, %ymm4
+	vmovdqu	192(%rdx), %ymm11
+	vpmuludq	%ymm11, %ymm5, %ymm9
+	vpmuludq	%ymm12, %ymm13, %ymm8
+	vpaddq	%ymm9, %ymm8, %ymm9
+	vpshufd	$245, 128(%rdx), %ymm15
+	vmovdqu	%ymm3, 864(%rsp)
+	vpmuludq	%ymm11, %ymm13, %ymm3
+	vmovdqu	%ymm13, 896(%rsp)
+	vmovdqu	%ymm3, 928(%rsp)
+	vpmuludq	160(%rsi), %ymm15, %ymm3
+	vpmuludq	%ymm6, %ymm15, %ymm6
+	vmovdqu	%ymm6, 960(%rsp)
+	vpmuludq	32(%rsp), %ymm15, %ymm6
+	vmovdqu	%ymm6, 992(%rsp)
+	vpaddd	64(%rdx), %ymm10, %ymm10
+	vmovdqu	160(%rdx), %ymm6
+	vpmuludq	32(%rsp), %ymm6, %ymm6
+	vpaddd	416(%rsp), %ymm14, %ymm8
+	vmovdqu	%ymm15, 1024(%rsp)
+	vpaddd	(%rdx), %ymm15, %ymm15
+	vmovdqu	%ymm8, 1056(%rsp)
+	vmovdqu	%ymm15, 1088(%rsp)
+	vpaddd	96(%rsp), %ymm11, %ymm11
+	vpmuludq	%ymm10, %ymm8, %ymm15
+	vpaddd	160(%rsp), %ymm2, %ymm2
+	vpaddq	%ymm4, %ymm15, %ymm4
+	vpaddq	%ymm0, %ymm4, %ymm15
+	vpmuludq	%ymm10, %ymm2, %ymm0
+	vpaddq	%ymm6, %ymm3, %ymm3
+	vmovdqu	224(%rsp), %ymm4
+	vpaddd	%ymm4, %ymm5, %ymm5
+	vmovdqu	%ymm10, 1120(%rsp)
+	vmovdqu	128(%rdx), %ymm10
+	vpmuludq	160(%rsp), %ymm10, %ymm6
+	vpmuludq	%ymm8, %ymm11, %ymm8
+	vmovdqu	%ymm3, 1152(%rsp)
+	vpmuludq	64(%rsp), %ymm14, %ymm3
+	vmovdqu	%ymm3, 1184(%rsp)
+	vpmuludq	64(%rdx), %ymm14, %ymm3
+	vmovdqu	%ymm2, 1216(%rsp)
+	vpaddd	128(%rsi), %ymm13, %ymm13
+	vmovdqu	%ymm11, 1248(%rsp)
+	vpmuludq	352(%rsp), %ymm2, %ymm2
+	vpaddq	%ymm8, %ymm7, %ymm7
+	vpmuludq	%ymm11, %ymm5, %ymm11
+	vpmuludq	96(%rdx), %ymm4, %ymm8
+	vpaddq	%ymm0, %ymm7, %ymm7
+	vpaddq	%ymm15, %ymm11, %ymm15
+	vmovdqu	128(%rsi), %ymm11
+	vpmuludq	32(%rdx), %ymm11, %ymm0
+	vpaddq	%ymm8, %ymm6, %ymm6
+	vpaddq	%ymm9, %ymm1, %ymm1
+	vpmuludq	96(%rsp), %ymm4, %ymm9
+	vpaddq	%ymm15, %ymm2, %ymm15
+	vmovdqu	%ymm5, 1280(%rsp)
+	vmovdqu	544(%rsp), %ymm2
+	vpmuludq	%ymm2, %ymm13, %ymm8
+	vmovdqu	%ymm6, 1312(%rsp)
+	vpmuludq	32(%rsi), %ymm10, %ymm6
+	vpmuludq	%ymm5, %ymm2, %ymm5
+	vmovdqu	160(%rdx), %ymm2
+	vpaddd	320(%rsp), %ymm2, %ymm2
+	vmovdqu	%ymm2, 1344(%rsp)
+	vpmuludq	%ymm2, %ymm13, %ymm2
+	vpaddq	%ymm5, %ymm2, %ymm5
+	vpaddq	384(%rsp), %ymm0, %ymm2
+	vpaddq	%ymm2, %ymm3, %ymm3
+	vpaddq	192(%rsp), %ymm1, %ymm1
+	vmovdqu	128(%rsp), %ymm2
+	vpmuludq	160(%rsp), %ymm2, %ymm0
+	vpaddq	%ymm3, %ymm0, %ymm3
+	vmovdqu	%ymm13, 192(%rsp)
+	vpaddq	%ymm9, %ymm6, %ymm0
+	vpaddq	%ymm3, %ymm0, %ymm3
+	vpaddq	%ymm5, %ymm7, %ymm5
+	vpmuludq	64(%rsp), %ymm4, %ymm7
+	vmovdqu	64(%rdx), %ymm0
+	vpmuludq	%ymm0, %ymm11, %ymm9
+	vpmuludq	%ymm14, %ymm2, %ymm13
+	vpmuludq	%ymm4, %ymm0, %ymm0
+	vmovdqu	%ymm3, 384(%rsp)
+	vpaddq	%ymm8, %ymm15, %ymm15
+	vpsubq	%ymm3, %ymm15, %ymm15
+	vmovdqu	96(%rdx), %ymm3
+	vpmuludq	%ymm3, %ymm11, %ymm11
+	vpmuludq	160(%rsp), %ymm3, %ymm6
+	vpmuludq	%ymm10, %ymm14, %ymm8
+	vpaddq	%ymm8, %ymm7, %ymm7
+	vmovdqu	(%rsp), %ymm8
+	vpmuludq	%ymm8, %ymm10, %ymm8
+	vpmuludq	%ymm3, %ymm14, %ymm3
+	vpmuludq	%ymm4, %ymm2, %ymm2
+	vpmuludq	64(%rsi), %ymm10, %ymm14
+	vmovdqu	64(%rsp), %ymm10
+	vpmuludq	160(%rsp), %ymm10, %ymm4
+	vmovdqu	%ymm1, 1376(%rsp)
+	vpaddq	%ymm14, %ymm4, %ymm14
+	vpaddq	%ymm14, %ymm3, %ymm3
+	vpaddq	%ymm3, %ymm9, %ymm3
+	vmovdqu	160(%rdx), %ymm9
+	vmovdqu	160(%rsi), %ymm14
+	vpmuludq	%ymm14, %ymm9, %ymm4
+	vpsubq	%ymm1, %ymm15, %ymm15
+	vpmuludq	416(%rsp), %ymm12, %ymm1
+	vmovdqu	%ymm1, 1408(%rsp)
+	vpmuludq	64(%rsi), %ymm10, %ymm1
+	vpaddq	%ymm3, %ymm2, %ymm3
+	vpaddq	%ymm13, %ymm1, %ymm1
+	vpaddq	%ymm6, %ymm0, %ymm2
+	vpaddq	%ymm1, %ymm2, %ymm1
+	vmovdqu	256(%rdx), %ymm2
+	vpmuludq	416(%rsp), %ymm2, %ymm0
+	vmovdqu	32(%rsp), %ymm13
+	vpmuludq	%ymm13, %ymm12, %ymm10
+	vpmuludq	704(%rsp), %ymm9, %ymm9
+	vpaddq	%ymm11, %ymm7, %ymm7
+	vmovdqu	%ymm0, 1440(%rsp)
+	vmovdqu	448(%rsp), %ymm11
+	vpmuludq	416(%rsp), %ymm11, %ymm0
+	vpsubq	640(%rsp), %ymm5, %ymm5
+	vpmuludq	%ymm11, %ymm13, %ymm6
+	vmovdqu	%ymm6, 1472(%rsp)
+	vpmuludq	224(%rsi), %ymm11, %ymm11
+	vpaddq	%ymm8, %ymm1, %ymm1
+	vmovdqu	%ymm7, 1504(%rsp)
+	vmovdqu	224(%rdx), %ymm7
+	vpmuludq	416(%rsp), %ymm7, %ymm6
+	vmovdqu	%ymm3, 1536(%rsp)
+	vpaddd	(%rsi), %ymm13, %ymm3
+	vpaddq	%ymm4, %ymm10, %ymm10
+	vpmuludq	480(%rsp), %ymm2, %ymm4
+	vpaddq	%ymm6, %ymm4, %ymm4
+	vpaddq	960(%rsp), %ymm10, %ymm10
+	vpaddq	1152(%rsp), %ymm15, %ymm15
+	vmovdqu	192(%rdx), %ymm6
+	vpmuludq	%ymm6, %ymm13, %ymm13
+	vmovdqu	%ymm10, 960(%rsp)
+	vmovdqu	192(%rsi), %ymm10
+	vpmuludq	1024(%rsp), %ymm10, %ymm6
+	vmovdqu	%ymm3, 1568(%rsp)
+	vpmuludq	%ymm12, %ymm14, %ymm3
+	vpaddq	%ymm6, %ymm9, %ymm9
+	vpaddq	%ymm13, %ymm9, %ymm9
+	vmovdqu	1056(%rsp), %ymm13
+	vpmuludq	576(%rsp), %ymm13, %ymm6
+	vpmuludq	224(%rsi), %ymm2, %ymm8
+	vmovdqu	%ymm15, 1600(%rsp)
+	vmovdqu	672(%rsp), %ymm2
+	vpmuludq	256(%rsp), %ymm2, %ymm15
+	vpaddq	%ymm9, %ymm3, %ymm3
+	vmovdqu	%ymm3, 1632(%rsp)
+	vmovdqu	1216(%rsp), %ymm3
+	vpmuludq	256(%rsp), %ymm3, %ymm9
+	vpmuludq	768(%rsp), %ymm2, %ymm2
+	vpmuludq	352(%rsp), %ymm13, %ymm13
+	vpaddq	%ymm13, %ymm15, %ymm13
+	vpaddq	%ymm2, %ymm6, %ymm2
+	vpmuludq	576(%rsp), %ymm3, %ymm3
+	vpaddq	%ymm4, %ymm11, %ymm11
+	vpmuludq	%ymm14, %ymm7, %ymm14
+	vpsubq	864(%rsp), %ymm5, %ymm5
+	vmovdqu	%ymm14, 1664(%rsp)
+	vmovdqu	736(%rsp), %ymm14
+	vpmuludq	%ymm14, %ymm10, %ymm4
+	vpaddq	992(%rsp), %ymm5, %ymm5
+	vmovdqu	%ymm5, 1696(%rsp)
+	vmovdqu	832(%rsp), %ymm5
+	vpmuludq	896(%rsp), %ymm5, %ymm6
+	vpmuludq	480(%rsp), %ymm14, %ymm15
+	vpaddq	%ymm15, %ymm8, %ymm8
+	vpaddq	%ymm8, %ymm6, %ymm8
+	vmovdqu	256(%rsi), %ymm6
+	vpmuludq	%ymm6, %ymm5, %ymm15
+	vpaddq	%ymm15, %ymm4, %ymm4
+	vpaddq	%ymm11, %ymm4, %ymm11
+	vpaddq	%ymm9, %ymm2, %ymm2
+	vpmuludq	%ymm7, %ymm6, %ymm9
+	vpaddq	%ymm9, %ymm0, %ymm0
+	vpaddq	%ymm8, %ymm0, %ymm8
+	vmovdqu	1280(%rsp), %ymm0
+	vmovdqu	1120(%rsp), %ymm9
+	vpmuludq	%ymm9, %ymm0, %ymm4
+	vpaddq	%ymm4, %ymm13, %ymm13
+	vpmuludq	448(%rsp), %ymm6, %ymm4
+	vpaddq	%ymm3, %ymm13, %ymm3
+	vmovdqu	352(%rsp), %ymm13
+	vpmuludq	%ymm13, %ymm0, %ymm6
+	vpmuludq	896(%rsp), %ymm7, %ymm15
+	vpmuludq	224(%rsi), %ymm14, %ymm14
+	vpaddq	%ymm4, %ymm14, %ymm14
+	vmovdqu	%ymm8, 1728(%rsp)
+	vmovdqu	192(%rsp), %ymm4
+	vpmuludq	%ymm4, %ymm9, %ymm9
+	vpmuludq	576(%rsp), %ymm0, %ymm0
+	vpaddq	%ymm14, %ymm15, %ymm14
+	vpmuludq	%ymm13, %ymm4, %ymm13
+	vpaddq	%ymm2, %ymm9, %ymm2
+	vpaddq	%ymm6, %ymm2, %ymm2
+	vpaddq	%ymm13, %ymm0, %ymm0
+	vmovdqu	1248(%rsp), %ymm9
+	vpmuludq	%ymm9, %ymm4, %ymm9
+	vpaddq	%ymm9, %ymm3, %ymm3
+	vmovdqu	768(%rsp), %ymm9
+	vpmuludq	288(%rsp), %ymm9, %ymm13
+	vmovdqu	128(%rsi), %ymm4
+	vpmuludq	96(%rsp), %ymm4, %ymm6
+	vpmuludq	%ymm5, %ymm10, %ymm15
+	vpaddq	%ymm1, %ymm6, %ymm1
+	vpaddq	%ymm13, %ymm3, %ymm3
+	vpsubq	%ymm1, %ymm3, %ymm3
+	vpsubq	1536(%rsp), %ymm2, %ymm2
+	vpmuludq	1216(%rsp), %ymm9, %ymm9
+	vmovdqu	%ymm1, 1760(%rsp)
+	vpaddq	928(%rsp), %ymm11, %ymm1
+	vmovdqu	%ymm1, 928(%rsp)
+	vpaddq	%ymm9, %ymm0, %ymm11
+	vmovdqu	704(%rsp), %ymm0
+	vpmuludq	%ymm0, %ymm7, %ymm9
+	vmovdqu	1056(%rsp), %ymm13
+	vpmuludq	544(%rsp), %ymm13, %ymm6
+	vpsubq	%ymm8, %ymm2, %ymm2
+	vpmuludq	%ymm0, %ymm12, %ymm8
+	vmovdqu	%ymm6, 1792(%rsp)
+	vpmuludq	128(%rsp), %ymm4, %ymm6
+	vpsubq	%ymm1, %ymm3, %ymm1
+	vpaddq	960(%rsp), %ymm1, %ymm1
+	vmovdqu	%ymm1, 1824(%rsp)
+	vpmuludq	256(%rsp), %ymm13, %ymm1
+	vpaddq	%ymm1, %ymm11, %ymm1
+	vmovdqu	480(%rsp), %ymm11
+	vpmuludq	1024(%rsp), %ymm11, %ymm3
+	vpaddq	%ymm8, %ymm3, %ymm3
+	vpmuludq	128(%rdx), %ymm4, %ymm8
+	vmovdqu	%ymm8, 1856(%rsp)
+	vmovdqu	1312(%rsp), %ymm13
+	vpaddq	1184(%rsp), %ymm13, %ymm13
+	vpaddq	%ymm13, %ymm6, %ymm13
+	vpsubq	%ymm13, %ymm1, %ymm1
+	vmovdqu	%ymm13, 1184(%rsp)
+	vmovdqu	192(%rdx), %ymm13
+	vpmuludq	%ymm13, %ymm0, %ymm0
+	vpaddq	%ymm15, %ymm9, %ymm9
+	vpaddq	1440(%rsp), %ymm14, %ymm14
+	vmovdqu	160(%rsi), %ymm4
+	vpmuludq	%ymm4, %ymm13, %ymm6
+	vpsubq	%ymm14, %ymm1, %ymm1
+	vmovdqu	1696(%rsp), %ymm15
+	vpsllq	$1, %ymm15, %ymm15
+	vpaddq	1632(%rsp), %ymm2, %ymm2
+	vmovdqu	%ymm2, 1696(%rsp)
+	vpmuludq	32(%rsp), %ymm5, %ymm2
+	vmovdqu	%ymm15, 1440(%rsp)
+	vpmuludq	%ymm4, %ymm5, %ymm5
+	vpaddq	%ymm6, %ymm3, %ymm3
+	vpmuludq	160(%rdx), %ymm10, %ymm6
+	vpaddq	%ymm3, %ymm6, %ymm3
+	vpaddq	%ymm2, %ymm3, %ymm2
+	vpaddq	%ymm1, %ymm2, %ymm1
+	vmovdqu	%ymm2, 1312(%rsp)
+	vpmuludq	%ymm11, %ymm12, %ymm2
+	vmovdqu	%ymm1, 1888(%rsp)
+	vmovdqu	224(%rsi), %ymm1
+	vpmuludq	160(%rdx), %ymm1, %ymm3
+	vpmuludq	%ymm10, %ymm13, %ymm6
+	vmovdqu	%ymm14, 1920(%rsp)
+	vpmuludq	448(%rsp), %ymm4, %ymm14
+	vpaddq	%ymm14, %ymm9, %ymm9
+	vpmuludq	%ymm11, %ymm13, %ymm11
+	vpmuludq	%ymm10, %ymm7, %ymm14
+	vpmuludq	%ymm12, %ymm1, %ymm15
+	vpaddq	%ymm5, %ymm0, %ymm5
+	vpmuludq	256(%rdx), %ymm4, %ymm0
+	vpaddq	%ymm11, %ymm15, %ymm11
+	vpmuludq	%ymm12, %ymm10, %ymm12
+	vpaddq	%ymm14, %ymm0, %ymm0
+	vmovdqu	1024(%rsp), %ymm14
+	vpmuludq	%ymm14, %ymm1, %ymm10
+	vmovdqu	%ymm11, 1952(%rsp)
+	vmovdqu	768(%rsp), %ymm11
+	vmovdqu	192(%rsp), %ymm4
+	vpmuludq	%ymm4, %ymm11, %ymm15
+	vpaddq	%ymm3, %ymm6, %ymm3
+	vpsubq	%ymm8, %ymm15, %ymm8
+	vmovdqu	32(%rsp), %ymm6
+	vpmuludq	%ymm6, %ymm7, %ymm7
+	vmovdqu	480(%rsp), %ymm6
+	vpmuludq	160(%rdx), %ymm6, %ymm6
+	vmovdqu	128(%rsi), %ymm15
+	vpmuludq	64(%rsp), %ymm15, %ymm15
+	vpaddq	%ymm2, %ymm3, %ymm2
+	vpaddq	%ymm10, %ymm7, %ymm7
+	vpaddq	%ymm5, %ymm12, %ymm5
+	vpmuludq	416(%rsp), %ymm14, %ymm3
+	vpaddq	%ymm7, %ymm5, %ymm5
+	vmovdqu	896(%rsp), %ymm7
+	vpmuludq	%ymm7, %ymm14, %ymm12
+	vpmuludq	%ymm1, %ymm13, %ymm1
+	vpaddq	%ymm12, %ymm1, %ymm1
+	vpaddq	1664(%rsp), %ymm2, %ymm2
+	vmovdqu	256(%rsp), %ymm12
+	vmovdqu	1280(%rsp), %ymm13
+	vpmuludq	%ymm13, %ymm12, %ymm14
+	vpaddq	%ymm2, %ymm3, %ymm2
+	vmovdqu	736(%rsp), %ymm3
+	vpmuludq	%ymm3, %ymm7, %ymm10
+	vpmuludq	%ymm11, %ymm13, %ymm13
+	vpsubq	%ymm10, %ymm8, %ymm8
+	vmovdqu	%ymm8, 736(%rsp)
+	vpmuludq	416(%rsp), %ymm3, %ymm8
+	vpmuludq	%ymm12, %ymm4, %ymm12
+	vmovdqu	%ymm10, 1664(%rsp)
+	vpmuludq	576(%rsp), %ymm4, %ymm10
+	vpaddq	%ymm14, %ymm10, %ymm14
+	vpmuludq	448(%rsp), %ymm7, %ymm10
+	vpmuludq	1056(%rsp), %ymm11, %ymm4
+	vpaddq	%ymm14, %ymm4, %ymm14
+	vpaddq	%ymm10, %ymm8, %ymm8
+	vmovdqu	224(%rsp), %ymm10
+	vpmuludq	128(%rdx), %ymm10, %ymm10
+	vpaddq	%ymm12, %ymm13, %ymm12
+	vpaddq	%ymm10, %ymm15, %ymm13
+	vmovdqu	256(%rdx), %ymm15
+	vmovdqu	256(%rsi), %ymm4
+	vpmuludq	%ymm4, %ymm15, %ymm10
+	vpaddq	%ymm10, %ymm8, %ymm10
+	vpaddq	%ymm6, %ymm5, %ymm5
+	vmovdqu	32(%rsp), %ymm6
+	vpmuludq	%ymm6, %ymm15, %ymm8
+	vpsubq	1504(%rsp), %ymm14, %ymm14
+	vpsubq	%ymm10, %ymm14, %ymm14
+	vmovdqu	%ymm10, 32(%rsp)
+	vpmuludq	1024(%rsp), %ymm4, %ymm10
+	vpmuludq	%ymm15, %ymm7, %ymm7
+	vmovdqu	%ymm13, 1024(%rsp)
+	vpaddq	%ymm10, %ymm9, %ymm10
+	vpaddq	%ymm10, %ymm8, %ymm8
+	vmovdqu	704(%rsp), %ymm9
+	vpmuludq	448(%rsp), %ymm9, %ymm10
+	vpaddq	%ymm5, %ymm14, %ymm14
+	vpmuludq	1568(%rsp), %ymm11, %ymm11
+	vpsubq	%ymm13, %ymm12, %ymm12
+	vmovdqu	%ymm14, 448(%rsp)
+	vmovdqu	32(%rsi), %ymm13
+	vpmuludq	128(%rsp), %ymm13, %ymm14
+	vpmuludq	832(%rsp), %ymm9, %ymm9
+	vpaddq	%ymm9, %ymm2, %ymm2
+	vpaddq	1472(%rsp), %ymm2, %ymm2
+	vmovdqu	%ymm5, 1472(%rsp)
+	vmovdqu	160(%rsp), %ymm5
+	vpmuludq	32(%rdx), %ymm5, %ymm9
+	vmovdqu	%ymm2, 704(%rsp)
+	vpaddq	%ymm0, %ymm1, %ymm1
+	vpaddq	%ymm14, %ymm9, %ymm0
+	vpmuludq	%ymm3, %ymm6, %ymm9
+	vmovdqu	160(%rdx), %ymm14
+	vpmuludq	416(%rsp), %ymm14, %ymm6
+	vpmuludq	%ymm4, %ymm3, %ymm3
+	vpaddq	%ymm7, %ymm3, %ymm7
+	vpsubq	%ymm7, %ymm12, %ymm3
+	vpmuludq	%ymm4, %ymm14, %ymm12
+	vpaddq	%ymm10, %ymm12, %ymm12
+	vmovdqu	%ymm7, 416(%rsp)
+	vpmuludq	96(%rsp), %ymm5, %ymm5
+	vpaddq	%ymm1, %ymm9, %ymm7
+	vmovdqu	96(%rdx), %ymm1
+	vpmuludq	%ymm1, %ymm13, %ymm9
+	vmovdqu	(%rsp), %ymm13
+	vpmuludq	128(%rsp), %ymm13, %ymm14
+	vmovdqu	64(%rsi), %ymm10
+	vpmuludq	96(%rsp), %ymm10, %ymm4
+	vmovdqu	480(%rsp), %ymm15
+	vpmuludq	832(%rsp), %ymm15, %ymm15
+	vpaddq	%ymm15, %ymm12, %ymm12
+	vmovdqu	64(%rdx), %ymm15
+	vpmuludq	%ymm15, %ymm13, %ymm13
+	vpaddq	%ymm3, %ymm2, %ymm2
+	vmovdqu	%ymm2, 832(%rsp)
+	vpaddq	1408(%rsp), %ymm7, %ymm7
+	vmovdqu	(%rdx), %ymm2
+	vpmuludq	128(%rsi), %ymm2, %ymm3
+	vpaddq	%ymm8, %ymm6, %ymm6
+	vmovdqu	%ymm6, 1408(%rsp)
+	vmovdqu	576(%rsp), %ymm6
+	vpmuludq	608(%rsp), %ymm6, %ymm8
+	vpmuludq	%ymm10, %ymm2, %ymm6
+	vmovdqu	%ymm6, 480(%rsp)
+	vpmuludq	224(%rsp), %ymm2, %ymm6
+	vpaddq	%ymm12, %ymm7, %ymm7
+	vpmuludq	512(%rsp), %ymm1, %ymm1
+	vpmuludq	%ymm15, %ymm10, %ymm12
+	vpaddq	%ymm4, %ymm6, %ymm10
+	vpaddq	%ymm9, %ymm3, %ymm3
+	vmovdqu	320(%rsp), %ymm9
+	vmovdqu	96(%rsi), %ymm4
+	vpmuludq	%ymm4, %ymm9, %ymm6
+	vpmuludq	%ymm4, %ymm2, %ymm15
+	vpaddq	%ymm14, %ymm3, %ymm3
+	vmovdqu	1248(%rsp), %ymm14
+	vpmuludq	672(%rsp), %ymm14, %ymm14
+	vpmuludq	32(%rdx), %ymm4, %ymm4
+	vpaddq	%ymm4, %ymm3, %ymm3
+	vpaddq	%ymm12, %ymm3, %ymm3
+	vpaddq	%ymm0, %ymm1, %ymm1
+	vpmuludq	224(%rsp), %ymm9, %ymm12
+	vmovdqu	(%rsi), %ymm0
+	vpmuludq	128(%rdx), %ymm0, %ymm9
+	vpaddq	%ymm9, %ymm5, %ymm5
+	vmovdqu	1216(%rsp), %ymm9
+	vpmuludq	544(%rsp), %ymm9, %ymm4
+	vpaddq	%ymm3, %ymm5, %ymm5
+	vpaddq	%ymm6, %ymm1, %ymm1
+	vmovdqu	1120(%rsp), %ymm3
+	vpmuludq	288(%rsp), %ymm3, %ymm6
+	vpaddq	%ymm6, %ymm8, %ymm6
+	vpaddq	%ymm6, %ymm4, %ymm8
+	vmovdqu	352(%rsp), %ymm4
+	vpmuludq	288(%rsp), %ymm4, %ymm6
+	vpaddq	%ymm6, %ymm11, %ymm11
+	vpaddq	%ymm12, %ymm5, %ymm5
+	vpaddq	%ymm1, %ymm13, %ymm1
+	vmovdqu	256(%rsp), %ymm12
+	vpmuludq	1568(%rsp), %ymm12, %ymm13
+	vpmuludq	672(%rsp), %ymm3, %ymm3
+	vpmuludq	608(%rsp), %ymm12, %ymm12
+	vpmuludq	64(%rsp), %ymm0, %ymm6
+	vpaddq	1792(%rsp), %ymm12, %ymm12
+	vpaddq	%ymm1, %ymm10, %ymm1
+	vpmuludq	800(%rsp), %ymm4, %ymm10
+	vpaddq	%ymm13, %ymm10, %ymm13
+	vpaddq	%ymm3, %ymm11, %ymm11
+	vpmuludq	%ymm0, %ymm2, %ymm3
+	vmovdqu	%ymm3, 1792(%rsp)
+	vmovdqu	1088(%rsp), %ymm3
+	vpmuludq	1280(%rsp), %ymm3, %ymm10
+	vpaddq	%ymm8, %ymm14, %ymm8
+	vmovdqu	1344(%rsp), %ymm14
+	vpmuludq	1280(%rsp), %ymm14, %ymm4
+	vpaddq	%ymm13, %ymm10, %ymm13
+	vpmuludq	192(%rsp), %ymm3, %ymm3
+	vpaddq	%ymm3, %ymm4, %ymm3
+	vpaddq	%ymm6, %ymm1, %ymm1
+	vpaddq	%ymm11, %ymm12, %ymm11
+	vmovdqu	1056(%rsp), %ymm12
+	vpmuludq	%ymm12, %ymm14, %ymm12
+	vmovdqu	576(%rsp), %ymm10
+	vpmuludq	800(%rsp), %ymm10, %ymm10
+	vmovdqu	512(%rsp), %ymm4
+	vpmuludq	64(%rsp), %ymm4, %ymm6
+	vpaddq	%ymm13, %ymm8, %ymm8
+	vpmuludq	%ymm9, %ymm14, %ymm13
+	vpaddq	%ymm11, %ymm10, %ymm11
+	vmovdqu	%ymm1, 64(%rsp)
+	vmovdqu	128(%rsp), %ymm14
+	vpmuludq	%ymm14, %ymm4, %ymm10
+	vpaddq	%ymm10, %ymm15, %ymm10
+	vmovdqu	1248(%rsp), %ymm15
+	vpmuludq	%ymm15, %ymm9, %ymm9
+	vpaddq	%ymm9, %ymm3, %ymm3
+	vpaddq	%ymm8, %ymm12, %ymm12
+	vpsubq	%ymm1, %ymm12, %ymm1
+	vpmuludq	%ymm0, %ymm14, %ymm12
+	vpaddq	%ymm5, %ymm6, %ymm5
+	vpsllq	$1, %ymm7, %ymm6
+	vpaddq	%ymm6, %ymm5, %ymm8
+	vpmuludq	160(%rsp), %ymm2, %ymm9
+	vmovdqu	1408(%rsp), %ymm14
+	vpaddq	1952(%rsp), %ymm14, %ymm14
+	vpmuludq	96(%rdx), %ymm0, %ymm6
+	vmovdqu	%ymm12, 1952(%rsp)
+	vpmuludq	288(%rsp), %ymm15, %ymm12
+	vpmuludq	1568(%rsp), %ymm15, %ymm15
+	vmovdqu	%ymm8, 1408(%rsp)
+	vmovdqu	%ymm15, 128(%rsp)
+	vmovdqu	320(%rsp), %ymm8
+	vpmuludq	160(%rsp), %ymm8, %ymm15
+	vpaddq	%ymm11, %ymm3, %ymm11
+	vpsubq	%ymm5, %ymm11, %ymm5
+	vpaddq	%ymm10, %ymm15, %ymm11
+	vpmuludq	%ymm0, %ymm8, %ymm3
+	vpmuludq	%ymm4, %ymm2, %ymm10
+	vpaddq	%ymm3, %ymm10, %ymm3
+	vpmuludq	32(%rdx), %ymm0, %ymm10
+	vpaddq	%ymm13, %ymm12, %ymm12
+	vpsubq	%ymm14, %ymm1, %ymm1
+	vpmuludq	%ymm4, %ymm8, %ymm13
+	vpaddq	%ymm11, %ymm6, %ymm11
+	vmovdqu	1664(%rsp), %ymm6
+	vpsllq	$1, %ymm6, %ymm6
+	vmovdqu	%ymm12, 1664(%rsp)
+	vmovdqu	(%rsp), %ymm12
+	vpmuludq	%ymm12, %ymm2, %ymm15
+	vpaddq	%ymm10, %ymm13, %ymm13
+	vpsubq	%ymm7, %ymm5, %ymm5
+	vmovdqu	%ymm3, (%rsp)
+	vpaddq	1856(%rsp), %ymm6, %ymm7
+	vmovdqu	1824(%rsp), %ymm10
+	vpsllq	$1, %ymm10, %ymm10
+	vmovdqu	1600(%rsp), %ymm6
+	vpsllq	$1, %ymm6, %ymm6
+	vpaddq	%ymm1, %ymm7, %ymm7
+	vpaddq	%ymm6, %ymm3, %ymm1
+	vmovdqu	32(%rsi), %ymm3
+	vpmuludq	%ymm3, %ymm8, %ymm6
+	vpaddq	%ymm6, %ymm15, %ymm6
+	vpmuludq	%ymm2, %ymm3, %ymm2
+	vpaddq	%ymm13, %ymm2, %ymm2
+	vpmuludq	32(%rdx), %ymm3, %ymm13
+	vpand	LOCAL(constants) + 256(%rip), %ymm7, %ymm15
+	vpaddq	%ymm10, %ymm2, %ymm10
+	vpsrlq	$29, %ymm7, %ymm7
+	vpaddq	%ymm7, %ymm5, %ymm5
+	vpsrlq	$28, %ymm5, %ymm7
+	vmovdqu	%ymm15, 1600(%rsp)
+	vpmuludq	96(%rsp), %ymm12, %ymm15
+	vmovdqu	%ymm2, 1824(%rsp)
+	vpmuludq	64(%rdx), %ymm3, %ymm2
+	vpaddq	1440(%rsp), %ymm7, %ymm7
+	vpaddq	1792(%rsp), %ymm7, %ymm7
+	vmovdqu	%ymm2, 1440(%rsp)
+	vpmuludq	96(%rsp), %ymm4, %ymm2
+	vpaddq	%ymm2, %ymm13, %ymm2
+	vpaddq	%ymm11, %ymm15, %ymm11
+	vpmuludq	32(%rdx), %ymm4, %ymm13
+	vpmuludq	96(%rsp), %ymm0, %ymm15
+	vpaddq	%ymm15, %ymm6, %ymm6
+	vpaddq	%ymm6, %ymm13, %ymm13
+	vpmuludq	32(%rdx), %ymm12, %ymm6
+	vpsrlq	$29, %ymm7, %ymm15
+	vpaddq	480(%rsp), %ymm2, %ymm2
+	vpmuludq	64(%rdx), %ymm4, %ymm4
+	vpaddq	%ymm1, %ymm15, %ymm1
+	vpmuludq	96(%rsp), %ymm3, %ymm3
+	vpmuludq	%ymm12, %ymm8, %ymm12
+	vpaddq	736(%rsp), %ymm14, %ymm14
+	vmovdqu	832(%rsp), %ymm15
+	vpsllq	$1, %ymm15, %ymm15
+	vmovdqu	%ymm13, 832(%rsp)
+	vpaddq	%ymm2, %ymm12, %ymm2
+	vpmuludq	64(%rdx), %ymm0, %ymm12
+	vmovdqu	1696(%rsp), %ymm0
+	vpsllq	$1, %ymm0, %ymm0
+	vpaddq	%ymm4, %ymm9, %ymm9
+	vmovdqu	64(%rsi), %ymm4
+	vpmuludq	%ymm4, %ymm8, %ymm8
+	vpaddq	%ymm0, %ymm13, %ymm0
+	vpsrlq	$29, %ymm1, %ymm13
+	vpmuludq	32(%rdx), %ymm4, %ymm4
+	vpand	LOCAL(constants) + 288(%rip), %ymm5, %ymm5
+	vpaddq	%ymm3, %ymm8, %ymm3
+	vpsllq	$32, %ymm1, %ymm1
+	vpaddq	%ymm13, %ymm10, %ymm8
+	vpsllq	$1, %ymm14, %ymm13
+	vpsrlq	$29, %ymm8, %ymm14
+	vmovdqu	%ymm5, 1696(%rsp)
+	vmovdqu	800(%rsp), %ymm5
+	vpmuludq	1120(%rsp), %ymm5, %ymm10
+	vpaddq	%ymm4, %ymm11, %ymm11
+	vpaddq	%ymm9, %ymm3, %ymm3
+	vpblendd	$85, %ymm7, %ymm1, %ymm7
+	vpaddq	%ymm12, %ymm2, %ymm2
+	vpaddq	%ymm0, %ymm14, %ymm1
+	vmovdqu	%ymm2, 800(%rsp)
+	vmovdqu	608(%rsp), %ymm12
+	vmovdqu	352(%rsp), %ymm0
+	vpmuludq	%ymm0, %ymm12, %ymm9
+	vmovdqu	1344(%rsp), %ymm14
+	vpmuludq	672(%rsp), %ymm14, %ymm4
+	vpmuludq	1568(%rsp), %ymm0, %ymm0
+	vpaddq	1952(%rsp), %ymm6, %ymm6
+	vmovdqu	%ymm7, 1952(%rsp)
+	vpmuludq	1248(%rsp), %ymm5, %ymm7
+	vpaddq	%ymm4, %ymm7, %ymm7
+	vmovdqu	1888(%rsp), %ymm4
+	vpsllq	$1, %ymm4, %ymm4
+	vpaddq	%ymm2, %ymm4, %ymm2
+	vpaddq	%ymm0, %ymm7, %ymm7
+	vpsrlq	$29, %ymm1, %ymm0
+	vpaddq	%ymm2, %ymm0, %ymm2
+	vpmuludq	%ymm14, %ymm5, %ymm0
+	vpaddq	1440(%rsp), %ymm11, %ymm11
+	vpmuludq	544(%rsp), %ymm12, %ymm4
+	vpaddq	%ymm3, %ymm6, %ymm3
+	vpaddq	%ymm0, %ymm4, %ymm0
+	vpsllq	$32, %ymm1, %ymm1
+	vmovdqu	1088(%rsp), %ymm4
+	vpmuludq	288(%rsp), %ymm4, %ymm6
+	vpaddq	%ymm6, %ymm0, %ymm0
+	vmovdqu	448(%rsp), %ymm6
+	vpsllq	$1, %ymm6, %ymm6
+	vpaddq	128(%rsp), %ymm0, %ymm0
+	vpaddq	%ymm3, %ymm6, %ymm6
+	vpaddq	%ymm11, %ymm15, %ymm15
+	vpaddq	%ymm10, %ymm9, %ymm9
+	vmovdqu	%ymm9, 128(%rsp)
 	vpsrlq	$29, %ymm2, %ymm9
-	vpmuludq	736(%rsp), %ymm11, %ymm5
-	vpaddq	%ymm5, %ymm14, %ymm14
-	vpmuludq	32(%rdx), %ymm6, %ymm5
-	vmovdqu	%ymm2, 416(%rsp)
-	vpmuludq	704(%rsp), %ymm1, %ymm2
-	vpaddq	%ymm2, %ymm5, %ymm2
-	vpmuludq	(%rdx), %ymm4, %ymm5
-	vpaddq	%ymm2, %ymm14, %ymm14
-	vpaddq	%ymm5, %ymm14, %ymm14
-	vmovdqu	1664(%rsp), %ymm2
-	vpsllq	$1, %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm14, %ymm2
+	vpmuludq	%ymm12, %ymm4, %ymm10
+	vmovdqu	%ymm11, 448(%rsp)
+	vpblendd	$85, %ymm8, %ymm1, %ymm1
+	vmovdqu	%ymm3, 1440(%rsp)
+	vpmuludq	1248(%rsp), %ymm12, %ymm11
+	vmovdqu	%ymm1, 1248(%rsp)
+	vpmuludq	1568(%rsp), %ymm14, %ymm1
+	vpmuludq	288(%rsp), %ymm14, %ymm3
+	vpaddq	%ymm1, %ymm10, %ymm1
+	vpaddq	%ymm3, %ymm11, %ymm11
+	vpmuludq	1056(%rsp), %ymm4, %ymm3
+	vpaddq	%ymm9, %ymm6, %ymm6
+	vpmuludq	%ymm4, %ymm5, %ymm9
+	vpsrlq	$29, %ymm6, %ymm10
+	vpaddq	%ymm15, %ymm10, %ymm10
+	vpsllq	$32, %ymm6, %ymm6
+	vpmuludq	%ymm12, %ymm14, %ymm12
+	vpsubq	(%rsp), %ymm1, %ymm1
+	vmovdqu	1376(%rsp), %ymm14
+	vpsllq	$1, %ymm14, %ymm14
+	vpsubq	1152(%rsp), %ymm1, %ymm1
+	vpaddq	%ymm1, %ymm14, %ymm1
+	vmovdqu	1568(%rsp), %ymm14
+	vpmuludq	1120(%rsp), %ymm14, %ymm15
+	vpmuludq	672(%rsp), %ymm4, %ymm8
+	vpmuludq	%ymm14, %ymm4, %ymm4
+	vpaddq	%ymm15, %ymm8, %ymm8
+	vpsubq	1792(%rsp), %ymm4, %ymm4
+	vmovdqu	544(%rsp), %ymm15
+	vpmuludq	%ymm15, %ymm14, %ymm15
+	vpaddq	%ymm11, %ymm8, %ymm11
+	vpaddq	%ymm15, %ymm12, %ymm12
+	vmovdqu	544(%rsp), %ymm8
+	vpmuludq	%ymm8, %ymm5, %ymm5
+	vpaddq	%ymm12, %ymm9, %ymm12
+	vpmuludq	576(%rsp), %ymm14, %ymm9
+	vpaddq	%ymm9, %ymm3, %ymm3
+	vpmuludq	288(%rsp), %ymm8, %ymm9
+	vpsrlq	$29, %ymm10, %ymm14
+	vpsubq	992(%rsp), %ymm4, %ymm4
+	vpaddq	640(%rsp), %ymm4, %ymm4
+	vpsubq	1824(%rsp), %ymm12, %ymm12
+	vpaddq	64(%rsp), %ymm13, %ymm13
+	vpaddq	%ymm14, %ymm13, %ymm13
+	vpsubq	832(%rsp), %ymm0, %ymm0
+	vpblendd	$85, %ymm2, %ymm6, %ymm2
+	vpsrlq	$29, %ymm13, %ymm6
+	vmovdqu	864(%rsp), %ymm14
+	vpsllq	$1, %ymm14, %ymm14
+	vpaddq	%ymm4, %ymm14, %ymm14
+	vmovdqu	1728(%rsp), %ymm4
+	vpsllq	$1, %ymm4, %ymm4
+	vmovdqu	608(%rsp), %ymm15
+	vpmuludq	1120(%rsp), %ymm15, %ymm15
+	vpaddq	1408(%rsp), %ymm6, %ymm6
+	vpaddq	384(%rsp), %ymm1, %ymm1
+	vpaddq	%ymm7, %ymm15, %ymm7
+	vpaddq	%ymm5, %ymm11, %ymm5
+	vpsubq	960(%rsp), %ymm12, %ymm11
+	vpsrlq	$29, %ymm6, %ymm12
+	vpaddq	%ymm12, %ymm14, %ymm12
+	vpsrlq	$29, %ymm12, %ymm14
+	vpsubq	1632(%rsp), %ymm0, %ymm0
+	vpaddq	1536(%rsp), %ymm4, %ymm4
+	vpmuludq	672(%rsp), %ymm8, %ymm8
+	vpaddq	%ymm9, %ymm7, %ymm7
+	vpaddq	%ymm4, %ymm0, %ymm0
+	vpaddq	%ymm14, %ymm1, %ymm1
+	vpsrlq	$29, %ymm1, %ymm9
+	vpsubq	800(%rsp), %ymm5, %ymm5
+	vpsllq	$32, %ymm12, %ymm12
+	vpblendd	$85, %ymm6, %ymm12, %ymm12
+	vmovdqu	LOCAL(constants) + 960(%rip), %ymm6
+	vpand	%ymm6, %ymm12, %ymm12
+	vpsubq	1312(%rsp), %ymm5, %ymm5
+	vmovdqu	1088(%rsp), %ymm14
+	vpmuludq	1216(%rsp), %ymm14, %ymm14
+	vmovdqu	1920(%rsp), %ymm4
+	vpsllq	$1, %ymm4, %ymm4
+	vmovdqu	928(%rsp), %ymm15
+	vpsllq	$1, %ymm15, %ymm15
+	vpaddq	%ymm11, %ymm15, %ymm11
+	vpaddq	1760(%rsp), %ymm11, %ymm11
+	vpaddq	%ymm11, %ymm9, %ymm11
+	vpaddq	%ymm7, %ymm14, %ymm7
+	vmovdqu	32(%rsp), %ymm9
+	vpsllq	$1, %ymm9, %ymm9
+	vpand	%ymm6, %ymm2, %ymm2
+	vmovdqu	%ymm2, 64(%rdi)
+	vpsllq	$32, %ymm13, %ymm2
+	vpsubq	1440(%rsp), %ymm7, %ymm7
+	vpand	1248(%rsp), %ymm6, %ymm13
+	vpsrlq	$29, %ymm11, %ymm14
+	vmovdqu	%ymm13, 32(%rdi)
+	vmovdqu	416(%rsp), %ymm13
+	vpsllq	$1, %ymm13, %ymm13
+	vpaddq	%ymm14, %ymm0, %ymm0
+	vpsrlq	$29, %ymm0, %ymm14
+	vpaddq	%ymm5, %ymm4, %ymm5
+	vpaddq	%ymm3, %ymm8, %ymm3
+	vpaddq	1024(%rsp), %ymm13, %ymm13
+	vpaddq	128(%rsp), %ymm3, %ymm3
+	vpaddq	1664(%rsp), %ymm3, %ymm3
+	vpblendd	$85, %ymm10, %ymm2, %ymm2
+	vpaddq	1184(%rsp), %ymm5, %ymm5
+	vpand	1952(%rsp), %ymm6, %ymm10
+	vpand	%ymm6, %ymm2, %ymm2
+	vpaddq	%ymm5, %ymm14, %ymm5
+	vpsrlq	$29, %ymm5, %ymm14
+	vpsubq	448(%rsp), %ymm3, %ymm3
+	vpaddq	1504(%rsp), %ymm9, %ymm9
+	vpsubq	1472(%rsp), %ymm7, %ymm7
+	vpaddq	%ymm9, %ymm7, %ymm7
+	vpaddq	%ymm14, %ymm7, %ymm7
+	vpsrlq	$29, %ymm7, %ymm9
+	vpsubq	704(%rsp), %ymm3, %ymm3
+	vpaddq	%ymm3, %ymm13, %ymm3
 	vpaddq	%ymm9, %ymm3, %ymm3
 	vpsrlq	$29, %ymm3, %ymm9
-	vpmuludq	96(%rdx), %ymm12, %ymm12
-	vpmuludq	768(%rsp), %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm12, %ymm12
-	vpmuludq	64(%rdx), %ymm11, %ymm15
-	vpaddq	%ymm15, %ymm12, %ymm12
-	vpmuludq	736(%rsp), %ymm6, %ymm15
-	vpmuludq	32(%rdx), %ymm1, %ymm11
-	vpaddq	%ymm11, %ymm15, %ymm15
-	vpmuludq	704(%rsp), %ymm4, %ymm11
-	vpaddq	%ymm11, %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm12, %ymm12
-	vmovdqu	96(%rsi), %ymm15
-	vpmuludq	(%rdx), %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm12, %ymm12
-	vpaddq	%ymm9, %ymm0, %ymm0
-	vpsrlq	$29, %ymm0, %ymm15
-	vmovdqu	1760(%rsp), %ymm11
-	vpsllq	$1, %ymm11, %ymm11
-	vpaddq	%ymm11, %ymm12, %ymm11
-	vmovdqu	1120(%rsp), %ymm6
-	vpsllq	$1, %ymm6, %ymm6
-	vpaddq	288(%rsp), %ymm6, %ymm6
-	vmovdqu	448(%rsp), %ymm1
-	vpsllq	$1, %ymm1, %ymm1
-	vpaddq	%ymm1, %ymm8, %ymm8
-	vmovdqu	256(%rsp), %ymm1
-	vpmuludq	480(%rsp), %ymm1, %ymm4
-	vpaddq	%ymm15, %ymm2, %ymm15
-	vpsrlq	$29, %ymm15, %ymm2
-	vpsubq	%ymm13, %ymm4, %ymm13
-	vpsubq	832(%rsp), %ymm13, %ymm13
-	vpaddq	(%rsp), %ymm13, %ymm13
-	vmovdqu	224(%rsp), %ymm4
-	vpsllq	$1, %ymm4, %ymm4
-	vpaddq	%ymm4, %ymm13, %ymm13
-	vpmuludq	512(%rsp), %ymm1, %ymm4
-	vmovdqu	960(%rsp), %ymm9
-	vpmuludq	480(%rsp), %ymm9, %ymm5
-	vpaddq	%ymm5, %ymm4, %ymm4
-	vpsubq	%ymm7, %ymm4, %ymm4
-	vpsubq	1056(%rsp), %ymm4, %ymm4
-	vpaddq	384(%rsp), %ymm4, %ymm4
-	vmovdqu	992(%rsp), %ymm7
-	vpsllq	$1, %ymm7, %ymm7
-	vpaddq	%ymm7, %ymm4, %ymm4
-	vpaddq	%ymm2, %ymm11, %ymm11
-	vpsrlq	$29, %ymm11, %ymm2
-	vpmuludq	544(%rsp), %ymm1, %ymm7
-	vpmuludq	512(%rsp), %ymm9, %ymm5
-	vpaddq	%ymm5, %ymm7, %ymm7
-	vmovdqu	1024(%rsp), %ymm5
-	vmovdqu	%ymm11, 1024(%rsp)
-	vpmuludq	480(%rsp), %ymm5, %ymm11
-	vpaddq	%ymm2, %ymm6, %ymm6
-	vpsrlq	$29, %ymm6, %ymm2
-	vpaddq	%ymm11, %ymm7, %ymm11
-	vpsubq	1248(%rsp), %ymm11, %ymm11
-	vpsubq	1216(%rsp), %ymm11, %ymm11
-	vpaddq	1152(%rsp), %ymm11, %ymm11
-	vmovdqu	1184(%rsp), %ymm7
-	vpsllq	$1, %ymm7, %ymm7
-	vpaddq	%ymm2, %ymm8, %ymm8
-	vpsrlq	$29, %ymm8, %ymm2
-	vpaddq	%ymm7, %ymm11, %ymm11
-	vpmuludq	576(%rsp), %ymm1, %ymm7
-	vmovdqu	%ymm8, 1184(%rsp)
-	vpmuludq	544(%rsp), %ymm9, %ymm8
-	vpaddq	%ymm8, %ymm7, %ymm8
-	vpmuludq	512(%rsp), %ymm5, %ymm7
-	vpaddq	%ymm7, %ymm8, %ymm8
-	vpaddq	%ymm2, %ymm13, %ymm13
-	vpsrlq	$29, %ymm13, %ymm2
-	vmovdqu	1280(%rsp), %ymm7
-	vmovdqu	%ymm13, 1280(%rsp)
-	vpmuludq	480(%rsp), %ymm7, %ymm13
-	vpaddq	%ymm13, %ymm8, %ymm8
-	vpsubq	800(%rsp), %ymm8, %ymm8
-	vpsubq	1344(%rsp), %ymm8, %ymm8
-	vpaddq	352(%rsp), %ymm8, %ymm8
-	vmovdqu	1312(%rsp), %ymm13
-	vpsllq	$1, %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm8, %ymm8
-	vpmuludq	608(%rsp), %ymm1, %ymm13
-	vpaddq	%ymm2, %ymm4, %ymm2
-	vpsrlq	$29, %ymm2, %ymm4
-	vmovdqu	%ymm2, 1312(%rsp)
-	vpmuludq	576(%rsp), %ymm9, %ymm2
-	vpaddq	%ymm2, %ymm13, %ymm13
-	vpmuludq	544(%rsp), %ymm5, %ymm2
-	vpaddq	%ymm2, %ymm13, %ymm13
-	vpmuludq	512(%rsp), %ymm7, %ymm2
-	vmovdqu	%ymm6, 352(%rsp)
-	vmovdqu	1440(%rsp), %ymm6
-	vmovdqu	%ymm0, 1440(%rsp)
-	vpmuludq	480(%rsp), %ymm6, %ymm0
-	vpaddq	%ymm2, %ymm13, %ymm13
-	vpaddq	%ymm0, %ymm13, %ymm0
-	vpsubq	%ymm10, %ymm0, %ymm10
-	vpsubq	1504(%rsp), %ymm10, %ymm10
-	vpaddq	1408(%rsp), %ymm10, %ymm10
-	vmovdqu	1472(%rsp), %ymm0
-	vpsllq	$1, %ymm0, %ymm0
-	vpaddq	%ymm0, %ymm10, %ymm10
-	vpaddq	%ymm4, %ymm11, %ymm0
-	vpsrlq	$29, %ymm0, %ymm11
-	vpmuludq	640(%rsp), %ymm1, %ymm13
-	vpmuludq	608(%rsp), %ymm9, %ymm2
-	vpaddq	%ymm2, %ymm13, %ymm13
-	vpmuludq	576(%rsp), %ymm5, %ymm2
-	vpaddq	%ymm2, %ymm13, %ymm13
-	vpmuludq	544(%rsp), %ymm7, %ymm2
-	vpmuludq	512(%rsp), %ymm6, %ymm4
-	vpaddq	%ymm4, %ymm2, %ymm2
-	vmovdqu	1568(%rsp), %ymm4
-	vmovdqu	%ymm0, 1568(%rsp)
-	vpmuludq	480(%rsp), %ymm4, %ymm0
-	vpaddq	%ymm2, %ymm13, %ymm13
-	vpaddq	%ymm0, %ymm13, %ymm0
-	vpsubq	%ymm14, %ymm0, %ymm0
-	vpaddq	%ymm11, %ymm8, %ymm14
-	vpsrlq	$29, %ymm14, %ymm11
-	vpsubq	1632(%rsp), %ymm0, %ymm0
-	vpaddq	320(%rsp), %ymm0, %ymm0
-	vmovdqu	1600(%rsp), %ymm8
-	vpsllq	$1, %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm0, %ymm0
-	vpmuludq	672(%rsp), %ymm1, %ymm8
-	vpmuludq	640(%rsp), %ymm9, %ymm13
-	vpaddq	%ymm13, %ymm8, %ymm8
-	vpmuludq	608(%rsp), %ymm5, %ymm13
-	vpaddq	%ymm13, %ymm8, %ymm8
-	vpmuludq	576(%rsp), %ymm7, %ymm13
-	vpmuludq	544(%rsp), %ymm6, %ymm6
-	vpaddq	%ymm6, %ymm13, %ymm6
-	vpmuludq	512(%rsp), %ymm4, %ymm13
-	vpaddq	%ymm13, %ymm6, %ymm6
-	vpaddq	%ymm11, %ymm10, %ymm10
-	vpsrlq	$29, %ymm10, %ymm11
-	vpaddq	%ymm6, %ymm8, %ymm6
-	vmovdqu	1088(%rsp), %ymm8
-	vpmuludq	480(%rsp), %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm6, %ymm6
-	vpsubq	%ymm12, %ymm6, %ymm12
-	vpsubq	1728(%rsp), %ymm12, %ymm12
-	vpaddq	1696(%rsp), %ymm12, %ymm12
-	vmovdqu	192(%rsp), %ymm6
-	vpsllq	$1, %ymm6, %ymm6
-	vpaddq	%ymm6, %ymm12, %ymm12
-	vmovdqu	1536(%rsp), %ymm6
-	vpsllq	$32, %ymm6, %ymm6
-	vpblendd	$85, 864(%rsp), %ymm6, %ymm6
-	vpand	LOCAL(constants) + 960(%rip), %ymm6, %ymm6
-	vpsllq	$32, %ymm3, %ymm8
-	vpaddq	%ymm11, %ymm0, %ymm0
-	vpsrlq	$29, %ymm0, %ymm11
-	vpblendd	$85, 416(%rsp), %ymm8, %ymm8
-	vpand	LOCAL(constants) + 960(%rip), %ymm8, %ymm8
-	vpsllq	$32, %ymm15, %ymm15
-	vpblendd	$85, 1440(%rsp), %ymm15, %ymm15
-	vpand	LOCAL(constants) + 960(%rip), %ymm15, %ymm15
-	vmovdqu	352(%rsp), %ymm13
-	vpsllq	$32, %ymm13, %ymm13
-	vpblendd	$85, 1024(%rsp), %ymm13, %ymm13
-	vpand	LOCAL(constants) + 960(%rip), %ymm13, %ymm13
-	vmovdqu	1280(%rsp), %ymm3
+	vpaddq	1600(%rsp), %ymm9, %ymm9
 	vpsllq	$32, %ymm3, %ymm3
-	vpblendd	$85, 1184(%rsp), %ymm3, %ymm3
-	vpand	LOCAL(constants) + 960(%rip), %ymm3, %ymm3
-	vmovdqu	1568(%rsp), %ymm2
+	vmovdqu	%ymm2, 96(%rdi)
+	vmovdqu	%ymm10, (%rdi)
+	vmovdqu	%ymm12, 128(%rdi)
+	vpsllq	$32, %ymm5, %ymm5
+	vpblendd	$85, %ymm0, %ymm5, %ymm5
+	vpsrlq	$29, %ymm9, %ymm2
+	vpaddq	1696(%rsp), %ymm2, %ymm2
 	vpsllq	$32, %ymm2, %ymm2
-	vpblendd	$85, 1312(%rsp), %ymm2, %ymm2
-	vpand	LOCAL(constants) + 960(%rip), %ymm2, %ymm2
-	vpsllq	$32, %ymm10, %ymm10
-	vpblendd	$85, %ymm14, %ymm10, %ymm10
-	vpand	LOCAL(constants) + 960(%rip), %ymm10, %ymm10
-	vpaddq	%ymm11, %ymm12, %ymm12
-	vpsrlq	$29, %ymm12, %ymm14
-	vpsllq	$32, %ymm12, %ymm12
-	vpblendd	$85, %ymm0, %ymm12, %ymm0
-	vpand	LOCAL(constants) + 960(%rip), %ymm0, %ymm0
-	vpaddq	896(%rsp), %ymm14, %ymm12
-	vpand	LOCAL(constants) + 256(%rip), %ymm12, %ymm14
-	vpsrlq	$29, %ymm12, %ymm12
-	vpaddq	1376(%rsp), %ymm12, %ymm12
-	vpsllq	$32, %ymm12, %ymm12
-	vpblendd	$85, %ymm14, %ymm12, %ymm12
-	vmovdqu	%ymm6, (%rdi)
-	vmovdqu	%ymm8, 32(%rdi)
-	vmovdqu	%ymm15, 64(%rdi)
-	vmovdqu	%ymm13, 96(%rdi)
-	vmovdqu	%ymm3, 128(%rdi)
-	vmovdqu	%ymm2, 160(%rdi)
-	vmovdqu	%ymm10, 192(%rdi)
-	vmovdqu	%ymm0, 224(%rdi)
-	vmovdqu	%ymm12, 256(%rdi)
+	vpblendd	$85, %ymm7, %ymm3, %ymm7
+	vpand	LOCAL(constants) + 256(%rip), %ymm9, %ymm3
+	vpand	%ymm6, %ymm7, %ymm7
+	vpblendd	$85, %ymm3, %ymm2, %ymm2
+	vmovdqu	%ymm2, 256(%rdi)
+	vmovdqu	%ymm7, 224(%rdi)
+	vpand	%ymm6, %ymm5, %ymm5
+	vmovdqu	%ymm5, 192(%rdi)
+	vpsllq	$32, %ymm11, %ymm5
+	vpblendd	$85, %ymm1, %ymm5, %ymm5
+	vpand	%ymm5, %ymm6, %ymm5
+	vmovdqu	%ymm5, 160(%rdi)
 	addq	$288, %rdi
 	addq	$288, %rsi
 	addq	$288, %rdx
@@ -857,515 +899,534 @@ LOCAL(loop13):
 	cmpq	$1, %r8
 	jne 	LOCAL(loop11)
 LOCAL(loop12):
-	vmovdqu	(%rsi), %ymm10
-	vpaddd	%ymm10, %ymm10, %ymm0
-	vpmuludq	256(%rsi), %ymm0, %ymm12
-	vpsrlq	$32, %ymm10, %ymm14
-	vpshufd	$245, 224(%rsi), %ymm15
-	vmovdqu	32(%rsi), %ymm11
-	vpaddd	%ymm11, %ymm11, %ymm6
-	vpmuludq	224(%rsi), %ymm6, %ymm8
-	vpsrlq	$32, %ymm11, %ymm13
-	vpshufd	$245, 192(%rsi), %ymm3
-	vmovdqu	64(%rsi), %ymm2
-	vpaddd	%ymm2, %ymm2, %ymm1
-	vpmuludq	192(%rsi), %ymm1, %ymm4
-	vpsrlq	$32, %ymm2, %ymm9
-	vpshufd	$245, 160(%rsi), %ymm7
-	vmovdqu	96(%rsi), %ymm5
-	vpaddd	%ymm5, %ymm5, %ymm2
-	vpmuludq	160(%rsi), %ymm2, %ymm11
-	vpsrlq	$32, %ymm5, %ymm5
-	vpshufd	$245, 128(%rsi), %ymm10
-	vmovdqu	%ymm11, 1376(%rsp)
-	vmovdqu	128(%rsi), %ymm11
-	vpmuludq	%ymm11, %ymm11, %ymm11
-	vmovdqu	%ymm11, 896(%rsp)
-	vmovdqu	256(%rsi), %ymm11
-	vpsrlq	$32, %ymm11, %ymm11
-	vmovdqu	%ymm14, 1312(%rsp)
-	vpaddq	%ymm14, %ymm14, %ymm14
-	vmovdqu	%ymm11, 1568(%rsp)
-	vpmuludq	%ymm15, %ymm14, %ymm11
-	vpaddq	%ymm11, %ymm12, %ymm12
-	vpaddq	%ymm8, %ymm12, %ymm12
-	vpmuludq	1568(%rsp), %ymm0, %ymm11
-	vpmuludq	256(%rsi), %ymm14, %ymm8
-	vpaddq	%ymm8, %ymm11, %ymm11
-	vpmuludq	%ymm15, %ymm6, %ymm15
-	vpaddq	%ymm13, %ymm13, %ymm8
-	vmovdqu	%ymm13, 1184(%rsp)
-	vpmuludq	%ymm3, %ymm8, %ymm13
-	vpaddq	%ymm4, %ymm13, %ymm13
-	vpaddq	%ymm15, %ymm11, %ymm15
-	vpmuludq	224(%rsi), %ymm8, %ymm11
-	vpmuludq	%ymm3, %ymm1, %ymm3
-	vpaddq	%ymm3, %ymm11, %ymm11
-	vpaddq	%ymm9, %ymm9, %ymm3
-	vpmuludq	%ymm7, %ymm3, %ymm4
-	vpaddq	%ymm4, %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm12, %ymm12
+	vmovdqu	96(%rsi), %ymm15
+	vpsrlq	$32, %ymm15, %ymm7
+	vmovdqu	64(%rsi), %ymm5
+	vpsrlq	$32, %ymm5, %ymm1
+	vpaddq	%ymm7, %ymm7, %ymm11
+	vpaddq	%ymm1, %ymm1, %ymm3
+	vmovdqu	(%rsi), %ymm12
+	vpsrlq	$32, %ymm12, %ymm2
+	vpmuludq	%ymm2, %ymm2, %ymm0
+	vpaddd	%ymm15, %ymm15, %ymm15
+	vpmuludq	160(%rsi), %ymm15, %ymm9
 	vpmuludq	192(%rsi), %ymm3, %ymm13
-	vpaddq	%ymm13, %ymm11, %ymm11
-	vpaddq	%ymm11, %ymm15, %ymm15
-	vpmuludq	%ymm7, %ymm2, %ymm11
-	vmovdqu	128(%rsi), %ymm13
-	vpaddd	%ymm13, %ymm13, %ymm4
-	vpmuludq	%ymm10, %ymm4, %ymm7
-	vmovdqu	%ymm5, 1280(%rsp)
-	vpaddq	%ymm5, %ymm5, %ymm5
-	vpmuludq	%ymm10, %ymm5, %ymm10
-	vpaddq	1376(%rsp), %ymm10, %ymm10
-	vpaddq	896(%rsp), %ymm10, %ymm10
-	vpaddq	%ymm10, %ymm12, %ymm10
-	vpmuludq	160(%rsi), %ymm5, %ymm12
-	vpaddq	%ymm12, %ymm11, %ymm12
-	vpaddq	%ymm7, %ymm12, %ymm12
-	vpaddq	%ymm12, %ymm15, %ymm12
-	vmovdqu	(%rsi), %ymm15
-	vpmuludq	%ymm15, %ymm15, %ymm15
-	vmovdqu	256(%rsi), %ymm11
-	vpaddd	%ymm11, %ymm11, %ymm7
-	vpmuludq	%ymm7, %ymm6, %ymm11
-	vmovdqu	%ymm7, 896(%rsp)
-	vmovdqu	1568(%rsp), %ymm7
-	vmovdqu	%ymm9, 1568(%rsp)
-	vpaddq	%ymm7, %ymm7, %ymm9
-	vpmuludq	%ymm9, %ymm7, %ymm7
-	vpaddq	%ymm7, %ymm10, %ymm10
-	vpand	LOCAL(constants) + 256(%rip), %ymm10, %ymm7
-	vpsrlq	$29, %ymm10, %ymm10
-	vmovdqu	%ymm7, 1376(%rsp)
-	vpmuludq	%ymm9, %ymm14, %ymm7
-	vpaddq	%ymm7, %ymm15, %ymm15
-	vpaddq	%ymm11, %ymm15, %ymm15
-	vmovdqu	224(%rsi), %ymm11
-	vpsrlq	$32, %ymm11, %ymm7
-	vpaddd	%ymm11, %ymm11, %ymm11
-	vmovdqu	%ymm9, 1024(%rsp)
-	vpmuludq	%ymm11, %ymm1, %ymm9
-	vmovdqu	%ymm11, 352(%rsp)
-	vmovdqu	192(%rsi), %ymm11
+	vmovdqu	32(%rsi), %ymm14
+	vpaddd	%ymm14, %ymm14, %ymm10
+	vpshufd	$245, 128(%rsi), %ymm4
+	vpmuludq	%ymm4, %ymm11, %ymm6
+	vmovdqu	%ymm4, 1696(%rsp)
+	vmovdqu	%ymm7, 1600(%rsp)
+	vpaddq	%ymm2, %ymm2, %ymm7
+	vpmuludq	224(%rsi), %ymm10, %ymm4
+	vmovdqu	%ymm11, 704(%rsp)
+	vmovdqu	%ymm3, 1472(%rsp)
+	vpmuludq	%ymm12, %ymm12, %ymm3
+	vmovdqu	%ymm15, 1504(%rsp)
+	vmovdqu	%ymm0, 448(%rsp)
+	vmovdqu	128(%rsi), %ymm15
+	vpmuludq	%ymm15, %ymm15, %ymm0
+	vmovdqu	%ymm10, 1952(%rsp)
+	vmovdqu	%ymm1, 1184(%rsp)
+	vpaddd	%ymm5, %ymm5, %ymm1
+	vmovdqu	%ymm7, 1664(%rsp)
+	vpaddq	%ymm9, %ymm0, %ymm0
+	vpaddq	%ymm6, %ymm0, %ymm0
+	vpshufd	$245, 224(%rsi), %ymm9
+	vpsrlq	$32, %ymm14, %ymm14
+	vpmuludq	%ymm10, %ymm5, %ymm5
+	vmovdqu	%ymm1, 128(%rsp)
+	vmovdqu	%ymm5, 1024(%rsp)
+	vpmuludq	%ymm9, %ymm7, %ymm6
+	vpaddq	%ymm14, %ymm14, %ymm5
+	vpmuludq	224(%rsi), %ymm5, %ymm8
+	vpaddq	%ymm4, %ymm6, %ymm4
+	vpmuludq	160(%rsi), %ymm11, %ymm11
+	vpaddd	%ymm12, %ymm12, %ymm12
+	vpshufd	$245, 192(%rsi), %ymm6
+	vmovdqu	%ymm5, 416(%rsp)
+	vpmuludq	%ymm5, %ymm6, %ymm5
+	vpsrlq	$32, %ymm15, %ymm15
+	vpmuludq	%ymm6, %ymm1, %ymm6
+	vmovdqu	%ymm15, 1248(%rsp)
+	vpmuludq	256(%rsi), %ymm7, %ymm15
 	vmovdqu	%ymm14, 1440(%rsp)
-	vpsrlq	$32, %ymm11, %ymm14
-	vpaddd	%ymm11, %ymm11, %ymm11
-	vmovdqu	%ymm11, 416(%rsp)
-	vpmuludq	%ymm11, %ymm2, %ymm11
-	vmovdqu	%ymm11, 864(%rsp)
-	vmovdqu	160(%rsi), %ymm11
-	vmovdqu	%ymm5, 1536(%rsp)
-	vpsrlq	$32, %ymm11, %ymm5
-	vpaddd	%ymm11, %ymm11, %ymm11
-	vmovdqu	%ymm11, 192(%rsp)
-	vpmuludq	%ymm11, %ymm4, %ymm11
-	vpsrlq	$32, %ymm13, %ymm13
-	vpaddq	%ymm10, %ymm12, %ymm10
-	vpand	LOCAL(constants) + 288(%rip), %ymm10, %ymm12
-	vpsrlq	$28, %ymm10, %ymm10
-	vmovdqu	%ymm12, 1696(%rsp)
-	vpmuludq	1312(%rsp), %ymm0, %ymm12
-	vmovdqu	%ymm6, 1728(%rsp)
-	vpmuludq	1024(%rsp), %ymm6, %ymm6
-	vpaddq	%ymm6, %ymm12, %ymm12
-	vpmuludq	896(%rsp), %ymm8, %ymm6
-	vpaddq	%ymm6, %ymm12, %ymm12
-	vpaddq	%ymm7, %ymm7, %ymm6
-	vmovdqu	%ymm6, 480(%rsp)
-	vpmuludq	%ymm6, %ymm8, %ymm6
-	vpaddq	%ymm9, %ymm6, %ymm6
-	vpmuludq	480(%rsp), %ymm1, %ymm9
-	vmovdqu	%ymm7, 1088(%rsp)
-	vpmuludq	352(%rsp), %ymm3, %ymm7
-	vpaddq	%ymm7, %ymm9, %ymm9
-	vpaddq	%ymm14, %ymm14, %ymm7
-	vmovdqu	%ymm7, 512(%rsp)
-	vpmuludq	%ymm7, %ymm3, %ymm7
-	vpaddq	%ymm7, %ymm6, %ymm6
-	vpaddq	%ymm6, %ymm15, %ymm15
-	vpmuludq	512(%rsp), %ymm2, %ymm6
-	vpaddq	%ymm6, %ymm9, %ymm6
-	vpaddq	%ymm6, %ymm12, %ymm12
-	vmovdqu	1536(%rsp), %ymm6
-	vpmuludq	416(%rsp), %ymm6, %ymm9
-	vpaddq	%ymm5, %ymm5, %ymm7
-	vmovdqu	%ymm14, 544(%rsp)
-	vpmuludq	%ymm7, %ymm6, %ymm14
-	vpaddq	864(%rsp), %ymm14, %ymm14
-	vpaddq	%ymm11, %ymm14, %ymm14
-	vpaddq	%ymm14, %ymm15, %ymm14
-	vpmuludq	%ymm7, %ymm4, %ymm15
-	vpaddq	%ymm15, %ymm9, %ymm15
-	vpmuludq	32(%rsi), %ymm0, %ymm11
-	vmovdqu	1312(%rsp), %ymm9
-	vpmuludq	%ymm9, %ymm9, %ymm9
-	vpaddq	%ymm9, %ymm11, %ymm11
-	vpmuludq	1024(%rsp), %ymm8, %ymm9
-	vpaddq	%ymm9, %ymm11, %ymm11
-	vpmuludq	896(%rsp), %ymm1, %ymm9
-	vmovdqu	%ymm8, 1312(%rsp)
-	vpaddq	%ymm13, %ymm13, %ymm8
-	vmovdqu	%ymm13, 864(%rsp)
-	vpmuludq	%ymm8, %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm14, %ymm14
-	vpmuludq	192(%rsp), %ymm8, %ymm13
-	vpaddq	%ymm13, %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm12, %ymm12
-	vpmuludq	480(%rsp), %ymm3, %ymm15
-	vpaddq	%ymm15, %ymm9, %ymm15
-	vpmuludq	352(%rsp), %ymm2, %ymm13
-	vpaddq	%ymm10, %ymm14, %ymm10
-	vpsrlq	$29, %ymm10, %ymm14
-	vpaddq	%ymm13, %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm11, %ymm15
-	vpmuludq	512(%rsp), %ymm6, %ymm11
-	vpmuludq	416(%rsp), %ymm4, %ymm13
-	vpaddq	%ymm13, %ymm11, %ymm11
-	vpmuludq	%ymm7, %ymm8, %ymm13
-	vpaddq	%ymm13, %ymm11, %ymm11
+	vmovdqu	256(%rsi), %ymm7
+	vpsrlq	$32, %ymm7, %ymm14
+	vpaddq	%ymm6, %ymm11, %ymm11
+	vpmuludq	192(%rsi), %ymm1, %ymm6
+	vmovdqu	%ymm12, 32(%rsp)
+	vpaddq	%ymm5, %ymm4, %ymm4
+	vpmuludq	%ymm12, %ymm14, %ymm5
+	vpmuludq	%ymm10, %ymm9, %ymm9
+	vpaddq	%ymm11, %ymm9, %ymm11
 	vpaddq	%ymm11, %ymm15, %ymm15
-	vmovdqu	160(%rsi), %ymm11
-	vpmuludq	192(%rsp), %ymm11, %ymm13
-	vpaddq	%ymm13, %ymm15, %ymm15
-	vpmuludq	1184(%rsp), %ymm0, %ymm13
-	vmovdqu	1440(%rsp), %ymm9
-	vpmuludq	32(%rsi), %ymm9, %ymm11
-	vpaddq	%ymm11, %ymm13, %ymm11
-	vpmuludq	1024(%rsp), %ymm1, %ymm13
-	vpaddq	%ymm13, %ymm11, %ymm11
-	vpmuludq	896(%rsp), %ymm3, %ymm13
-	vmovdqu	%ymm10, 1440(%rsp)
-	vpmuludq	480(%rsp), %ymm2, %ymm10
-	vpaddq	%ymm14, %ymm12, %ymm12
-	vpsrlq	$29, %ymm12, %ymm14
-	vpaddq	%ymm10, %ymm13, %ymm10
-	vpmuludq	352(%rsp), %ymm6, %ymm13
-	vpaddq	%ymm13, %ymm10, %ymm10
-	vpaddq	%ymm10, %ymm11, %ymm10
-	vpmuludq	512(%rsp), %ymm4, %ymm11
-	vpmuludq	416(%rsp), %ymm8, %ymm13
-	vpaddq	%ymm13, %ymm11, %ymm11
-	vpmuludq	192(%rsp), %ymm7, %ymm13
-	vpaddq	%ymm13, %ymm11, %ymm11
-	vpaddq	%ymm11, %ymm10, %ymm10
-	vpmuludq	64(%rsi), %ymm0, %ymm11
-	vpmuludq	1184(%rsp), %ymm9, %ymm13
-	vpaddq	%ymm13, %ymm11, %ymm11
-	vmovdqu	32(%rsi), %ymm13
-	vpmuludq	%ymm13, %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm11, %ymm11
-	vpmuludq	1024(%rsp), %ymm3, %ymm13
-	vmovdqu	%ymm12, 576(%rsp)
-	vpmuludq	896(%rsp), %ymm2, %ymm12
-	vpaddq	%ymm12, %ymm13, %ymm12
-	vpmuludq	480(%rsp), %ymm6, %ymm13
-	vpaddq	%ymm14, %ymm15, %ymm14
-	vpsrlq	$29, %ymm14, %ymm15
-	vpaddq	%ymm13, %ymm12, %ymm12
-	vpaddq	%ymm12, %ymm11, %ymm12
-	vpmuludq	352(%rsp), %ymm4, %ymm11
-	vpmuludq	512(%rsp), %ymm8, %ymm13
-	vpaddq	%ymm13, %ymm11, %ymm11
-	vmovdqu	192(%rsp), %ymm13
-	vmovdqu	%ymm14, 192(%rsp)
-	vpmuludq	416(%rsp), %ymm13, %ymm14
-	vpaddq	%ymm14, %ymm11, %ymm14
-	vpaddq	%ymm14, %ymm12, %ymm12
-	vpmuludq	%ymm7, %ymm5, %ymm14
-	vpaddq	%ymm14, %ymm12, %ymm12
-	vpmuludq	1568(%rsp), %ymm0, %ymm14
-	vpmuludq	64(%rsi), %ymm9, %ymm11
-	vpaddq	%ymm11, %ymm14, %ymm14
-	vmovdqu	1728(%rsp), %ymm11
-	vmovdqu	%ymm5, 1728(%rsp)
-	vpmuludq	1184(%rsp), %ymm11, %ymm5
-	vpaddq	%ymm5, %ymm14, %ymm14
-	vpmuludq	1024(%rsp), %ymm2, %ymm5
-	vmovdqu	%ymm2, 608(%rsp)
-	vpmuludq	896(%rsp), %ymm6, %ymm2
-	vpaddq	%ymm15, %ymm10, %ymm10
-	vpsrlq	$29, %ymm10, %ymm15
-	vpaddq	%ymm2, %ymm5, %ymm2
-	vpmuludq	480(%rsp), %ymm4, %ymm5
-	vpaddq	%ymm5, %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm14, %ymm14
-	vpmuludq	352(%rsp), %ymm8, %ymm2
-	vpmuludq	512(%rsp), %ymm13, %ymm5
-	vpaddq	%ymm5, %ymm2, %ymm2
-	vpmuludq	416(%rsp), %ymm7, %ymm5
-	vpaddq	%ymm5, %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm14, %ymm14
-	vpmuludq	96(%rsi), %ymm0, %ymm2
-	vpmuludq	1568(%rsp), %ymm9, %ymm5
-	vpaddq	%ymm5, %ymm2, %ymm2
-	vpmuludq	64(%rsi), %ymm11, %ymm5
-	vpaddq	%ymm5, %ymm2, %ymm2
-	vmovdqu	1184(%rsp), %ymm5
-	vpmuludq	%ymm5, %ymm5, %ymm5
-	vpmuludq	1024(%rsp), %ymm6, %ymm6
-	vpaddq	%ymm6, %ymm5, %ymm6
-	vpmuludq	896(%rsp), %ymm4, %ymm5
-	vpaddq	%ymm15, %ymm12, %ymm12
-	vpsrlq	$29, %ymm12, %ymm15
-	vpaddq	%ymm5, %ymm6, %ymm6
-	vpaddq	%ymm6, %ymm2, %ymm6
-	vpmuludq	480(%rsp), %ymm8, %ymm2
-	vpmuludq	352(%rsp), %ymm13, %ymm5
-	vpaddq	%ymm5, %ymm2, %ymm2
-	vpmuludq	512(%rsp), %ymm7, %ymm5
-	vpaddq	%ymm5, %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm6, %ymm6
-	vmovdqu	192(%rsi), %ymm2
-	vpmuludq	416(%rsp), %ymm2, %ymm5
-	vpaddq	%ymm5, %ymm6, %ymm6
-	vpmuludq	1280(%rsp), %ymm0, %ymm5
-	vpmuludq	96(%rsi), %ymm9, %ymm2
-	vpaddq	%ymm2, %ymm5, %ymm2
-	vpmuludq	1568(%rsp), %ymm11, %ymm5
-	vpaddq	%ymm5, %ymm2, %ymm2
-	vmovdqu	1312(%rsp), %ymm5
-	vmovdqu	%ymm12, 1312(%rsp)
-	vpmuludq	64(%rsi), %ymm5, %ymm12
-	vpmuludq	1024(%rsp), %ymm4, %ymm4
-	vpaddq	%ymm15, %ymm14, %ymm14
-	vpsrlq	$29, %ymm14, %ymm15
-	vpaddq	%ymm4, %ymm12, %ymm12
-	vpmuludq	896(%rsp), %ymm8, %ymm4
-	vpaddq	%ymm4, %ymm12, %ymm12
-	vpaddq	%ymm12, %ymm2, %ymm12
-	vpmuludq	480(%rsp), %ymm13, %ymm2
-	vpmuludq	352(%rsp), %ymm7, %ymm4
-	vpaddq	%ymm4, %ymm2, %ymm2
-	vmovdqu	416(%rsp), %ymm4
-	vmovdqu	%ymm14, 416(%rsp)
-	vpmuludq	512(%rsp), %ymm4, %ymm14
-	vpaddq	%ymm14, %ymm2, %ymm14
-	vpaddq	%ymm14, %ymm12, %ymm12
-	vpmuludq	128(%rsi), %ymm0, %ymm14
-	vpmuludq	1280(%rsp), %ymm9, %ymm2
-	vpaddq	%ymm2, %ymm14, %ymm14
-	vpmuludq	96(%rsi), %ymm11, %ymm2
-	vpaddq	%ymm2, %ymm14, %ymm14
-	vpmuludq	1568(%rsp), %ymm5, %ymm2
-	vmovdqu	%ymm10, 1184(%rsp)
-	vmovdqu	64(%rsi), %ymm10
-	vpmuludq	%ymm10, %ymm10, %ymm10
-	vpaddq	%ymm10, %ymm2, %ymm10
-	vpmuludq	1024(%rsp), %ymm8, %ymm8
-	vpaddq	%ymm15, %ymm6, %ymm15
-	vpsrlq	$29, %ymm15, %ymm6
-	vpaddq	%ymm8, %ymm10, %ymm10
-	vpaddq	%ymm10, %ymm14, %ymm10
-	vpmuludq	896(%rsp), %ymm13, %ymm14
-	vpmuludq	480(%rsp), %ymm7, %ymm8
-	vpaddq	%ymm8, %ymm14, %ymm14
-	vpmuludq	352(%rsp), %ymm4, %ymm8
-	vpaddq	%ymm8, %ymm14, %ymm14
-	vpaddq	%ymm14, %ymm10, %ymm10
-	vmovdqu	544(%rsp), %ymm14
-	vpmuludq	512(%rsp), %ymm14, %ymm8
-	vpaddq	%ymm8, %ymm10, %ymm10
-	vpmuludq	864(%rsp), %ymm0, %ymm8
-	vpmuludq	128(%rsi), %ymm9, %ymm2
-	vpaddq	%ymm2, %ymm8, %ymm8
-	vpmuludq	1280(%rsp), %ymm11, %ymm2
-	vpaddq	%ymm2, %ymm8, %ymm8
-	vpmuludq	96(%rsi), %ymm5, %ymm2
-	vpmuludq	1568(%rsp), %ymm1, %ymm14
-	vpaddq	%ymm6, %ymm12, %ymm12
-	vpsrlq	$29, %ymm12, %ymm6
-	vpaddq	%ymm14, %ymm2, %ymm14
-	vpmuludq	1024(%rsp), %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm14, %ymm14
-	vpaddq	%ymm14, %ymm8, %ymm14
-	vpmuludq	896(%rsp), %ymm7, %ymm8
-	vpmuludq	480(%rsp), %ymm4, %ymm13
-	vpaddq	%ymm13, %ymm8, %ymm8
-	vmovdqu	512(%rsp), %ymm13
-	vpmuludq	352(%rsp), %ymm13, %ymm2
-	vpaddq	%ymm2, %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm14, %ymm14
-	vpmuludq	160(%rsi), %ymm0, %ymm8
-	vpmuludq	864(%rsp), %ymm9, %ymm2
-	vpaddq	%ymm2, %ymm8, %ymm8
-	vpmuludq	128(%rsi), %ymm11, %ymm2
-	vpaddq	%ymm2, %ymm8, %ymm8
-	vpmuludq	1280(%rsp), %ymm5, %ymm2
-	vmovdqu	%ymm15, 512(%rsp)
-	vpmuludq	96(%rsi), %ymm1, %ymm15
-	vpaddq	%ymm15, %ymm2, %ymm15
-	vmovdqu	1568(%rsp), %ymm2
-	vpmuludq	%ymm2, %ymm2, %ymm2
-	vpaddq	%ymm6, %ymm10, %ymm10
-	vpsrlq	$29, %ymm10, %ymm6
-	vpaddq	%ymm2, %ymm15, %ymm15
 	vpaddq	%ymm15, %ymm8, %ymm15
-	vpmuludq	1024(%rsp), %ymm7, %ymm8
-	vpmuludq	896(%rsp), %ymm4, %ymm2
-	vpaddq	%ymm2, %ymm8, %ymm8
-	vpmuludq	480(%rsp), %ymm13, %ymm2
-	vpaddq	%ymm2, %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm15, %ymm15
-	vmovdqu	224(%rsi), %ymm8
-	vpmuludq	352(%rsp), %ymm8, %ymm2
-	vpaddq	%ymm2, %ymm15, %ymm15
-	vpmuludq	1728(%rsp), %ymm0, %ymm2
-	vpmuludq	160(%rsi), %ymm9, %ymm7
-	vpaddq	%ymm7, %ymm2, %ymm2
-	vpmuludq	864(%rsp), %ymm11, %ymm7
-	vpaddq	%ymm7, %ymm2, %ymm2
-	vpmuludq	128(%rsi), %ymm5, %ymm7
-	vpmuludq	1280(%rsp), %ymm1, %ymm8
-	vpaddq	%ymm6, %ymm14, %ymm14
-	vpsrlq	$29, %ymm14, %ymm6
-	vpaddq	%ymm8, %ymm7, %ymm8
-	vpmuludq	96(%rsi), %ymm3, %ymm7
-	vpaddq	%ymm7, %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm2, %ymm8
-	vpmuludq	1024(%rsp), %ymm4, %ymm2
-	vpmuludq	896(%rsp), %ymm13, %ymm4
-	vpaddq	%ymm4, %ymm2, %ymm2
-	vmovdqu	352(%rsp), %ymm4
-	vpmuludq	480(%rsp), %ymm4, %ymm7
-	vpaddq	%ymm7, %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm8, %ymm8
-	vpmuludq	192(%rsi), %ymm0, %ymm2
-	vpmuludq	1728(%rsp), %ymm9, %ymm7
-	vpaddq	%ymm7, %ymm2, %ymm2
-	vpmuludq	160(%rsi), %ymm11, %ymm7
-	vpaddq	%ymm7, %ymm2, %ymm2
-	vpmuludq	864(%rsp), %ymm5, %ymm7
-	vmovdqu	%ymm10, 352(%rsp)
-	vpmuludq	128(%rsi), %ymm1, %ymm10
-	vpaddq	%ymm10, %ymm7, %ymm10
-	vpmuludq	1280(%rsp), %ymm3, %ymm7
-	vpaddq	%ymm6, %ymm15, %ymm15
+	vpaddq	%ymm15, %ymm5, %ymm5
+	vpshufd	$245, 160(%rsi), %ymm11
+	vpaddq	%ymm14, %ymm14, %ymm9
+	vpmuludq	1504(%rsp), %ymm11, %ymm8
+	vpmuludq	%ymm12, %ymm7, %ymm15
+	vpaddq	%ymm6, %ymm4, %ymm4
+	vpaddq	%ymm0, %ymm15, %ymm0
+	vpaddq	%ymm0, %ymm4, %ymm4
+	vmovdqu	128(%rsi), %ymm0
+	vpaddd	%ymm0, %ymm0, %ymm0
+	vpaddq	%ymm8, %ymm5, %ymm5
+	vpmuludq	1696(%rsp), %ymm0, %ymm6
+	vpmuludq	%ymm9, %ymm14, %ymm14
+	vpaddd	%ymm7, %ymm7, %ymm7
+	vpmuludq	1472(%rsp), %ymm11, %ymm11
+	vpmuludq	%ymm7, %ymm1, %ymm1
+	vmovdqu	%ymm1, 1696(%rsp)
+	vpmuludq	32(%rsi), %ymm12, %ymm1
+	vmovdqu	32(%rsi), %ymm8
+	vpmuludq	%ymm8, %ymm8, %ymm8
+	vpaddq	%ymm13, %ymm6, %ymm13
+	vpaddq	%ymm4, %ymm14, %ymm4
+	vmovdqu	%ymm8, 1760(%rsp)
+	vpaddq	%ymm4, %ymm11, %ymm15
+	vpmuludq	%ymm10, %ymm9, %ymm11
+	vmovdqu	160(%rsi), %ymm14
+	vpsrlq	$32, %ymm14, %ymm4
+	vmovdqu	%ymm7, 928(%rsp)
 	vpsrlq	$29, %ymm15, %ymm6
-	vpaddq	%ymm7, %ymm10, %ymm10
-	vpaddq	%ymm10, %ymm2, %ymm10
-	vmovdqu	96(%rsi), %ymm2
-	vpmuludq	%ymm2, %ymm2, %ymm2
-	vpmuludq	1024(%rsp), %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm2, %ymm13
-	vpmuludq	896(%rsp), %ymm4, %ymm2
-	vpaddq	%ymm2, %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm10, %ymm10
-	vmovdqu	1088(%rsp), %ymm13
-	vpmuludq	480(%rsp), %ymm13, %ymm2
-	vpaddq	%ymm2, %ymm10, %ymm10
-	vpmuludq	544(%rsp), %ymm0, %ymm2
-	vpmuludq	192(%rsi), %ymm9, %ymm7
-	vpaddq	%ymm7, %ymm2, %ymm2
-	vpmuludq	1728(%rsp), %ymm11, %ymm7
-	vpaddq	%ymm7, %ymm2, %ymm2
-	vpmuludq	160(%rsi), %ymm5, %ymm7
-	vpmuludq	864(%rsp), %ymm1, %ymm13
-	vpaddq	%ymm6, %ymm8, %ymm6
-	vpsrlq	$29, %ymm6, %ymm8
-	vpaddq	%ymm13, %ymm7, %ymm13
-	vpmuludq	128(%rsi), %ymm3, %ymm7
-	vpaddq	%ymm7, %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm2, %ymm13
-	vmovdqu	608(%rsp), %ymm2
-	vpmuludq	1280(%rsp), %ymm2, %ymm7
-	vpmuludq	1024(%rsp), %ymm4, %ymm4
-	vpaddq	%ymm4, %ymm7, %ymm4
-	vmovdqu	480(%rsp), %ymm7
-	vmovdqu	%ymm15, 480(%rsp)
-	vpmuludq	896(%rsp), %ymm7, %ymm15
-	vpaddq	%ymm15, %ymm4, %ymm15
-	vpaddq	%ymm15, %ymm13, %ymm15
-	vpmuludq	224(%rsi), %ymm0, %ymm13
-	vpmuludq	544(%rsp), %ymm9, %ymm4
-	vpaddq	%ymm4, %ymm13, %ymm13
-	vpmuludq	192(%rsi), %ymm11, %ymm4
-	vpaddq	%ymm4, %ymm13, %ymm13
-	vpmuludq	1728(%rsp), %ymm5, %ymm4
-	vmovdqu	%ymm6, 608(%rsp)
-	vpmuludq	160(%rsi), %ymm1, %ymm6
+	vpmuludq	%ymm7, %ymm10, %ymm10
+	vpmuludq	%ymm12, %ymm2, %ymm12
+	vmovdqu	%ymm4, 1920(%rsp)
+	vmovdqu	%ymm12, 1216(%rsp)
+	vpmuludq	416(%rsp), %ymm7, %ymm12
+	vpand	LOCAL(constants) + 256(%rip), %ymm15, %ymm2
+	vmovdqu	%ymm2, 1088(%rsp)
+	vpmuludq	416(%rsp), %ymm9, %ymm2
+	vpaddq	%ymm11, %ymm12, %ymm11
+	vpaddq	%ymm2, %ymm1, %ymm2
+	vpaddq	%ymm13, %ymm6, %ymm1
+	vmovdqu	192(%rsi), %ymm12
+	vpaddd	%ymm12, %ymm12, %ymm6
+	vpaddq	%ymm10, %ymm3, %ymm3
+	vpmuludq	1664(%rsp), %ymm9, %ymm13
+	vpaddd	%ymm14, %ymm14, %ymm14
+	vpaddq	%ymm3, %ymm13, %ymm3
+	vmovdqu	%ymm2, 1312(%rsp)
+	vmovdqu	224(%rsi), %ymm2
+	vpaddd	%ymm2, %ymm2, %ymm13
+	vpmuludq	%ymm13, %ymm0, %ymm10
+	vmovdqu	1504(%rsp), %ymm8
+	vpmuludq	1248(%rsp), %ymm8, %ymm15
+	vpaddq	%ymm4, %ymm4, %ymm8
+	vmovdqu	%ymm15, 800(%rsp)
+	vpmuludq	%ymm8, %ymm4, %ymm4
+	vpmuludq	%ymm14, %ymm8, %ymm15
+	vmovdqu	%ymm15, 672(%rsp)
+	vpsrlq	$32, %ymm2, %ymm2
+	vmovdqu	%ymm2, 1536(%rsp)
+	vpaddq	%ymm2, %ymm2, %ymm2
+	vpmuludq	704(%rsp), %ymm2, %ymm15
+	vpmuludq	1504(%rsp), %ymm7, %ymm7
+	vpaddq	%ymm7, %ymm15, %ymm7
+	vpmuludq	%ymm14, %ymm6, %ymm15
+	vpaddq	%ymm5, %ymm1, %ymm5
+	vmovdqu	%ymm6, 1632(%rsp)
+	vpaddq	%ymm15, %ymm4, %ymm1
+	vpmuludq	%ymm0, %ymm8, %ymm4
+	vpaddq	%ymm1, %ymm10, %ymm1
+	vmovdqu	%ymm1, 960(%rsp)
+	vpmuludq	416(%rsp), %ymm2, %ymm1
+	vpmuludq	1504(%rsp), %ymm6, %ymm10
+	vpmuludq	%ymm0, %ymm14, %ymm15
+	vmovdqu	%ymm7, 384(%rsp)
+	vpsrlq	$32, %ymm12, %ymm7
+	vmovdqu	%ymm13, 1408(%rsp)
+	vpmuludq	128(%rsp), %ymm2, %ymm12
+	vpaddq	%ymm3, %ymm10, %ymm3
+	vpaddq	1216(%rsp), %ymm12, %ymm12
+	vpmuludq	704(%rsp), %ymm6, %ymm6
+	vpaddq	%ymm3, %ymm1, %ymm1
+	vpaddq	%ymm7, %ymm7, %ymm3
+	vmovdqu	%ymm7, 1216(%rsp)
+	vpmuludq	704(%rsp), %ymm8, %ymm7
+	vpaddq	%ymm15, %ymm7, %ymm7
+	vmovdqu	%ymm2, 1120(%rsp)
+	vmovdqu	1248(%rsp), %ymm10
+	vpaddq	%ymm10, %ymm10, %ymm10
+	vpmuludq	1472(%rsp), %ymm13, %ymm15
+	vpaddq	%ymm11, %ymm12, %ymm11
+	vpaddq	%ymm7, %ymm1, %ymm7
+	vpmuludq	128(%rsp), %ymm13, %ymm1
+	vpmuludq	1504(%rsp), %ymm3, %ymm12
+	vpaddq	%ymm15, %ymm12, %ymm12
 	vpaddq	%ymm6, %ymm4, %ymm6
-	vpmuludq	864(%rsp), %ymm3, %ymm4
-	vpaddq	%ymm8, %ymm10, %ymm10
-	vpsrlq	$29, %ymm10, %ymm8
-	vpaddq	%ymm4, %ymm6, %ymm6
-	vpaddq	%ymm6, %ymm13, %ymm6
-	vpmuludq	128(%rsi), %ymm2, %ymm13
-	vmovdqu	1280(%rsp), %ymm4
-	vpmuludq	%ymm4, %ymm4, %ymm4
-	vpaddq	%ymm4, %ymm13, %ymm13
-	vpmuludq	1024(%rsp), %ymm7, %ymm4
-	vpaddq	%ymm4, %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm6, %ymm6
-	vmovdqu	256(%rsi), %ymm13
-	vpmuludq	896(%rsp), %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm6, %ymm6
-	vpmuludq	1088(%rsp), %ymm0, %ymm0
-	vpmuludq	224(%rsi), %ymm9, %ymm13
-	vpaddq	%ymm13, %ymm0, %ymm0
-	vpmuludq	544(%rsp), %ymm11, %ymm11
-	vpaddq	%ymm11, %ymm0, %ymm0
-	vpmuludq	192(%rsi), %ymm5, %ymm11
-	vpmuludq	1728(%rsp), %ymm1, %ymm13
-	vpaddq	%ymm8, %ymm15, %ymm15
-	vpsrlq	$29, %ymm15, %ymm8
-	vpaddq	%ymm13, %ymm11, %ymm11
-	vpmuludq	160(%rsi), %ymm3, %ymm13
-	vpaddq	%ymm13, %ymm11, %ymm11
-	vpaddq	%ymm11, %ymm0, %ymm0
-	vpmuludq	864(%rsp), %ymm2, %ymm11
-	vmovdqu	1536(%rsp), %ymm13
-	vpmuludq	128(%rsi), %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm11, %ymm11
-	vmovdqu	896(%rsp), %ymm13
-	vpmuludq	1024(%rsp), %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm11, %ymm11
-	vpaddq	%ymm11, %ymm0, %ymm0
-	vmovdqu	576(%rsp), %ymm11
-	vpsllq	$32, %ymm11, %ymm11
-	vpblendd	$85, 1440(%rsp), %ymm11, %ymm11
-	vpand	LOCAL(constants) + 960(%rip), %ymm11, %ymm11
-	vmovdqu	1184(%rsp), %ymm13
-	vpsllq	$32, %ymm13, %ymm13
-	vpblendd	$85, 192(%rsp), %ymm13, %ymm13
-	vpaddq	%ymm8, %ymm6, %ymm6
-	vpsrlq	$29, %ymm6, %ymm8
-	vpand	LOCAL(constants) + 960(%rip), %ymm13, %ymm13
-	vmovdqu	416(%rsp), %ymm3
-	vpsllq	$32, %ymm3, %ymm3
-	vpblendd	$85, 1312(%rsp), %ymm3, %ymm3
-	vpand	LOCAL(constants) + 960(%rip), %ymm3, %ymm3
-	vpsllq	$32, %ymm12, %ymm12
-	vpblendd	$85, 512(%rsp), %ymm12, %ymm12
-	vpand	LOCAL(constants) + 960(%rip), %ymm12, %ymm12
-	vpsllq	$32, %ymm14, %ymm14
-	vpblendd	$85, 352(%rsp), %ymm14, %ymm14
-	vpand	LOCAL(constants) + 960(%rip), %ymm14, %ymm14
-	vmovdqu	608(%rsp), %ymm2
-	vpsllq	$32, %ymm2, %ymm2
-	vpblendd	$85, 480(%rsp), %ymm2, %ymm2
-	vpand	LOCAL(constants) + 960(%rip), %ymm2, %ymm2
-	vpsllq	$32, %ymm15, %ymm15
-	vpblendd	$85, %ymm10, %ymm15, %ymm10
-	vpand	LOCAL(constants) + 960(%rip), %ymm10, %ymm10
-	vpaddq	%ymm8, %ymm0, %ymm0
-	vpsrlq	$29, %ymm0, %ymm15
-	vpsllq	$32, %ymm0, %ymm0
-	vpblendd	$85, %ymm6, %ymm0, %ymm0
-	vpand	LOCAL(constants) + 960(%rip), %ymm0, %ymm0
-	vpaddq	1376(%rsp), %ymm15, %ymm15
-	vpand	LOCAL(constants) + 256(%rip), %ymm15, %ymm6
+	vpaddq	%ymm11, %ymm12, %ymm11
+	vpmuludq	1472(%rsp), %ymm3, %ymm12
+	vpmuludq	%ymm2, %ymm0, %ymm4
+	vpmuludq	%ymm8, %ymm13, %ymm15
+	vmovdqu	%ymm12, 608(%rsp)
+	vpmuludq	1504(%rsp), %ymm2, %ymm12
+	vmovdqu	%ymm4, 1728(%rsp)
+	vmovdqu	1440(%rsp), %ymm4
+	vpmuludq	32(%rsp), %ymm4, %ymm4
+	vmovdqu	%ymm15, 864(%rsp)
+	vpand	LOCAL(constants) + 288(%rip), %ymm5, %ymm15
+	vpsrlq	$28, %ymm5, %ymm5
+	vmovdqu	%ymm15, 832(%rsp)
+	vpmuludq	128(%rsp), %ymm9, %ymm15
+	vpaddq	%ymm7, %ymm5, %ymm5
+	vpaddq	%ymm5, %ymm1, %ymm5
+	vpmuludq	1472(%rsp), %ymm2, %ymm7
+	vpmuludq	704(%rsp), %ymm13, %ymm2
+	vpmuludq	1504(%rsp), %ymm13, %ymm1
+	vpaddq	672(%rsp), %ymm2, %ymm2
+	vpaddq	448(%rsp), %ymm7, %ymm7
+	vpaddq	%ymm2, %ymm15, %ymm2
+	vpmuludq	1632(%rsp), %ymm3, %ymm13
+	vmovdqu	%ymm13, 448(%rsp)
+	vmovdqu	928(%rsp), %ymm13
+	vpmuludq	1472(%rsp), %ymm13, %ymm13
+	vpaddq	%ymm13, %ymm12, %ymm12
+	vpaddq	%ymm2, %ymm4, %ymm2
+	vpmuludq	704(%rsp), %ymm3, %ymm13
+	vpmuludq	1248(%rsp), %ymm10, %ymm4
+	vpmuludq	%ymm10, %ymm14, %ymm15
+	vpaddq	%ymm2, %ymm12, %ymm2
+	vpaddq	%ymm6, %ymm11, %ymm11
+	vpaddq	%ymm15, %ymm11, %ymm11
+	vpmuludq	160(%rsi), %ymm14, %ymm12
+	vpaddq	%ymm5, %ymm4, %ymm5
+	vpmuludq	1632(%rsp), %ymm0, %ymm6
+	vpaddq	%ymm1, %ymm7, %ymm7
+	vmovdqu	1664(%rsp), %ymm1
+	vpmuludq	32(%rsi), %ymm1, %ymm4
+	vpaddq	608(%rsp), %ymm5, %ymm15
+	vpmuludq	1632(%rsp), %ymm10, %ymm5
+	vmovdqu	%ymm15, 608(%rsp)
 	vpsrlq	$29, %ymm15, %ymm15
-	vpaddq	1696(%rsp), %ymm15, %ymm15
-	vpsllq	$32, %ymm15, %ymm15
-	vpblendd	$85, %ymm6, %ymm15, %ymm15
-	vmovdqu	%ymm11, (%rdi)
-	vmovdqu	%ymm13, 32(%rdi)
-	vmovdqu	%ymm3, 64(%rdi)
-	vmovdqu	%ymm12, 96(%rdi)
-	vmovdqu	%ymm14, 128(%rdi)
-	vmovdqu	%ymm2, 160(%rdi)
-	vmovdqu	%ymm10, 192(%rdi)
-	vmovdqu	%ymm0, 224(%rdi)
-	vmovdqu	%ymm15, 256(%rdi)
+	vpaddq	%ymm15, %ymm11, %ymm15
+	vpaddq	%ymm13, %ymm7, %ymm7
+	vpmuludq	%ymm10, %ymm8, %ymm11
+	vpaddq	%ymm4, %ymm5, %ymm13
+	vpmuludq	1472(%rsp), %ymm9, %ymm5
+	vpmuludq	928(%rsp), %ymm8, %ymm4
+	vmovdqu	%ymm4, 672(%rsp)
+	vpmuludq	%ymm3, %ymm0, %ymm4
+	vpaddq	%ymm2, %ymm4, %ymm4
+	vpaddq	%ymm7, %ymm12, %ymm7
+	vpaddq	%ymm7, %ymm6, %ymm7
+	vmovdqu	32(%rsp), %ymm12
+	vpmuludq	64(%rsi), %ymm12, %ymm2
+	vpaddq	1312(%rsp), %ymm11, %ymm11
+	vpaddq	1696(%rsp), %ymm11, %ymm11
+	vpmuludq	%ymm10, %ymm3, %ymm6
+	vpaddq	%ymm7, %ymm11, %ymm7
+	vpsrlq	$29, %ymm15, %ymm11
+	vmovdqu	%ymm15, 1696(%rsp)
+	vpmuludq	1184(%rsp), %ymm12, %ymm15
+	vpaddq	%ymm13, %ymm4, %ymm4
+	vpaddq	%ymm5, %ymm6, %ymm13
+	vpmuludq	928(%rsp), %ymm9, %ymm5
+	vpmuludq	1408(%rsp), %ymm10, %ymm6
+	vpaddq	%ymm7, %ymm11, %ymm7
+	vpsrlq	$29, %ymm7, %ymm11
+	vmovdqu	%ymm7, 1312(%rsp)
+	vpmuludq	64(%rsi), %ymm1, %ymm7
+	vpmuludq	1440(%rsp), %ymm1, %ymm1
+	vpaddq	1760(%rsp), %ymm1, %ymm1
+	vpaddq	%ymm2, %ymm13, %ymm2
+	vpmuludq	1632(%rsp), %ymm8, %ymm13
+	vpaddq	%ymm6, %ymm13, %ymm13
+	vpaddq	%ymm4, %ymm11, %ymm4
+	vpmuludq	%ymm3, %ymm14, %ymm11
+	vpmuludq	1504(%rsp), %ymm9, %ymm6
+	vpaddq	%ymm11, %ymm7, %ymm7
+	vmovdqu	%ymm4, 1760(%rsp)
+	vpaddq	%ymm7, %ymm15, %ymm15
+	vpaddq	384(%rsp), %ymm2, %ymm7
+	vmovdqu	1952(%rsp), %ymm11
+	vpmuludq	1440(%rsp), %ymm11, %ymm2
+	vpaddq	%ymm1, %ymm7, %ymm7
+	vpaddq	%ymm13, %ymm15, %ymm15
+	vmovdqu	704(%rsp), %ymm1
+	vpmuludq	128(%rsi), %ymm1, %ymm13
+	vpmuludq	928(%rsp), %ymm1, %ymm1
+	vpaddq	%ymm1, %ymm6, %ymm1
+	vpaddq	%ymm15, %ymm1, %ymm15
+	vpmuludq	928(%rsp), %ymm0, %ymm1
+	vpsrlq	$29, %ymm4, %ymm4
+	vpaddq	%ymm4, %ymm7, %ymm7
+	vmovdqu	416(%rsp), %ymm4
+	vpmuludq	192(%rsi), %ymm4, %ymm6
+	vpaddq	%ymm6, %ymm5, %ymm5
+	vpaddq	%ymm15, %ymm2, %ymm15
+	vpaddq	800(%rsp), %ymm13, %ymm2
+	vmovdqu	%ymm2, 800(%rsp)
+	vpmuludq	%ymm9, %ymm0, %ymm2
+	vpmuludq	1120(%rsp), %ymm10, %ymm0
+	vpmuludq	1184(%rsp), %ymm11, %ymm13
+	vpaddq	960(%rsp), %ymm7, %ymm7
+	vmovdqu	%ymm5, 960(%rsp)
+	vpmuludq	928(%rsp), %ymm10, %ymm5
+	vpmuludq	64(%rsi), %ymm4, %ymm6
+	vpaddq	%ymm5, %ymm2, %ymm2
+	vpmuludq	1184(%rsp), %ymm4, %ymm4
+	vpmuludq	1632(%rsp), %ymm9, %ymm5
+	vpaddq	1728(%rsp), %ymm15, %ymm15
+	vpaddq	%ymm13, %ymm6, %ymm13
+	vmovdqu	%ymm5, 1728(%rsp)
+	vpsrlq	$29, %ymm7, %ymm5
+	vmovdqu	1440(%rsp), %ymm6
+	vpmuludq	%ymm6, %ymm6, %ymm6
+	vmovdqu	%ymm7, 1440(%rsp)
+	vpmuludq	1408(%rsp), %ymm14, %ymm7
+	vpaddq	%ymm15, %ymm5, %ymm15
+	vpmuludq	1600(%rsp), %ymm12, %ymm5
+	vmovdqu	%ymm15, 384(%rsp)
+	vpsrlq	$29, %ymm15, %ymm15
+	vpaddq	%ymm1, %ymm0, %ymm1
+	vpaddq	%ymm13, %ymm5, %ymm0
+	vpmuludq	%ymm10, %ymm9, %ymm13
+	vpmuludq	96(%rsi), %ymm12, %ymm10
+	vpaddq	%ymm13, %ymm4, %ymm4
+	vpaddq	%ymm0, %ymm2, %ymm2
+	vpaddq	%ymm1, %ymm6, %ymm1
+	vmovdqu	1664(%rsp), %ymm0
+	vpmuludq	1600(%rsp), %ymm0, %ymm13
+	vpaddq	%ymm10, %ymm7, %ymm7
+	vmovdqu	1632(%rsp), %ymm10
+	vpmuludq	928(%rsp), %ymm10, %ymm5
+	vpmuludq	128(%rsi), %ymm12, %ymm12
+	vpmuludq	192(%rsi), %ymm10, %ymm10
+	vpaddq	%ymm4, %ymm12, %ymm4
+	vpmuludq	%ymm9, %ymm8, %ymm12
+	vpmuludq	928(%rsp), %ymm14, %ymm6
+	vpaddq	%ymm5, %ymm12, %ymm12
+	vmovdqu	64(%rsi), %ymm5
+	vpmuludq	%ymm5, %ymm5, %ymm5
+	vmovdqu	%ymm12, 64(%rsp)
+	vpmuludq	96(%rsi), %ymm11, %ymm12
+	vpaddq	%ymm15, %ymm1, %ymm15
+	vpaddq	%ymm6, %ymm5, %ymm1
+	vpmuludq	96(%rsi), %ymm0, %ymm5
+	vpmuludq	704(%rsp), %ymm9, %ymm6
+	vpaddq	864(%rsp), %ymm2, %ymm2
+	vpaddq	1024(%rsp), %ymm15, %ymm15
+	vpaddq	%ymm15, %ymm7, %ymm15
+	vpmuludq	1216(%rsp), %ymm3, %ymm7
+	vpaddq	%ymm7, %ymm1, %ymm7
+	vpaddq	%ymm2, %ymm5, %ymm1
+	vpmuludq	1120(%rsp), %ymm14, %ymm2
+	vpmuludq	%ymm3, %ymm8, %ymm5
+	vpaddq	%ymm10, %ymm5, %ymm10
+	vpaddq	%ymm6, %ymm15, %ymm5
+	vpmuludq	1184(%rsp), %ymm0, %ymm6
+	vpaddq	448(%rsp), %ymm2, %ymm2
+	vpaddq	%ymm2, %ymm1, %ymm1
+	vpaddq	%ymm6, %ymm10, %ymm2
+	vpaddq	%ymm2, %ymm5, %ymm5
+	vpsrlq	$29, %ymm5, %ymm2
+	vpmuludq	%ymm9, %ymm14, %ymm14
+	vpaddq	%ymm13, %ymm4, %ymm4
+	vpaddq	%ymm12, %ymm7, %ymm7
+	vmovdqu	128(%rsp), %ymm12
+	vpmuludq	1184(%rsp), %ymm12, %ymm13
+	vmovdqu	1408(%rsp), %ymm10
+	vpmuludq	1632(%rsp), %ymm10, %ymm6
+	vpaddq	%ymm2, %ymm1, %ymm1
+	vpsrlq	$29, %ymm1, %ymm2
+	vpaddq	%ymm4, %ymm6, %ymm4
+	vmovdqu	1632(%rsp), %ymm6
+	vpmuludq	1120(%rsp), %ymm6, %ymm6
+	vpmuludq	128(%rsi), %ymm0, %ymm15
+	vmovdqu	%ymm5, 1632(%rsp)
+	vmovdqu	%ymm1, 1408(%rsp)
+	vmovdqu	416(%rsp), %ymm5
+	vpmuludq	96(%rsi), %ymm5, %ymm1
+	vpmuludq	1120(%rsp), %ymm8, %ymm8
+	vpaddq	%ymm7, %ymm8, %ymm7
+	vpmuludq	1600(%rsp), %ymm11, %ymm8
+	vpaddq	%ymm8, %ymm15, %ymm8
+	vpaddq	%ymm7, %ymm4, %ymm7
+	vpaddq	%ymm6, %ymm1, %ymm4
+	vpaddq	%ymm13, %ymm14, %ymm1
+	vpmuludq	%ymm3, %ymm10, %ymm13
+	vpaddq	%ymm4, %ymm13, %ymm4
+	vpaddq	%ymm8, %ymm4, %ymm4
+	vpmuludq	128(%rsi), %ymm11, %ymm13
+	vpmuludq	1248(%rsp), %ymm0, %ymm14
+	vpaddq	672(%rsp), %ymm4, %ymm4
+	vpmuludq	1600(%rsp), %ymm5, %ymm8
+	vpmuludq	128(%rsi), %ymm5, %ymm6
+	vpaddq	%ymm13, %ymm8, %ymm13
+	vpaddq	%ymm13, %ymm14, %ymm13
+	vpmuludq	96(%rsi), %ymm12, %ymm14
+	vpaddq	%ymm2, %ymm7, %ymm7
+	vpmuludq	1248(%rsp), %ymm11, %ymm11
+	vmovdqu	32(%rsp), %ymm2
+	vpmuludq	1248(%rsp), %ymm2, %ymm8
+	vmovdqu	1184(%rsp), %ymm15
+	vpmuludq	%ymm15, %ymm15, %ymm15
+	vpaddq	%ymm14, %ymm15, %ymm14
+	vpmuludq	1120(%rsp), %ymm3, %ymm15
+	vpaddq	%ymm15, %ymm13, %ymm13
+	vpaddq	%ymm14, %ymm13, %ymm13
+	vpmuludq	160(%rsi), %ymm2, %ymm14
+	vpaddq	64(%rsp), %ymm14, %ymm14
+	vpaddq	%ymm13, %ymm14, %ymm13
+	vpsrlq	$29, %ymm7, %ymm14
+	vmovdqu	%ymm7, 64(%rsp)
+	vpaddq	%ymm1, %ymm4, %ymm7
+	vpmuludq	1600(%rsp), %ymm12, %ymm4
+	vpmuludq	928(%rsp), %ymm3, %ymm1
+	vpmuludq	160(%rsi), %ymm0, %ymm0
+	vpmuludq	%ymm9, %ymm3, %ymm3
+	vpaddq	%ymm14, %ymm8, %ymm15
+	vmovdqu	1472(%rsp), %ymm14
+	vpmuludq	96(%rsi), %ymm14, %ymm8
+	vpmuludq	1600(%rsp), %ymm14, %ymm14
+	vpaddq	%ymm15, %ymm7, %ymm7
+	vpmuludq	1120(%rsp), %ymm10, %ymm15
+	vpmuludq	128(%rsi), %ymm12, %ymm12
+	vpaddq	%ymm0, %ymm8, %ymm0
+	vpaddq	%ymm15, %ymm0, %ymm0
+	vpmuludq	1920(%rsp), %ymm2, %ymm15
+	vpmuludq	192(%rsi), %ymm2, %ymm8
+	vpaddq	%ymm8, %ymm12, %ymm12
+	vpaddq	%ymm1, %ymm11, %ymm1
+	vpaddq	%ymm1, %ymm15, %ymm1
+	vmovdqu	1664(%rsp), %ymm11
+	vpmuludq	1920(%rsp), %ymm11, %ymm15
+	vpmuludq	1248(%rsp), %ymm5, %ymm8
+	vpaddq	%ymm6, %ymm4, %ymm4
+	vpsrlq	$29, %ymm7, %ymm6
+	vpaddq	%ymm6, %ymm13, %ymm13
+	vpaddq	%ymm14, %ymm12, %ymm12
+	vpaddq	%ymm12, %ymm8, %ymm12
+	vpmuludq	1216(%rsp), %ymm11, %ymm11
+	vpmuludq	224(%rsi), %ymm10, %ymm6
+	vmovdqu	96(%rsi), %ymm8
+	vpmuludq	%ymm8, %ymm8, %ymm8
+	vpaddq	%ymm3, %ymm8, %ymm3
+	vmovdqu	1120(%rsp), %ymm8
+	vpmuludq	1536(%rsp), %ymm8, %ymm14
+	vpaddq	%ymm12, %ymm14, %ymm12
+	vpmuludq	%ymm9, %ymm10, %ymm14
+	vpmuludq	928(%rsp), %ymm10, %ymm10
+	vpaddq	%ymm1, %ymm0, %ymm1
+	vpaddq	%ymm1, %ymm4, %ymm4
+	vpaddq	%ymm3, %ymm15, %ymm1
+	vpmuludq	224(%rsi), %ymm2, %ymm3
+	vpaddq	%ymm13, %ymm6, %ymm0
+	vmovdqu	128(%rsp), %ymm13
+	vpmuludq	1248(%rsp), %ymm13, %ymm15
+	vpaddq	%ymm15, %ymm14, %ymm14
+	vpsrlq	$29, %ymm0, %ymm6
+	vpaddq	%ymm4, %ymm6, %ymm15
+	vmovdqu	1952(%rsp), %ymm4
+	vpmuludq	160(%rsi), %ymm4, %ymm6
+	vpaddq	%ymm1, %ymm6, %ymm1
+	vpaddq	1728(%rsp), %ymm15, %ymm15
+	vpaddq	%ymm1, %ymm10, %ymm1
+	vpmuludq	160(%rsi), %ymm5, %ymm10
+	vpaddq	%ymm12, %ymm1, %ymm1
+	vpsrlq	$29, %ymm15, %ymm12
+	vpaddq	%ymm1, %ymm12, %ymm1
+	vpsrlq	$29, %ymm1, %ymm12
+	vpmuludq	928(%rsp), %ymm8, %ymm6
+	vpaddq	%ymm6, %ymm10, %ymm10
+	vpsllq	$32, %ymm15, %ymm6
+	vpblendd	$85, %ymm0, %ymm6, %ymm15
+	vpmuludq	160(%rsi), %ymm13, %ymm0
+	vpaddq	%ymm3, %ymm11, %ymm11
+	vpaddq	%ymm11, %ymm0, %ymm11
+	vpmuludq	1920(%rsp), %ymm4, %ymm3
+	vmovdqu	1600(%rsp), %ymm0
+	vpmuludq	%ymm0, %ymm0, %ymm13
+	vpsllq	$32, %ymm7, %ymm7
+	vpaddq	%ymm3, %ymm14, %ymm3
+	vmovdqu	928(%rsp), %ymm14
+	vpmuludq	256(%rsi), %ymm14, %ymm14
+	vpaddq	%ymm14, %ymm13, %ymm13
+	vpmuludq	1504(%rsp), %ymm0, %ymm0
+	vpmuludq	%ymm9, %ymm8, %ymm9
+	vpmuludq	1536(%rsp), %ymm2, %ymm14
+	vpblendd	$85, 64(%rsp), %ymm7, %ymm7
+	vpaddq	%ymm13, %ymm11, %ymm11
+	vmovdqu	1408(%rsp), %ymm13
+	vpsllq	$32, %ymm13, %ymm13
+	vmovdqu	1664(%rsp), %ymm6
+	vpmuludq	192(%rsi), %ymm6, %ymm8
+	vpaddq	%ymm3, %ymm8, %ymm3
+	vpaddq	%ymm3, %ymm0, %ymm3
+	vpaddq	%ymm10, %ymm12, %ymm12
+	vpmuludq	224(%rsi), %ymm6, %ymm0
+	vmovdqu	1696(%rsp), %ymm10
+	vpsllq	$32, %ymm10, %ymm10
+	vpmuludq	1216(%rsp), %ymm2, %ymm2
+	vpaddq	%ymm0, %ymm14, %ymm0
+	vmovdqu	384(%rsp), %ymm14
+	vpsllq	$32, %ymm14, %ymm14
+	vmovdqu	1472(%rsp), %ymm6
+	vpmuludq	128(%rsi), %ymm6, %ymm8
+	vpaddq	%ymm8, %ymm2, %ymm2
+	vpaddq	%ymm12, %ymm3, %ymm3
+	vpmuludq	192(%rsi), %ymm4, %ymm12
+	vpmuludq	160(%rsi), %ymm6, %ymm8
+	vpmuludq	1248(%rsp), %ymm6, %ymm6
+	vpaddq	800(%rsp), %ymm8, %ymm8
+	vpblendd	$85, 1632(%rsp), %ymm13, %ymm13
+	vpaddq	%ymm6, %ymm12, %ymm12
+	vpmuludq	1920(%rsp), %ymm5, %ymm5
+	vpaddq	%ymm11, %ymm5, %ymm5
+	vpaddq	%ymm5, %ymm9, %ymm5
+	vpaddq	%ymm2, %ymm3, %ymm11
+	vpsrlq	$29, %ymm11, %ymm3
+	vmovdqu	128(%rsp), %ymm2
+	vpmuludq	1920(%rsp), %ymm2, %ymm2
+	vpmuludq	1216(%rsp), %ymm4, %ymm9
+	vpaddq	%ymm0, %ymm2, %ymm2
+	vmovdqu	1504(%rsp), %ymm0
+	vpmuludq	128(%rsi), %ymm0, %ymm0
+	vpaddq	960(%rsp), %ymm9, %ymm9
+	vpaddq	%ymm9, %ymm2, %ymm2
+	vpaddq	%ymm2, %ymm8, %ymm2
+	vpblendd	$85, 1440(%rsp), %ymm14, %ymm9
+	vmovdqu	1760(%rsp), %ymm14
+	vpsllq	$32, %ymm14, %ymm14
+	vmovdqu	LOCAL(constants) + 960(%rip), %ymm4
+	vpand	%ymm4, %ymm13, %ymm13
+	vpand	%ymm4, %ymm7, %ymm7
+	vpaddq	%ymm0, %ymm12, %ymm12
+	vpaddq	%ymm12, %ymm5, %ymm5
+	vpaddq	%ymm3, %ymm5, %ymm5
+	vmovdqu	%ymm7, 128(%rdi)
+	vpsllq	$32, %ymm11, %ymm7
+	vpblendd	$85, 1312(%rsp), %ymm14, %ymm11
+	vpand	%ymm11, %ymm4, %ymm11
+	vpblendd	$85, %ymm1, %ymm7, %ymm7
+	vpand	%ymm4, %ymm7, %ymm7
+	vmovdqu	%ymm11, 32(%rdi)
+	vpand	%ymm15, %ymm4, %ymm6
+	vmovdqu	%ymm7, 192(%rdi)
+	vpsrlq	$29, %ymm5, %ymm7
+	vpaddq	%ymm2, %ymm7, %ymm7
+	vpblendd	$85, 608(%rsp), %ymm10, %ymm1
+	vmovdqu	%ymm13, 96(%rdi)
+	vpand	%ymm4, %ymm9, %ymm11
+	vmovdqu	%ymm6, 160(%rdi)
+	vpsllq	$32, %ymm7, %ymm2
+	vmovdqu	%ymm11, 64(%rdi)
+	vpblendd	$85, %ymm5, %ymm2, %ymm5
+	vpsrlq	$29, %ymm7, %ymm7
+	vpand	%ymm5, %ymm4, %ymm5
+	vmovdqu	%ymm5, 224(%rdi)
+	vpand	%ymm4, %ymm1, %ymm5
+	vmovdqu	%ymm5, (%rdi)
+	vpaddq	1088(%rsp), %ymm7, %ymm5
+	vpand	LOCAL(constants) + 256(%rip), %ymm5, %ymm7
+	vpsrlq	$29, %ymm5, %ymm5
+	vpaddq	832(%rsp), %ymm5, %ymm5
+	vpsllq	$32, %ymm5, %ymm5
+	vpblendd	$85, %ymm7, %ymm5, %ymm5
+	vmovdqu	%ymm5, 256(%rdi)
 	addq	$288, %rdi
 	addq	$288, %rsi
 	decq	%rcx
@@ -1374,147 +1435,147 @@ LOCAL(loop11):
 	cmpq	$2, %r8
 	jne 	LOCAL(loop9)
 LOCAL(loop10):
-	vmovdqu	256(%rsi), %ymm10
-	vpsrlq	$32, %ymm10, %ymm0
-	vmovdqu	256(%rdx), %ymm12
-	vpsrlq	$32, %ymm12, %ymm14
-	vpaddq	%ymm14, %ymm0, %ymm0
-	vpand	LOCAL(constants) + 288(%rip), %ymm0, %ymm14
-	vpsrlq	$28, %ymm0, %ymm0
-	vmovdqu	(%rsi), %ymm15
-	vpaddd	(%rdx), %ymm15, %ymm11
-	vpaddd	%ymm0, %ymm11, %ymm0
-	vpand	LOCAL(constants) + 192(%rip), %ymm0, %ymm11
-	vpsrlq	$29, %ymm11, %ymm11
-	vpsrlq	$32, %ymm15, %ymm15
-	vmovdqu	(%rdx), %ymm6
-	vpsrlq	$32, %ymm6, %ymm6
-	vpaddq	%ymm6, %ymm15, %ymm15
-	vpaddq	%ymm11, %ymm15, %ymm15
-	vpsrlq	$29, %ymm15, %ymm11
-	vmovdqu	32(%rsi), %ymm6
-	vpaddd	32(%rdx), %ymm6, %ymm8
-	vpaddd	%ymm11, %ymm8, %ymm11
-	vpand	LOCAL(constants) + 192(%rip), %ymm11, %ymm8
-	vpsrlq	$29, %ymm8, %ymm8
-	vpsrlq	$32, %ymm6, %ymm6
-	vmovdqu	32(%rdx), %ymm13
-	vpsrlq	$32, %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm6, %ymm6
-	vpaddq	%ymm8, %ymm6, %ymm6
-	vpsrlq	$29, %ymm6, %ymm8
-	vmovdqu	64(%rsi), %ymm13
-	vpaddd	64(%rdx), %ymm13, %ymm3
-	vpaddd	%ymm8, %ymm3, %ymm8
-	vpand	LOCAL(constants) + 192(%rip), %ymm8, %ymm3
+	vmovdqu	256(%rsi), %ymm5
+	vpsrlq	$32, %ymm5, %ymm7
+	vmovdqu	256(%rdx), %ymm2
+	vpsrlq	$32, %ymm2, %ymm1
+	vpaddq	%ymm1, %ymm7, %ymm7
+	vpand	LOCAL(constants) + 288(%rip), %ymm7, %ymm1
+	vpsrlq	$28, %ymm7, %ymm7
+	vmovdqu	(%rsi), %ymm11
+	vpaddd	(%rdx), %ymm11, %ymm3
+	vpaddd	%ymm7, %ymm3, %ymm7
+	vpand	LOCAL(constants) + 192(%rip), %ymm7, %ymm3
 	vpsrlq	$29, %ymm3, %ymm3
-	vpsrlq	$32, %ymm13, %ymm13
-	vmovdqu	64(%rdx), %ymm2
-	vpsrlq	$32, %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm13, %ymm13
-	vpaddq	%ymm3, %ymm13, %ymm13
-	vpsrlq	$29, %ymm13, %ymm3
-	vmovdqu	96(%rsi), %ymm2
-	vpaddd	96(%rdx), %ymm2, %ymm1
-	vpaddd	%ymm3, %ymm1, %ymm3
-	vpand	LOCAL(constants) + 192(%rip), %ymm3, %ymm1
-	vpsrlq	$29, %ymm1, %ymm1
-	vpsrlq	$32, %ymm2, %ymm2
-	vmovdqu	96(%rdx), %ymm4
-	vpsrlq	$32, %ymm4, %ymm4
-	vpaddq	%ymm4, %ymm2, %ymm2
-	vpaddq	%ymm1, %ymm2, %ymm2
-	vpsrlq	$29, %ymm2, %ymm1
-	vmovdqu	128(%rsi), %ymm4
-	vpaddd	128(%rdx), %ymm4, %ymm9
-	vpaddd	%ymm1, %ymm9, %ymm1
-	vpand	LOCAL(constants) + 192(%rip), %ymm1, %ymm9
-	vpsrlq	$29, %ymm9, %ymm9
-	vpsrlq	$32, %ymm4, %ymm4
-	vmovdqu	128(%rdx), %ymm7
-	vpsrlq	$32, %ymm7, %ymm7
-	vpaddq	%ymm7, %ymm4, %ymm4
-	vpaddq	%ymm9, %ymm4, %ymm4
-	vpsrlq	$29, %ymm4, %ymm9
-	vmovdqu	160(%rsi), %ymm7
-	vpaddd	160(%rdx), %ymm7, %ymm5
-	vpaddd	%ymm9, %ymm5, %ymm9
-	vpand	LOCAL(constants) + 192(%rip), %ymm9, %ymm5
-	vpsrlq	$29, %ymm5, %ymm5
-	vpsrlq	$32, %ymm7, %ymm7
-	vmovdqu	160(%rdx), %ymm12
+	vpsrlq	$32, %ymm11, %ymm11
+	vmovdqu	(%rdx), %ymm12
 	vpsrlq	$32, %ymm12, %ymm12
-	vpaddq	%ymm12, %ymm7, %ymm12
-	vpaddq	%ymm5, %ymm12, %ymm12
-	vpsrlq	$29, %ymm12, %ymm7
-	vmovdqu	192(%rsi), %ymm5
-	vmovdqu	%ymm9, 1696(%rsp)
-	vpaddd	192(%rdx), %ymm5, %ymm9
-	vpaddd	%ymm7, %ymm9, %ymm9
-	vpand	LOCAL(constants) + 192(%rip), %ymm9, %ymm7
-	vpsrlq	$29, %ymm7, %ymm7
-	vpsrlq	$32, %ymm5, %ymm5
-	vmovdqu	%ymm9, 1376(%rsp)
-	vmovdqu	192(%rdx), %ymm9
-	vpsrlq	$32, %ymm9, %ymm9
-	vpaddq	%ymm9, %ymm5, %ymm9
-	vpaddq	%ymm7, %ymm9, %ymm9
-	vpsrlq	$29, %ymm9, %ymm7
-	vmovdqu	224(%rsi), %ymm5
-	vmovdqu	%ymm9, 480(%rsp)
-	vpaddd	224(%rdx), %ymm5, %ymm9
-	vpaddd	%ymm7, %ymm9, %ymm9
-	vpand	LOCAL(constants) + 192(%rip), %ymm9, %ymm7
-	vpsrlq	$29, %ymm7, %ymm7
-	vpsrlq	$32, %ymm5, %ymm5
-	vmovdqu	%ymm9, 608(%rsp)
-	vmovdqu	224(%rdx), %ymm9
-	vpsrlq	$32, %ymm9, %ymm9
-	vpaddq	%ymm9, %ymm5, %ymm9
-	vpaddq	%ymm7, %ymm9, %ymm9
-	vpsrlq	$29, %ymm9, %ymm7
-	vpaddd	256(%rdx), %ymm10, %ymm10
-	vpaddd	%ymm7, %ymm10, %ymm10
-	vpand	LOCAL(constants) + 256(%rip), %ymm10, %ymm7
-	vpand	LOCAL(constants) + 192(%rip), %ymm10, %ymm10
-	vpsrlq	$29, %ymm10, %ymm10
-	vpaddq	%ymm10, %ymm14, %ymm10
-	vpsllq	$32, %ymm15, %ymm14
-	vpblendd	$85, %ymm0, %ymm14, %ymm0
-	vpand	LOCAL(constants) + 960(%rip), %ymm0, %ymm0
-	vpsllq	$32, %ymm6, %ymm14
-	vpblendd	$85, %ymm11, %ymm14, %ymm14
-	vpand	LOCAL(constants) + 960(%rip), %ymm14, %ymm14
-	vpsllq	$32, %ymm13, %ymm15
-	vpblendd	$85, %ymm8, %ymm15, %ymm15
-	vpand	LOCAL(constants) + 960(%rip), %ymm15, %ymm15
-	vpsllq	$32, %ymm2, %ymm11
-	vpblendd	$85, %ymm3, %ymm11, %ymm11
+	vpaddq	%ymm12, %ymm11, %ymm11
+	vpaddq	%ymm3, %ymm11, %ymm11
+	vpsrlq	$29, %ymm11, %ymm3
+	vmovdqu	32(%rsi), %ymm12
+	vpaddd	32(%rdx), %ymm12, %ymm2
+	vpaddd	%ymm3, %ymm2, %ymm3
+	vpand	LOCAL(constants) + 192(%rip), %ymm3, %ymm2
+	vpsrlq	$29, %ymm2, %ymm2
+	vpsrlq	$32, %ymm12, %ymm12
+	vmovdqu	32(%rdx), %ymm0
+	vpsrlq	$32, %ymm0, %ymm0
+	vpaddq	%ymm0, %ymm12, %ymm12
+	vpaddq	%ymm2, %ymm12, %ymm12
+	vpsrlq	$29, %ymm12, %ymm2
+	vmovdqu	64(%rsi), %ymm0
+	vpaddd	64(%rdx), %ymm0, %ymm9
+	vpaddd	%ymm2, %ymm9, %ymm2
+	vpand	LOCAL(constants) + 192(%rip), %ymm2, %ymm9
+	vpsrlq	$29, %ymm9, %ymm9
+	vpsrlq	$32, %ymm0, %ymm0
+	vmovdqu	64(%rdx), %ymm13
+	vpsrlq	$32, %ymm13, %ymm13
+	vpaddq	%ymm13, %ymm0, %ymm0
+	vpaddq	%ymm9, %ymm0, %ymm0
+	vpsrlq	$29, %ymm0, %ymm9
+	vmovdqu	96(%rsi), %ymm13
+	vpaddd	96(%rdx), %ymm13, %ymm14
+	vpaddd	%ymm9, %ymm14, %ymm9
+	vpand	LOCAL(constants) + 192(%rip), %ymm9, %ymm14
+	vpsrlq	$29, %ymm14, %ymm14
+	vpsrlq	$32, %ymm13, %ymm13
+	vmovdqu	96(%rdx), %ymm10
+	vpsrlq	$32, %ymm10, %ymm10
+	vpaddq	%ymm10, %ymm13, %ymm13
+	vpaddq	%ymm14, %ymm13, %ymm13
+	vpsrlq	$29, %ymm13, %ymm14
+	vmovdqu	128(%rsi), %ymm10
+	vpaddd	128(%rdx), %ymm10, %ymm4
+	vpaddd	%ymm14, %ymm4, %ymm14
+	vpand	LOCAL(constants) + 192(%rip), %ymm14, %ymm4
+	vpsrlq	$29, %ymm4, %ymm4
+	vpsrlq	$32, %ymm10, %ymm10
+	vmovdqu	128(%rdx), %ymm6
+	vpsrlq	$32, %ymm6, %ymm6
+	vpaddq	%ymm6, %ymm10, %ymm10
+	vpaddq	%ymm4, %ymm10, %ymm10
+	vpsrlq	$29, %ymm10, %ymm4
+	vmovdqu	160(%rsi), %ymm8
+	vpaddd	160(%rdx), %ymm8, %ymm6
+	vpaddd	%ymm4, %ymm6, %ymm6
+	vpand	LOCAL(constants) + 192(%rip), %ymm6, %ymm15
+	vpsrlq	$29, %ymm15, %ymm15
+	vpsrlq	$32, %ymm8, %ymm8
+	vmovdqu	160(%rdx), %ymm4
+	vpsrlq	$32, %ymm4, %ymm4
+	vpaddq	%ymm4, %ymm8, %ymm4
+	vpaddq	%ymm15, %ymm4, %ymm4
+	vpsrlq	$29, %ymm4, %ymm15
+	vmovdqu	192(%rsi), %ymm8
+	vmovdqu	%ymm6, 832(%rsp)
+	vpaddd	192(%rdx), %ymm8, %ymm6
+	vpaddd	%ymm15, %ymm6, %ymm6
+	vpand	LOCAL(constants) + 192(%rip), %ymm6, %ymm15
+	vpsrlq	$29, %ymm15, %ymm15
+	vpsrlq	$32, %ymm8, %ymm8
+	vmovdqu	%ymm6, 1088(%rsp)
+	vmovdqu	192(%rdx), %ymm6
+	vpsrlq	$32, %ymm6, %ymm6
+	vpaddq	%ymm6, %ymm8, %ymm6
+	vpaddq	%ymm15, %ymm6, %ymm15
+	vpsrlq	$29, %ymm15, %ymm6
+	vmovdqu	224(%rsi), %ymm8
+	vmovdqu	%ymm15, 608(%rsp)
+	vpaddd	224(%rdx), %ymm8, %ymm15
+	vpaddd	%ymm6, %ymm15, %ymm6
+	vpand	LOCAL(constants) + 192(%rip), %ymm6, %ymm15
+	vpsrlq	$29, %ymm15, %ymm15
+	vpsrlq	$32, %ymm8, %ymm8
+	vmovdqu	%ymm6, 1312(%rsp)
+	vmovdqu	224(%rdx), %ymm6
+	vpsrlq	$32, %ymm6, %ymm6
+	vpaddq	%ymm6, %ymm8, %ymm6
+	vpaddq	%ymm15, %ymm6, %ymm6
+	vpsrlq	$29, %ymm6, %ymm8
+	vpaddd	256(%rdx), %ymm5, %ymm5
+	vpaddd	%ymm8, %ymm5, %ymm15
+	vpand	LOCAL(constants) + 256(%rip), %ymm15, %ymm5
+	vpand	LOCAL(constants) + 192(%rip), %ymm15, %ymm15
+	vpsrlq	$29, %ymm15, %ymm15
+	vpaddq	%ymm15, %ymm1, %ymm15
+	vpsllq	$32, %ymm11, %ymm1
+	vpblendd	$85, %ymm7, %ymm1, %ymm7
+	vpand	LOCAL(constants) + 960(%rip), %ymm7, %ymm7
+	vpsllq	$32, %ymm12, %ymm1
+	vpblendd	$85, %ymm3, %ymm1, %ymm1
+	vpand	LOCAL(constants) + 960(%rip), %ymm1, %ymm1
+	vpsllq	$32, %ymm0, %ymm11
+	vpblendd	$85, %ymm2, %ymm11, %ymm11
 	vpand	LOCAL(constants) + 960(%rip), %ymm11, %ymm11
-	vpsllq	$32, %ymm4, %ymm6
-	vpblendd	$85, %ymm1, %ymm6, %ymm6
-	vpand	LOCAL(constants) + 960(%rip), %ymm6, %ymm6
-	vpsllq	$32, %ymm12, %ymm12
-	vpblendd	$85, 1696(%rsp), %ymm12, %ymm12
+	vpsllq	$32, %ymm13, %ymm3
+	vpblendd	$85, %ymm9, %ymm3, %ymm3
+	vpand	LOCAL(constants) + 960(%rip), %ymm3, %ymm3
+	vpsllq	$32, %ymm10, %ymm12
+	vpblendd	$85, %ymm14, %ymm12, %ymm12
 	vpand	LOCAL(constants) + 960(%rip), %ymm12, %ymm12
-	vmovdqu	480(%rsp), %ymm8
+	vpsllq	$32, %ymm4, %ymm2
+	vpblendd	$85, 832(%rsp), %ymm2, %ymm2
+	vpand	LOCAL(constants) + 960(%rip), %ymm2, %ymm2
+	vmovdqu	608(%rsp), %ymm8
 	vpsllq	$32, %ymm8, %ymm8
-	vpblendd	$85, 1376(%rsp), %ymm8, %ymm8
+	vpblendd	$85, 1088(%rsp), %ymm8, %ymm8
 	vpand	LOCAL(constants) + 960(%rip), %ymm8, %ymm8
-	vpsllq	$32, %ymm9, %ymm13
-	vpblendd	$85, 608(%rsp), %ymm13, %ymm13
-	vpand	LOCAL(constants) + 960(%rip), %ymm13, %ymm13
-	vpsllq	$32, %ymm10, %ymm10
-	vpblendd	$85, %ymm7, %ymm10, %ymm10
-	vmovdqu	%ymm0, (%rdi)
-	vmovdqu	%ymm14, 32(%rdi)
-	vmovdqu	%ymm15, 64(%rdi)
-	vmovdqu	%ymm11, 96(%rdi)
-	vmovdqu	%ymm6, 128(%rdi)
-	vmovdqu	%ymm12, 160(%rdi)
+	vpsllq	$32, %ymm6, %ymm0
+	vpblendd	$85, 1312(%rsp), %ymm0, %ymm0
+	vpand	LOCAL(constants) + 960(%rip), %ymm0, %ymm0
+	vpsllq	$32, %ymm15, %ymm15
+	vpblendd	$85, %ymm5, %ymm15, %ymm5
+	vmovdqu	%ymm7, (%rdi)
+	vmovdqu	%ymm1, 32(%rdi)
+	vmovdqu	%ymm11, 64(%rdi)
+	vmovdqu	%ymm3, 96(%rdi)
+	vmovdqu	%ymm12, 128(%rdi)
+	vmovdqu	%ymm2, 160(%rdi)
 	vmovdqu	%ymm8, 192(%rdi)
-	vmovdqu	%ymm13, 224(%rdi)
-	vmovdqu	%ymm10, 256(%rdi)
+	vmovdqu	%ymm0, 224(%rdi)
+	vmovdqu	%ymm5, 256(%rdi)
 	addq	$288, %rdi
 	addq	$288, %rsi
 	addq	$288, %rdx
@@ -1524,178 +1585,178 @@ LOCAL(loop9):
 	cmpq	$3, %r8
 	jne 	LOCAL(loop7)
 LOCAL(loop8):
-	vmovdqu	(%rdx), %ymm10
-	vpand	LOCAL(constants) + 192(%rip), %ymm10, %ymm0
-	vmovdqu	LOCAL(constants) + 928(%rip), %ymm12
-	vpsubq	%ymm0, %ymm12, %ymm0
-	vpsrlq	$32, %ymm10, %ymm10
-	vpsubq	%ymm10, %ymm12, %ymm10
-	vmovdqu	32(%rdx), %ymm14
-	vpand	LOCAL(constants) + 192(%rip), %ymm14, %ymm15
-	vpsubq	%ymm15, %ymm12, %ymm15
-	vpsrlq	$32, %ymm14, %ymm14
-	vpsubq	%ymm14, %ymm12, %ymm14
-	vmovdqu	64(%rdx), %ymm11
-	vpand	LOCAL(constants) + 192(%rip), %ymm11, %ymm6
-	vpsubq	%ymm6, %ymm12, %ymm6
-	vpsrlq	$32, %ymm11, %ymm11
-	vpsubq	%ymm11, %ymm12, %ymm11
-	vmovdqu	96(%rdx), %ymm8
-	vpand	LOCAL(constants) + 192(%rip), %ymm8, %ymm13
-	vpsubq	%ymm13, %ymm12, %ymm13
-	vpsrlq	$32, %ymm8, %ymm8
-	vpsubq	%ymm8, %ymm12, %ymm8
-	vmovdqu	128(%rdx), %ymm3
-	vpand	LOCAL(constants) + 192(%rip), %ymm3, %ymm2
-	vpsubq	%ymm2, %ymm12, %ymm2
-	vpsrlq	$32, %ymm3, %ymm3
-	vpsubq	%ymm3, %ymm12, %ymm3
-	vmovdqu	160(%rdx), %ymm1
-	vpand	LOCAL(constants) + 192(%rip), %ymm1, %ymm4
-	vpsubq	%ymm4, %ymm12, %ymm4
+	vmovdqu	(%rdx), %ymm5
+	vpand	LOCAL(constants) + 192(%rip), %ymm5, %ymm7
+	vmovdqu	LOCAL(constants) + 928(%rip), %ymm2
+	vpsubq	%ymm7, %ymm2, %ymm7
+	vpsrlq	$32, %ymm5, %ymm5
+	vpsubq	%ymm5, %ymm2, %ymm15
+	vmovdqu	32(%rdx), %ymm1
+	vpand	LOCAL(constants) + 192(%rip), %ymm1, %ymm11
+	vpsubq	%ymm11, %ymm2, %ymm11
 	vpsrlq	$32, %ymm1, %ymm1
-	vpsubq	%ymm1, %ymm12, %ymm1
-	vmovdqu	192(%rdx), %ymm9
-	vpand	LOCAL(constants) + 192(%rip), %ymm9, %ymm7
-	vpsubq	%ymm7, %ymm12, %ymm7
+	vpsubq	%ymm1, %ymm2, %ymm1
+	vmovdqu	64(%rdx), %ymm3
+	vpand	LOCAL(constants) + 192(%rip), %ymm3, %ymm12
+	vpsubq	%ymm12, %ymm2, %ymm12
+	vpsrlq	$32, %ymm3, %ymm3
+	vpsubq	%ymm3, %ymm2, %ymm3
+	vmovdqu	96(%rdx), %ymm6
+	vpand	LOCAL(constants) + 192(%rip), %ymm6, %ymm0
+	vpsubq	%ymm0, %ymm2, %ymm0
+	vpsrlq	$32, %ymm6, %ymm6
+	vpsubq	%ymm6, %ymm2, %ymm6
+	vmovdqu	128(%rdx), %ymm9
+	vpand	LOCAL(constants) + 192(%rip), %ymm9, %ymm13
+	vpsubq	%ymm13, %ymm2, %ymm13
 	vpsrlq	$32, %ymm9, %ymm9
-	vpsubq	%ymm9, %ymm12, %ymm9
-	vmovdqu	224(%rdx), %ymm5
-	vmovdqu	%ymm9, 608(%rsp)
-	vpand	LOCAL(constants) + 192(%rip), %ymm5, %ymm9
-	vpsubq	%ymm9, %ymm12, %ymm9
-	vpsrlq	$32, %ymm5, %ymm5
-	vpsubq	%ymm5, %ymm12, %ymm5
-	vmovdqu	%ymm5, 1376(%rsp)
-	vmovdqu	256(%rdx), %ymm5
-	vmovdqu	%ymm9, 480(%rsp)
-	vpand	LOCAL(constants) + 192(%rip), %ymm5, %ymm9
-	vpsubq	%ymm9, %ymm12, %ymm12
-	vpsrlq	$32, %ymm5, %ymm9
-	vmovdqu	LOCAL(constants) + 992(%rip), %ymm5
-	vpsubq	%ymm9, %ymm5, %ymm9
-	vmovdqu	256(%rsi), %ymm5
-	vpsrlq	$32, %ymm5, %ymm5
-	vpaddq	%ymm9, %ymm5, %ymm9
-	vpand	LOCAL(constants) + 288(%rip), %ymm9, %ymm5
-	vpsrlq	$28, %ymm9, %ymm9
-	vpaddd	(%rsi), %ymm0, %ymm0
-	vpaddd	%ymm9, %ymm0, %ymm0
-	vpand	LOCAL(constants) + 192(%rip), %ymm0, %ymm9
-	vpsrlq	$29, %ymm9, %ymm9
-	vmovdqu	%ymm0, 1696(%rsp)
-	vmovdqu	(%rsi), %ymm0
-	vpsrlq	$32, %ymm0, %ymm0
-	vpaddq	%ymm10, %ymm0, %ymm10
-	vpaddq	%ymm9, %ymm10, %ymm10
-	vpsrlq	$29, %ymm10, %ymm0
-	vpaddd	32(%rsi), %ymm15, %ymm15
-	vpaddd	%ymm0, %ymm15, %ymm0
-	vpand	LOCAL(constants) + 192(%rip), %ymm0, %ymm15
-	vpsrlq	$29, %ymm15, %ymm15
-	vmovdqu	32(%rsi), %ymm9
-	vpsrlq	$32, %ymm9, %ymm9
-	vpaddq	%ymm14, %ymm9, %ymm14
-	vpaddq	%ymm15, %ymm14, %ymm14
-	vpsrlq	$29, %ymm14, %ymm15
-	vpaddd	64(%rsi), %ymm6, %ymm6
-	vpaddd	%ymm15, %ymm6, %ymm15
-	vpand	LOCAL(constants) + 192(%rip), %ymm15, %ymm6
-	vpsrlq	$29, %ymm6, %ymm6
-	vmovdqu	64(%rsi), %ymm9
-	vpsrlq	$32, %ymm9, %ymm9
-	vpaddq	%ymm11, %ymm9, %ymm11
-	vpaddq	%ymm6, %ymm11, %ymm11
-	vpsrlq	$29, %ymm11, %ymm6
-	vpaddd	96(%rsi), %ymm13, %ymm13
-	vpaddd	%ymm6, %ymm13, %ymm6
-	vpand	LOCAL(constants) + 192(%rip), %ymm6, %ymm13
-	vpsrlq	$29, %ymm13, %ymm13
-	vmovdqu	96(%rsi), %ymm9
-	vpsrlq	$32, %ymm9, %ymm9
-	vpaddq	%ymm8, %ymm9, %ymm8
-	vpaddq	%ymm13, %ymm8, %ymm8
-	vpsrlq	$29, %ymm8, %ymm13
-	vpaddd	128(%rsi), %ymm2, %ymm2
-	vpaddd	%ymm13, %ymm2, %ymm13
-	vpand	LOCAL(constants) + 192(%rip), %ymm13, %ymm2
-	vpsrlq	$29, %ymm2, %ymm2
-	vmovdqu	128(%rsi), %ymm9
-	vpsrlq	$32, %ymm9, %ymm9
-	vpaddq	%ymm3, %ymm9, %ymm3
-	vpaddq	%ymm2, %ymm3, %ymm3
-	vpsrlq	$29, %ymm3, %ymm2
-	vpaddd	160(%rsi), %ymm4, %ymm4
-	vpaddd	%ymm2, %ymm4, %ymm2
-	vpand	LOCAL(constants) + 192(%rip), %ymm2, %ymm4
-	vpsrlq	$29, %ymm4, %ymm4
-	vmovdqu	160(%rsi), %ymm9
-	vpsrlq	$32, %ymm9, %ymm9
-	vpaddq	%ymm1, %ymm9, %ymm1
-	vpaddq	%ymm4, %ymm1, %ymm1
-	vpsrlq	$29, %ymm1, %ymm4
-	vpaddd	192(%rsi), %ymm7, %ymm9
-	vpaddd	%ymm4, %ymm9, %ymm4
-	vpand	LOCAL(constants) + 192(%rip), %ymm4, %ymm9
-	vpsrlq	$29, %ymm9, %ymm9
-	vmovdqu	192(%rsi), %ymm7
-	vpsrlq	$32, %ymm7, %ymm7
-	vpaddq	608(%rsp), %ymm7, %ymm7
-	vpaddq	%ymm9, %ymm7, %ymm9
-	vpsrlq	$29, %ymm9, %ymm7
-	vmovdqu	%ymm4, 608(%rsp)
-	vmovdqu	224(%rsi), %ymm4
-	vmovdqu	%ymm9, 352(%rsp)
-	vpaddd	480(%rsp), %ymm4, %ymm9
-	vpaddd	%ymm7, %ymm9, %ymm9
-	vpand	LOCAL(constants) + 192(%rip), %ymm9, %ymm7
-	vpsrlq	$29, %ymm7, %ymm7
+	vpsubq	%ymm9, %ymm2, %ymm9
+	vmovdqu	160(%rdx), %ymm14
+	vpand	LOCAL(constants) + 192(%rip), %ymm14, %ymm10
+	vpsubq	%ymm10, %ymm2, %ymm10
+	vpsrlq	$32, %ymm14, %ymm14
+	vpsubq	%ymm14, %ymm2, %ymm14
+	vmovdqu	192(%rdx), %ymm4
+	vpand	LOCAL(constants) + 192(%rip), %ymm4, %ymm5
+	vpsubq	%ymm5, %ymm2, %ymm5
 	vpsrlq	$32, %ymm4, %ymm4
-	vpaddq	1376(%rsp), %ymm4, %ymm4
-	vpaddq	%ymm7, %ymm4, %ymm4
-	vpsrlq	$29, %ymm4, %ymm7
-	vpaddd	256(%rsi), %ymm12, %ymm12
-	vpaddd	%ymm7, %ymm12, %ymm12
-	vpand	LOCAL(constants) + 256(%rip), %ymm12, %ymm7
-	vpand	LOCAL(constants) + 192(%rip), %ymm12, %ymm12
+	vpsubq	%ymm4, %ymm2, %ymm4
+	vmovdqu	224(%rdx), %ymm8
+	vmovdqu	%ymm4, 1312(%rsp)
+	vpand	LOCAL(constants) + 192(%rip), %ymm8, %ymm4
+	vpsubq	%ymm4, %ymm2, %ymm4
+	vpsrlq	$32, %ymm8, %ymm8
+	vpsubq	%ymm8, %ymm2, %ymm8
+	vmovdqu	%ymm8, 1088(%rsp)
+	vmovdqu	256(%rdx), %ymm8
+	vmovdqu	%ymm4, 608(%rsp)
+	vpand	LOCAL(constants) + 192(%rip), %ymm8, %ymm4
+	vpsubq	%ymm4, %ymm2, %ymm2
+	vpsrlq	$32, %ymm8, %ymm4
+	vmovdqu	LOCAL(constants) + 992(%rip), %ymm8
+	vpsubq	%ymm4, %ymm8, %ymm4
+	vmovdqu	256(%rsi), %ymm8
+	vpsrlq	$32, %ymm8, %ymm8
+	vpaddq	%ymm4, %ymm8, %ymm4
+	vpand	LOCAL(constants) + 288(%rip), %ymm4, %ymm8
+	vpsrlq	$28, %ymm4, %ymm4
+	vpaddd	(%rsi), %ymm7, %ymm7
+	vpaddd	%ymm4, %ymm7, %ymm7
+	vpand	LOCAL(constants) + 192(%rip), %ymm7, %ymm4
+	vpsrlq	$29, %ymm4, %ymm4
+	vmovdqu	%ymm7, 832(%rsp)
+	vmovdqu	(%rsi), %ymm7
+	vpsrlq	$32, %ymm7, %ymm7
+	vpaddq	%ymm15, %ymm7, %ymm15
+	vpaddq	%ymm4, %ymm15, %ymm15
+	vpsrlq	$29, %ymm15, %ymm7
+	vpaddd	32(%rsi), %ymm11, %ymm11
+	vpaddd	%ymm7, %ymm11, %ymm7
+	vpand	LOCAL(constants) + 192(%rip), %ymm7, %ymm11
+	vpsrlq	$29, %ymm11, %ymm11
+	vmovdqu	32(%rsi), %ymm4
+	vpsrlq	$32, %ymm4, %ymm4
+	vpaddq	%ymm1, %ymm4, %ymm1
+	vpaddq	%ymm11, %ymm1, %ymm1
+	vpsrlq	$29, %ymm1, %ymm11
+	vpaddd	64(%rsi), %ymm12, %ymm12
+	vpaddd	%ymm11, %ymm12, %ymm11
+	vpand	LOCAL(constants) + 192(%rip), %ymm11, %ymm12
 	vpsrlq	$29, %ymm12, %ymm12
-	vpaddq	%ymm12, %ymm5, %ymm12
-	vpsllq	$32, %ymm10, %ymm10
-	vpblendd	$85, 1696(%rsp), %ymm10, %ymm10
-	vpand	LOCAL(constants) + 960(%rip), %ymm10, %ymm10
-	vpsllq	$32, %ymm14, %ymm14
-	vpblendd	$85, %ymm0, %ymm14, %ymm0
-	vpand	LOCAL(constants) + 960(%rip), %ymm0, %ymm0
-	vpsllq	$32, %ymm11, %ymm14
-	vpblendd	$85, %ymm15, %ymm14, %ymm14
-	vpand	LOCAL(constants) + 960(%rip), %ymm14, %ymm14
-	vpsllq	$32, %ymm8, %ymm15
-	vpblendd	$85, %ymm6, %ymm15, %ymm15
+	vmovdqu	64(%rsi), %ymm4
+	vpsrlq	$32, %ymm4, %ymm4
+	vpaddq	%ymm3, %ymm4, %ymm3
+	vpaddq	%ymm12, %ymm3, %ymm3
+	vpsrlq	$29, %ymm3, %ymm12
+	vpaddd	96(%rsi), %ymm0, %ymm0
+	vpaddd	%ymm12, %ymm0, %ymm12
+	vpand	LOCAL(constants) + 192(%rip), %ymm12, %ymm0
+	vpsrlq	$29, %ymm0, %ymm0
+	vmovdqu	96(%rsi), %ymm4
+	vpsrlq	$32, %ymm4, %ymm4
+	vpaddq	%ymm6, %ymm4, %ymm6
+	vpaddq	%ymm0, %ymm6, %ymm6
+	vpsrlq	$29, %ymm6, %ymm0
+	vpaddd	128(%rsi), %ymm13, %ymm13
+	vpaddd	%ymm0, %ymm13, %ymm0
+	vpand	LOCAL(constants) + 192(%rip), %ymm0, %ymm13
+	vpsrlq	$29, %ymm13, %ymm13
+	vmovdqu	128(%rsi), %ymm4
+	vpsrlq	$32, %ymm4, %ymm4
+	vpaddq	%ymm9, %ymm4, %ymm9
+	vpaddq	%ymm13, %ymm9, %ymm9
+	vpsrlq	$29, %ymm9, %ymm13
+	vpaddd	160(%rsi), %ymm10, %ymm10
+	vpaddd	%ymm13, %ymm10, %ymm13
+	vpand	LOCAL(constants) + 192(%rip), %ymm13, %ymm10
+	vpsrlq	$29, %ymm10, %ymm10
+	vmovdqu	160(%rsi), %ymm4
+	vpsrlq	$32, %ymm4, %ymm4
+	vpaddq	%ymm14, %ymm4, %ymm14
+	vpaddq	%ymm10, %ymm14, %ymm14
+	vpsrlq	$29, %ymm14, %ymm10
+	vpaddd	192(%rsi), %ymm5, %ymm4
+	vpaddd	%ymm10, %ymm4, %ymm10
+	vpand	LOCAL(constants) + 192(%rip), %ymm10, %ymm4
+	vpsrlq	$29, %ymm4, %ymm4
+	vmovdqu	192(%rsi), %ymm5
+	vpsrlq	$32, %ymm5, %ymm5
+	vpaddq	1312(%rsp), %ymm5, %ymm5
+	vpaddq	%ymm4, %ymm5, %ymm4
+	vpsrlq	$29, %ymm4, %ymm5
+	vmovdqu	%ymm10, 1312(%rsp)
+	vmovdqu	224(%rsi), %ymm10
+	vmovdqu	%ymm4, 1760(%rsp)
+	vpaddd	608(%rsp), %ymm10, %ymm4
+	vpaddd	%ymm5, %ymm4, %ymm4
+	vpand	LOCAL(constants) + 192(%rip), %ymm4, %ymm5
+	vpsrlq	$29, %ymm5, %ymm5
+	vpsrlq	$32, %ymm10, %ymm10
+	vpaddq	1088(%rsp), %ymm10, %ymm10
+	vpaddq	%ymm5, %ymm10, %ymm10
+	vpsrlq	$29, %ymm10, %ymm5
+	vpaddd	256(%rsi), %ymm2, %ymm2
+	vpaddd	%ymm5, %ymm2, %ymm2
+	vpand	LOCAL(constants) + 256(%rip), %ymm2, %ymm5
+	vpand	LOCAL(constants) + 192(%rip), %ymm2, %ymm2
+	vpsrlq	$29, %ymm2, %ymm2
+	vpaddq	%ymm2, %ymm8, %ymm2
+	vpsllq	$32, %ymm15, %ymm15
+	vpblendd	$85, 832(%rsp), %ymm15, %ymm15
 	vpand	LOCAL(constants) + 960(%rip), %ymm15, %ymm15
-	vpsllq	$32, %ymm3, %ymm11
-	vpblendd	$85, %ymm13, %ymm11, %ymm11
+	vpsllq	$32, %ymm1, %ymm1
+	vpblendd	$85, %ymm7, %ymm1, %ymm7
+	vpand	LOCAL(constants) + 960(%rip), %ymm7, %ymm7
+	vpsllq	$32, %ymm3, %ymm1
+	vpblendd	$85, %ymm11, %ymm1, %ymm1
+	vpand	LOCAL(constants) + 960(%rip), %ymm1, %ymm1
+	vpsllq	$32, %ymm6, %ymm11
+	vpblendd	$85, %ymm12, %ymm11, %ymm11
 	vpand	LOCAL(constants) + 960(%rip), %ymm11, %ymm11
-	vpsllq	$32, %ymm1, %ymm6
-	vpblendd	$85, %ymm2, %ymm6, %ymm6
+	vpsllq	$32, %ymm9, %ymm3
+	vpblendd	$85, %ymm0, %ymm3, %ymm3
+	vpand	LOCAL(constants) + 960(%rip), %ymm3, %ymm3
+	vpsllq	$32, %ymm14, %ymm12
+	vpblendd	$85, %ymm13, %ymm12, %ymm12
+	vpand	LOCAL(constants) + 960(%rip), %ymm12, %ymm12
+	vmovdqu	1760(%rsp), %ymm6
+	vpsllq	$32, %ymm6, %ymm6
+	vpblendd	$85, 1312(%rsp), %ymm6, %ymm6
 	vpand	LOCAL(constants) + 960(%rip), %ymm6, %ymm6
-	vmovdqu	352(%rsp), %ymm8
-	vpsllq	$32, %ymm8, %ymm8
-	vpblendd	$85, 608(%rsp), %ymm8, %ymm8
-	vpand	LOCAL(constants) + 960(%rip), %ymm8, %ymm8
-	vpsllq	$32, %ymm4, %ymm13
-	vpblendd	$85, %ymm9, %ymm13, %ymm13
-	vpand	LOCAL(constants) + 960(%rip), %ymm13, %ymm13
-	vpsllq	$32, %ymm12, %ymm12
-	vpblendd	$85, %ymm7, %ymm12, %ymm12
-	vmovdqu	%ymm10, (%rdi)
-	vmovdqu	%ymm0, 32(%rdi)
-	vmovdqu	%ymm14, 64(%rdi)
-	vmovdqu	%ymm15, 96(%rdi)
-	vmovdqu	%ymm11, 128(%rdi)
-	vmovdqu	%ymm6, 160(%rdi)
-	vmovdqu	%ymm8, 192(%rdi)
-	vmovdqu	%ymm13, 224(%rdi)
-	vmovdqu	%ymm12, 256(%rdi)
+	vpsllq	$32, %ymm10, %ymm0
+	vpblendd	$85, %ymm4, %ymm0, %ymm0
+	vpand	LOCAL(constants) + 960(%rip), %ymm0, %ymm0
+	vpsllq	$32, %ymm2, %ymm2
+	vpblendd	$85, %ymm5, %ymm2, %ymm2
+	vmovdqu	%ymm15, (%rdi)
+	vmovdqu	%ymm7, 32(%rdi)
+	vmovdqu	%ymm1, 64(%rdi)
+	vmovdqu	%ymm11, 96(%rdi)
+	vmovdqu	%ymm3, 128(%rdi)
+	vmovdqu	%ymm12, 160(%rdi)
+	vmovdqu	%ymm6, 192(%rdi)
+	vmovdqu	%ymm0, 224(%rdi)
+	vmovdqu	%ymm2, 256(%rdi)
 	addq	$288, %rdi
 	addq	$288, %rsi
 	addq	$288, %rdx
@@ -1705,378 +1766,378 @@ LOCAL(loop7):
 	cmpq	$4, %r8
 	jne 	LOCAL(loop5)
 LOCAL(loop6):
-	vmovdqu	(%rsi), %ymm10
-	vperm2i128	$32, 272(%rsi), %ymm10, %ymm0
-	vmovdqu	136(%rsi), %ymm12
-	vperm2i128	$32, 408(%rsi), %ymm12, %ymm14
-	vperm2i128	$49, 272(%rsi), %ymm10, %ymm10
-	vperm2i128	$49, 408(%rsi), %ymm12, %ymm12
-	vpunpcklqdq	%ymm14, %ymm0, %ymm15
-	vpunpckhqdq	%ymm14, %ymm0, %ymm0
-	vpunpcklqdq	%ymm12, %ymm10, %ymm14
-	vpunpckhqdq	%ymm12, %ymm10, %ymm10
-	vpand	LOCAL(constants) + 256(%rip), %ymm15, %ymm12
-	vpand	LOCAL(constants) + 192(%rip), %ymm15, %ymm11
-	vpsrlq	$29, %ymm11, %ymm11
-	vpshufd	$245, %ymm15, %ymm6
-	vpand	LOCAL(constants) + 352(%rip), %ymm6, %ymm6
-	vpsllq	$3, %ymm6, %ymm6
-	vpor	%ymm6, %ymm11, %ymm11
-	vpsrlq	$32, %ymm15, %ymm15
-	vpsrlq	$26, %ymm15, %ymm15
-	vpand	LOCAL(constants) + 448(%rip), %ymm0, %ymm6
-	vpsllq	$6, %ymm6, %ymm6
-	vpor	%ymm6, %ymm15, %ymm15
-	vpand	LOCAL(constants) + 192(%rip), %ymm0, %ymm6
-	vpsrlq	$23, %ymm6, %ymm6
-	vpshufd	$245, %ymm0, %ymm8
-	vpand	LOCAL(constants) + 544(%rip), %ymm8, %ymm8
-	vpsllq	$9, %ymm8, %ymm8
-	vpor	%ymm8, %ymm6, %ymm6
-	vpsrlq	$32, %ymm0, %ymm0
-	vpsrlq	$20, %ymm0, %ymm0
-	vpand	LOCAL(constants) + 672(%rip), %ymm14, %ymm8
-	vpsllq	$12, %ymm8, %ymm8
-	vpor	%ymm8, %ymm0, %ymm0
-	vpand	LOCAL(constants) + 192(%rip), %ymm14, %ymm8
-	vpsrlq	$17, %ymm8, %ymm8
-	vpshufd	$245, %ymm14, %ymm13
-	vpand	LOCAL(constants) + 768(%rip), %ymm13, %ymm13
-	vpsllq	$15, %ymm13, %ymm13
-	vpor	%ymm13, %ymm8, %ymm8
-	vpsrlq	$32, %ymm14, %ymm14
-	vpsrlq	$14, %ymm14, %ymm14
-	vpand	LOCAL(constants) + 864(%rip), %ymm10, %ymm13
-	vpsllq	$18, %ymm13, %ymm13
-	vpor	%ymm13, %ymm14, %ymm14
-	vpand	LOCAL(constants) + 192(%rip), %ymm10, %ymm13
-	vpsrlq	$11, %ymm13, %ymm13
-	vpshufd	$245, %ymm10, %ymm3
-	vpand	LOCAL(constants) + 32(%rip), %ymm3, %ymm3
-	vpsllq	$21, %ymm3, %ymm3
-	vpor	%ymm3, %ymm13, %ymm13
-	vpsrlq	$32, %ymm10, %ymm10
-	vpsrlq	$8, %ymm10, %ymm10
-	vmovdqu	32(%rsi), %ymm3
-	vperm2i128	$32, 304(%rsi), %ymm3, %ymm2
-	vmovdqu	168(%rsi), %ymm1
-	vperm2i128	$32, 440(%rsi), %ymm1, %ymm4
-	vperm2i128	$49, 304(%rsi), %ymm3, %ymm3
-	vperm2i128	$49, 440(%rsi), %ymm1, %ymm1
-	vpunpcklqdq	%ymm4, %ymm2, %ymm9
-	vpunpckhqdq	%ymm4, %ymm2, %ymm2
-	vpunpcklqdq	%ymm1, %ymm3, %ymm4
-	vpunpckhqdq	%ymm1, %ymm3, %ymm3
-	vpand	LOCAL(constants) + 128(%rip), %ymm9, %ymm1
-	vpsllq	$24, %ymm1, %ymm1
-	vpor	%ymm1, %ymm10, %ymm10
-	vpand	LOCAL(constants) + 192(%rip), %ymm9, %ymm1
-	vpsrlq	$5, %ymm1, %ymm1
-	vpshufd	$245, %ymm9, %ymm7
-	vpand	LOCAL(constants) + 576(%rip), %ymm7, %ymm7
-	vpsllq	$27, %ymm7, %ymm7
-	vpor	%ymm7, %ymm1, %ymm1
-	vpsrlq	$32, %ymm9, %ymm9
-	vpsrlq	$2, %ymm9, %ymm7
-	vpand	LOCAL(constants) + 256(%rip), %ymm7, %ymm7
-	vpsrlq	$31, %ymm9, %ymm9
-	vpand	LOCAL(constants) + 288(%rip), %ymm2, %ymm5
-	vpsllq	$1, %ymm5, %ymm5
-	vpor	%ymm5, %ymm9, %ymm9
-	vpand	LOCAL(constants) + 192(%rip), %ymm2, %ymm5
-	vpsrlq	$28, %ymm5, %ymm5
-	vmovdqu	%ymm9, 608(%rsp)
-	vpshufd	$245, %ymm2, %ymm9
-	vpand	LOCAL(constants) + 384(%rip), %ymm9, %ymm9
-	vpsllq	$4, %ymm9, %ymm9
-	vpor	%ymm9, %ymm5, %ymm9
-	vpsrlq	$32, %ymm2, %ymm2
-	vpsrlq	$25, %ymm2, %ymm2
-	vpand	LOCAL(constants) + 480(%rip), %ymm4, %ymm5
-	vpsllq	$7, %ymm5, %ymm5
-	vpor	%ymm5, %ymm2, %ymm2
-	vpand	LOCAL(constants) + 192(%rip), %ymm4, %ymm5
-	vpsrlq	$22, %ymm5, %ymm5
-	vmovdqu	%ymm2, 352(%rsp)
-	vpshufd	$245, %ymm4, %ymm2
-	vpand	LOCAL(constants) + 608(%rip), %ymm2, %ymm2
-	vpsllq	$10, %ymm2, %ymm2
-	vpor	%ymm2, %ymm5, %ymm2
-	vpsrlq	$32, %ymm4, %ymm4
-	vpsrlq	$19, %ymm4, %ymm4
-	vpand	LOCAL(constants) + 704(%rip), %ymm3, %ymm5
-	vpsllq	$13, %ymm5, %ymm5
-	vpor	%ymm5, %ymm4, %ymm4
-	vpand	LOCAL(constants) + 192(%rip), %ymm3, %ymm5
-	vpsrlq	$16, %ymm5, %ymm5
-	vmovdqu	%ymm4, 1696(%rsp)
-	vpshufd	$245, %ymm3, %ymm4
-	vpand	LOCAL(constants) + 800(%rip), %ymm4, %ymm4
-	vpsllq	$16, %ymm4, %ymm4
-	vpor	%ymm4, %ymm5, %ymm4
-	vpsrlq	$32, %ymm3, %ymm3
-	vpsrlq	$13, %ymm3, %ymm3
-	vmovdqu	64(%rsi), %ymm5
-	vmovdqu	%ymm4, 1376(%rsp)
-	vperm2i128	$32, 336(%rsi), %ymm5, %ymm4
-	vmovdqu	%ymm2, 480(%rsp)
-	vmovdqu	200(%rsi), %ymm2
-	vmovdqu	%ymm9, 512(%rsp)
-	vperm2i128	$32, 472(%rsi), %ymm2, %ymm9
-	vperm2i128	$49, 336(%rsi), %ymm5, %ymm5
-	vperm2i128	$49, 472(%rsi), %ymm2, %ymm2
-	vmovdqu	%ymm7, 1312(%rsp)
-	vpunpcklqdq	%ymm9, %ymm4, %ymm7
-	vpunpckhqdq	%ymm9, %ymm4, %ymm4
-	vpunpcklqdq	%ymm2, %ymm5, %ymm9
-	vpunpckhqdq	%ymm2, %ymm5, %ymm2
-	vpand	LOCAL(constants) + 896(%rip), %ymm7, %ymm5
-	vpsllq	$19, %ymm5, %ymm5
-	vpor	%ymm5, %ymm3, %ymm3
-	vpand	LOCAL(constants) + 192(%rip), %ymm7, %ymm5
-	vpsrlq	$10, %ymm5, %ymm5
-	vmovdqu	%ymm1, 416(%rsp)
-	vpshufd	$245, %ymm7, %ymm1
-	vpand	LOCAL(constants) + 64(%rip), %ymm1, %ymm1
-	vpsllq	$22, %ymm1, %ymm1
-	vpor	%ymm1, %ymm5, %ymm1
+	vmovdqu	(%rsi), %ymm5
+	vperm2i128	$32, 272(%rsi), %ymm5, %ymm7
+	vmovdqu	136(%rsi), %ymm2
+	vperm2i128	$32, 408(%rsi), %ymm2, %ymm1
+	vperm2i128	$49, 272(%rsi), %ymm5, %ymm5
+	vperm2i128	$49, 408(%rsi), %ymm2, %ymm2
+	vpunpcklqdq	%ymm1, %ymm7, %ymm11
+	vpunpckhqdq	%ymm1, %ymm7, %ymm7
+	vpunpcklqdq	%ymm2, %ymm5, %ymm1
+	vpunpckhqdq	%ymm2, %ymm5, %ymm5
+	vpand	LOCAL(constants) + 256(%rip), %ymm11, %ymm2
+	vpand	LOCAL(constants) + 192(%rip), %ymm11, %ymm3
+	vpsrlq	$29, %ymm3, %ymm3
+	vpshufd	$245, %ymm11, %ymm12
+	vpand	LOCAL(constants) + 352(%rip), %ymm12, %ymm12
+	vpsllq	$3, %ymm12, %ymm12
+	vpor	%ymm12, %ymm3, %ymm3
+	vpsrlq	$32, %ymm11, %ymm11
+	vpsrlq	$26, %ymm11, %ymm11
+	vpand	LOCAL(constants) + 448(%rip), %ymm7, %ymm12
+	vpsllq	$6, %ymm12, %ymm12
+	vpor	%ymm12, %ymm11, %ymm11
+	vpand	LOCAL(constants) + 192(%rip), %ymm7, %ymm12
+	vpsrlq	$23, %ymm12, %ymm12
+	vpshufd	$245, %ymm7, %ymm6
+	vpand	LOCAL(constants) + 544(%rip), %ymm6, %ymm6
+	vpsllq	$9, %ymm6, %ymm6
+	vpor	%ymm6, %ymm12, %ymm12
 	vpsrlq	$32, %ymm7, %ymm7
-	vpsrlq	$7, %ymm7, %ymm7
-	vpand	LOCAL(constants) + 160(%rip), %ymm4, %ymm5
-	vpsllq	$25, %ymm5, %ymm5
-	vpor	%ymm5, %ymm7, %ymm7
-	vpand	LOCAL(constants) + 192(%rip), %ymm4, %ymm5
-	vpsrlq	$4, %ymm5, %ymm5
-	vmovdqu	%ymm10, 192(%rsp)
-	vpshufd	$245, %ymm4, %ymm10
-	vpand	LOCAL(constants) + 1056(%rip), %ymm10, %ymm10
-	vpsllq	$28, %ymm10, %ymm10
-	vpor	%ymm10, %ymm5, %ymm10
-	vpsrlq	$32, %ymm4, %ymm4
-	vpsrlq	$1, %ymm4, %ymm5
-	vpand	LOCAL(constants) + 256(%rip), %ymm5, %ymm5
-	vpsrlq	$30, %ymm4, %ymm4
-	vmovdqu	%ymm13, 1184(%rsp)
-	vpand	LOCAL(constants) + 320(%rip), %ymm9, %ymm13
-	vpsllq	$2, %ymm13, %ymm13
-	vpor	%ymm13, %ymm4, %ymm13
-	vpand	LOCAL(constants) + 192(%rip), %ymm9, %ymm4
-	vpsrlq	$27, %ymm4, %ymm4
-	vmovdqu	%ymm14, 1440(%rsp)
-	vpshufd	$245, %ymm9, %ymm14
-	vpand	LOCAL(constants) + 416(%rip), %ymm14, %ymm14
-	vpsllq	$5, %ymm14, %ymm14
-	vpor	%ymm14, %ymm4, %ymm14
-	vpsrlq	$32, %ymm9, %ymm4
-	vpsrlq	$24, %ymm4, %ymm4
-	vpand	LOCAL(constants) + 512(%rip), %ymm2, %ymm9
-	vpsllq	$8, %ymm9, %ymm9
-	vpor	%ymm9, %ymm4, %ymm4
-	vpand	LOCAL(constants) + 192(%rip), %ymm2, %ymm9
-	vpsrlq	$21, %ymm9, %ymm9
-	vmovdqu	%ymm4, 576(%rsp)
-	vpshufd	$245, %ymm2, %ymm4
-	vpand	LOCAL(constants) + 640(%rip), %ymm4, %ymm4
-	vpsllq	$11, %ymm4, %ymm4
-	vpor	%ymm4, %ymm9, %ymm4
-	vpsrlq	$32, %ymm2, %ymm2
-	vpsrlq	$18, %ymm2, %ymm2
-	vmovdqu	96(%rsi), %ymm9
-	vmovdqu	%ymm4, 1024(%rsp)
-	vperm2i128	$32, 368(%rsi), %ymm9, %ymm4
-	vmovdqu	%ymm8, 896(%rsp)
-	vmovdqu	232(%rsi), %ymm8
-	vmovdqu	%ymm14, 1536(%rsp)
-	vperm2i128	$32, 504(%rsi), %ymm8, %ymm14
-	vperm2i128	$49, 368(%rsi), %ymm9, %ymm9
-	vperm2i128	$49, 504(%rsi), %ymm8, %ymm8
-	vmovdqu	%ymm0, 864(%rsp)
-	vpunpcklqdq	%ymm14, %ymm4, %ymm0
-	vpunpckhqdq	%ymm14, %ymm4, %ymm14
-	vpunpcklqdq	%ymm8, %ymm9, %ymm4
-	vpunpckhqdq	%ymm8, %ymm9, %ymm8
-	vpand	LOCAL(constants) + 736(%rip), %ymm0, %ymm9
-	vpsllq	$14, %ymm9, %ymm9
-	vpor	%ymm9, %ymm2, %ymm2
-	vpand	LOCAL(constants) + 192(%rip), %ymm0, %ymm9
-	vpsrlq	$15, %ymm9, %ymm9
-	vmovdqu	%ymm2, 1728(%rsp)
-	vpshufd	$245, %ymm0, %ymm2
-	vpand	LOCAL(constants) + 832(%rip), %ymm2, %ymm2
-	vpsllq	$17, %ymm2, %ymm2
-	vpor	%ymm2, %ymm9, %ymm2
-	vpsrlq	$32, %ymm0, %ymm0
-	vpsrlq	$12, %ymm0, %ymm0
-	vpand	LOCAL(constants) + 0(%rip), %ymm14, %ymm9
-	vpsllq	$20, %ymm9, %ymm9
+	vpsrlq	$20, %ymm7, %ymm7
+	vpand	LOCAL(constants) + 672(%rip), %ymm1, %ymm6
+	vpsllq	$12, %ymm6, %ymm6
+	vpor	%ymm6, %ymm7, %ymm7
+	vpand	LOCAL(constants) + 192(%rip), %ymm1, %ymm6
+	vpsrlq	$17, %ymm6, %ymm6
+	vpshufd	$245, %ymm1, %ymm0
+	vpand	LOCAL(constants) + 768(%rip), %ymm0, %ymm0
+	vpsllq	$15, %ymm0, %ymm0
+	vpor	%ymm0, %ymm6, %ymm6
+	vpsrlq	$32, %ymm1, %ymm1
+	vpsrlq	$14, %ymm1, %ymm1
+	vpand	LOCAL(constants) + 864(%rip), %ymm5, %ymm0
+	vpsllq	$18, %ymm0, %ymm0
+	vpor	%ymm0, %ymm1, %ymm1
+	vpand	LOCAL(constants) + 192(%rip), %ymm5, %ymm0
+	vpsrlq	$11, %ymm0, %ymm0
+	vpshufd	$245, %ymm5, %ymm9
+	vpand	LOCAL(constants) + 32(%rip), %ymm9, %ymm9
+	vpsllq	$21, %ymm9, %ymm9
 	vpor	%ymm9, %ymm0, %ymm0
-	vpand	LOCAL(constants) + 192(%rip), %ymm14, %ymm9
-	vpsrlq	$9, %ymm9, %ymm9
-	vmovdqu	%ymm0, 544(%rsp)
-	vpshufd	$245, %ymm14, %ymm0
-	vpand	LOCAL(constants) + 96(%rip), %ymm0, %ymm0
-	vpsllq	$23, %ymm0, %ymm0
-	vpor	%ymm0, %ymm9, %ymm0
-	vpsrlq	$32, %ymm14, %ymm14
-	vpsrlq	$6, %ymm14, %ymm14
-	vpand	LOCAL(constants) + 224(%rip), %ymm4, %ymm9
-	vpsllq	$26, %ymm9, %ymm9
-	vpor	%ymm9, %ymm14, %ymm14
-	vpand	LOCAL(constants) + 192(%rip), %ymm4, %ymm9
-	vpsrlq	$3, %ymm9, %ymm9
-	vmovdqu	%ymm9, 1088(%rsp)
-	vpshufd	$245, %ymm4, %ymm9
-	vpand	LOCAL(constants) + 256(%rip), %ymm9, %ymm9
+	vpsrlq	$32, %ymm5, %ymm5
+	vpsrlq	$8, %ymm5, %ymm5
+	vmovdqu	32(%rsi), %ymm9
+	vperm2i128	$32, 304(%rsi), %ymm9, %ymm13
+	vmovdqu	168(%rsi), %ymm14
+	vperm2i128	$32, 440(%rsi), %ymm14, %ymm10
+	vperm2i128	$49, 304(%rsi), %ymm9, %ymm9
+	vperm2i128	$49, 440(%rsi), %ymm14, %ymm14
+	vpunpcklqdq	%ymm10, %ymm13, %ymm4
+	vpunpckhqdq	%ymm10, %ymm13, %ymm13
+	vpunpcklqdq	%ymm14, %ymm9, %ymm10
+	vpunpckhqdq	%ymm14, %ymm9, %ymm9
+	vpand	LOCAL(constants) + 128(%rip), %ymm4, %ymm14
+	vpsllq	$24, %ymm14, %ymm14
+	vpor	%ymm14, %ymm5, %ymm15
+	vpand	LOCAL(constants) + 192(%rip), %ymm4, %ymm14
+	vpsrlq	$5, %ymm14, %ymm14
+	vpshufd	$245, %ymm4, %ymm5
+	vpand	LOCAL(constants) + 576(%rip), %ymm5, %ymm5
+	vpsllq	$27, %ymm5, %ymm5
+	vpor	%ymm5, %ymm14, %ymm14
 	vpsrlq	$32, %ymm4, %ymm4
-	vpsrlq	$29, %ymm4, %ymm4
-	vmovdqu	%ymm9, 1280(%rsp)
-	vpand	LOCAL(constants) + 352(%rip), %ymm8, %ymm9
-	vpsllq	$3, %ymm9, %ymm9
-	vpor	%ymm9, %ymm4, %ymm4
-	vpand	LOCAL(constants) + 192(%rip), %ymm8, %ymm9
-	vpsrlq	$26, %ymm9, %ymm9
-	vmovdqu	%ymm4, 1568(%rsp)
-	vpshufd	$245, %ymm8, %ymm4
-	vpand	LOCAL(constants) + 448(%rip), %ymm4, %ymm4
-	vpsllq	$6, %ymm4, %ymm4
-	vpor	%ymm4, %ymm9, %ymm4
-	vpsrlq	$32, %ymm8, %ymm8
-	vpsrlq	$23, %ymm8, %ymm8
-	vmovdqu	104(%rsi), %ymm9
-	vperm2i128	$49, 376(%rsi), %ymm9, %ymm9
-	vmovdqu	%ymm4, 640(%rsp)
-	vmovdqu	240(%rsi), %ymm4
-	vperm2i128	$49, 512(%rsi), %ymm4, %ymm4
-	vpunpckhqdq	%ymm4, %ymm9, %ymm4
-	vpand	LOCAL(constants) + 544(%rip), %ymm4, %ymm9
-	vpsllq	$9, %ymm9, %ymm9
-	vpor	%ymm9, %ymm8, %ymm8
-	vpand	LOCAL(constants) + 192(%rip), %ymm4, %ymm4
-	vpsrlq	$20, %ymm4, %ymm4
+	vpsrlq	$2, %ymm4, %ymm5
+	vpand	LOCAL(constants) + 256(%rip), %ymm5, %ymm5
+	vpsrlq	$31, %ymm4, %ymm4
+	vpand	LOCAL(constants) + 288(%rip), %ymm13, %ymm8
 	vpsllq	$1, %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm3, %ymm8
-	vpand	LOCAL(constants) + 288(%rip), %ymm8, %ymm3
+	vpor	%ymm8, %ymm4, %ymm4
+	vpand	LOCAL(constants) + 192(%rip), %ymm13, %ymm8
 	vpsrlq	$28, %ymm8, %ymm8
-	vpsllq	$1, %ymm1, %ymm1
-	vpaddq	%ymm1, %ymm12, %ymm12
-	vpsllq	$2, %ymm4, %ymm1
-	vpaddq	%ymm1, %ymm12, %ymm12
-	vpaddq	%ymm8, %ymm12, %ymm12
-	vpsrlq	$29, %ymm12, %ymm8
-	vpsllq	$1, %ymm7, %ymm1
-	vpaddq	%ymm1, %ymm11, %ymm11
-	vpaddq	%ymm8, %ymm11, %ymm11
-	vpsrlq	$29, %ymm11, %ymm8
+	vmovdqu	%ymm4, 1312(%rsp)
+	vpshufd	$245, %ymm13, %ymm4
+	vpand	LOCAL(constants) + 384(%rip), %ymm4, %ymm4
+	vpsllq	$4, %ymm4, %ymm4
+	vpor	%ymm4, %ymm8, %ymm4
+	vpsrlq	$32, %ymm13, %ymm13
+	vpsrlq	$25, %ymm13, %ymm13
+	vpand	LOCAL(constants) + 480(%rip), %ymm10, %ymm8
+	vpsllq	$7, %ymm8, %ymm8
+	vpor	%ymm8, %ymm13, %ymm13
+	vpand	LOCAL(constants) + 192(%rip), %ymm10, %ymm8
+	vpsrlq	$22, %ymm8, %ymm8
+	vmovdqu	%ymm13, 1760(%rsp)
+	vpshufd	$245, %ymm10, %ymm13
+	vpand	LOCAL(constants) + 608(%rip), %ymm13, %ymm13
+	vpsllq	$10, %ymm13, %ymm13
+	vpor	%ymm13, %ymm8, %ymm13
+	vpsrlq	$32, %ymm10, %ymm10
+	vpsrlq	$19, %ymm10, %ymm10
+	vpand	LOCAL(constants) + 704(%rip), %ymm9, %ymm8
+	vpsllq	$13, %ymm8, %ymm8
+	vpor	%ymm8, %ymm10, %ymm10
+	vpand	LOCAL(constants) + 192(%rip), %ymm9, %ymm8
+	vpsrlq	$16, %ymm8, %ymm8
+	vmovdqu	%ymm10, 832(%rsp)
+	vpshufd	$245, %ymm9, %ymm10
+	vpand	LOCAL(constants) + 800(%rip), %ymm10, %ymm10
+	vpsllq	$16, %ymm10, %ymm10
+	vpor	%ymm10, %ymm8, %ymm10
+	vpsrlq	$32, %ymm9, %ymm9
+	vpsrlq	$13, %ymm9, %ymm9
+	vmovdqu	64(%rsi), %ymm8
+	vmovdqu	%ymm10, 1088(%rsp)
+	vperm2i128	$32, 336(%rsi), %ymm8, %ymm10
+	vmovdqu	%ymm13, 608(%rsp)
+	vmovdqu	200(%rsi), %ymm13
+	vmovdqu	%ymm4, 1440(%rsp)
+	vperm2i128	$32, 472(%rsi), %ymm13, %ymm4
+	vperm2i128	$49, 336(%rsi), %ymm8, %ymm8
+	vperm2i128	$49, 472(%rsi), %ymm13, %ymm13
+	vmovdqu	%ymm5, 960(%rsp)
+	vpunpcklqdq	%ymm4, %ymm10, %ymm5
+	vpunpckhqdq	%ymm4, %ymm10, %ymm10
+	vpunpcklqdq	%ymm13, %ymm8, %ymm4
+	vpunpckhqdq	%ymm13, %ymm8, %ymm13
+	vpand	LOCAL(constants) + 896(%rip), %ymm5, %ymm8
+	vpsllq	$19, %ymm8, %ymm8
+	vpor	%ymm8, %ymm9, %ymm9
+	vpand	LOCAL(constants) + 192(%rip), %ymm5, %ymm8
+	vpsrlq	$10, %ymm8, %ymm8
+	vmovdqu	%ymm14, 1504(%rsp)
+	vpshufd	$245, %ymm5, %ymm14
+	vpand	LOCAL(constants) + 64(%rip), %ymm14, %ymm14
+	vpsllq	$22, %ymm14, %ymm14
+	vpor	%ymm14, %ymm8, %ymm14
+	vpsrlq	$32, %ymm5, %ymm5
+	vpsrlq	$7, %ymm5, %ymm5
+	vpand	LOCAL(constants) + 160(%rip), %ymm10, %ymm8
+	vpsllq	$25, %ymm8, %ymm8
+	vpor	%ymm8, %ymm5, %ymm5
+	vpand	LOCAL(constants) + 192(%rip), %ymm10, %ymm8
+	vpsrlq	$4, %ymm8, %ymm8
+	vmovdqu	%ymm15, 1216(%rsp)
+	vpshufd	$245, %ymm10, %ymm15
+	vpand	LOCAL(constants) + 1056(%rip), %ymm15, %ymm15
+	vpsllq	$28, %ymm15, %ymm15
+	vpor	%ymm15, %ymm8, %ymm15
+	vpsrlq	$32, %ymm10, %ymm10
+	vpsrlq	$1, %ymm10, %ymm8
+	vpand	LOCAL(constants) + 256(%rip), %ymm8, %ymm8
+	vpsrlq	$30, %ymm10, %ymm10
+	vmovdqu	%ymm0, 1920(%rsp)
+	vpand	LOCAL(constants) + 320(%rip), %ymm4, %ymm0
+	vpsllq	$2, %ymm0, %ymm0
+	vpor	%ymm0, %ymm10, %ymm0
+	vpand	LOCAL(constants) + 192(%rip), %ymm4, %ymm10
+	vpsrlq	$27, %ymm10, %ymm10
+	vmovdqu	%ymm1, 128(%rsp)
+	vpshufd	$245, %ymm4, %ymm1
+	vpand	LOCAL(constants) + 416(%rip), %ymm1, %ymm1
+	vpsllq	$5, %ymm1, %ymm1
+	vpor	%ymm1, %ymm10, %ymm1
+	vpsrlq	$32, %ymm4, %ymm10
+	vpsrlq	$24, %ymm10, %ymm10
+	vpand	LOCAL(constants) + 512(%rip), %ymm13, %ymm4
+	vpsllq	$8, %ymm4, %ymm4
+	vpor	%ymm4, %ymm10, %ymm10
+	vpand	LOCAL(constants) + 192(%rip), %ymm13, %ymm4
+	vpsrlq	$21, %ymm4, %ymm4
+	vmovdqu	%ymm10, 1632(%rsp)
+	vpshufd	$245, %ymm13, %ymm10
+	vpand	LOCAL(constants) + 640(%rip), %ymm10, %ymm10
+	vpsllq	$11, %ymm10, %ymm10
+	vpor	%ymm10, %ymm4, %ymm10
+	vpsrlq	$32, %ymm13, %ymm13
+	vpsrlq	$18, %ymm13, %ymm13
+	vmovdqu	96(%rsi), %ymm4
+	vmovdqu	%ymm10, 800(%rsp)
+	vperm2i128	$32, 368(%rsi), %ymm4, %ymm10
+	vmovdqu	%ymm6, 1248(%rsp)
+	vmovdqu	232(%rsi), %ymm6
+	vmovdqu	%ymm1, 1472(%rsp)
+	vperm2i128	$32, 504(%rsi), %ymm6, %ymm1
+	vperm2i128	$49, 368(%rsi), %ymm4, %ymm4
+	vperm2i128	$49, 504(%rsi), %ymm6, %ymm6
+	vmovdqu	%ymm7, 384(%rsp)
+	vpunpcklqdq	%ymm1, %ymm10, %ymm7
+	vpunpckhqdq	%ymm1, %ymm10, %ymm1
+	vpunpcklqdq	%ymm6, %ymm4, %ymm10
+	vpunpckhqdq	%ymm6, %ymm4, %ymm6
+	vpand	LOCAL(constants) + 736(%rip), %ymm7, %ymm4
+	vpsllq	$14, %ymm4, %ymm4
+	vpor	%ymm4, %ymm13, %ymm13
+	vpand	LOCAL(constants) + 192(%rip), %ymm7, %ymm4
+	vpsrlq	$15, %ymm4, %ymm4
+	vmovdqu	%ymm13, 1696(%rsp)
+	vpshufd	$245, %ymm7, %ymm13
+	vpand	LOCAL(constants) + 832(%rip), %ymm13, %ymm13
+	vpsllq	$17, %ymm13, %ymm13
+	vpor	%ymm13, %ymm4, %ymm13
+	vpsrlq	$32, %ymm7, %ymm7
+	vpsrlq	$12, %ymm7, %ymm7
+	vpand	LOCAL(constants) + 0(%rip), %ymm1, %ymm4
+	vpsllq	$20, %ymm4, %ymm4
+	vpor	%ymm4, %ymm7, %ymm7
+	vpand	LOCAL(constants) + 192(%rip), %ymm1, %ymm4
+	vpsrlq	$9, %ymm4, %ymm4
+	vmovdqu	%ymm7, 1664(%rsp)
+	vpshufd	$245, %ymm1, %ymm7
+	vpand	LOCAL(constants) + 96(%rip), %ymm7, %ymm7
+	vpsllq	$23, %ymm7, %ymm7
+	vpor	%ymm7, %ymm4, %ymm7
+	vpsrlq	$32, %ymm1, %ymm1
+	vpsrlq	$6, %ymm1, %ymm1
+	vpand	LOCAL(constants) + 224(%rip), %ymm10, %ymm4
+	vpsllq	$26, %ymm4, %ymm4
+	vpor	%ymm4, %ymm1, %ymm1
+	vpand	LOCAL(constants) + 192(%rip), %ymm10, %ymm4
+	vpsrlq	$3, %ymm4, %ymm4
+	vmovdqu	%ymm4, 1408(%rsp)
+	vpshufd	$245, %ymm10, %ymm4
+	vpand	LOCAL(constants) + 256(%rip), %ymm4, %ymm4
+	vpsrlq	$32, %ymm10, %ymm10
+	vpsrlq	$29, %ymm10, %ymm10
+	vmovdqu	%ymm4, 64(%rsp)
+	vpand	LOCAL(constants) + 352(%rip), %ymm6, %ymm4
+	vpsllq	$3, %ymm4, %ymm4
+	vpor	%ymm4, %ymm10, %ymm10
+	vpand	LOCAL(constants) + 192(%rip), %ymm6, %ymm4
+	vpsrlq	$26, %ymm4, %ymm4
+	vmovdqu	%ymm10, 1536(%rsp)
+	vpshufd	$245, %ymm6, %ymm10
+	vpand	LOCAL(constants) + 448(%rip), %ymm10, %ymm10
+	vpsllq	$6, %ymm10, %ymm10
+	vpor	%ymm10, %ymm4, %ymm10
+	vpsrlq	$32, %ymm6, %ymm6
+	vpsrlq	$23, %ymm6, %ymm6
+	vmovdqu	104(%rsi), %ymm4
+	vperm2i128	$49, 376(%rsi), %ymm4, %ymm4
+	vmovdqu	%ymm10, 928(%rsp)
+	vmovdqu	240(%rsi), %ymm10
+	vperm2i128	$49, 512(%rsi), %ymm10, %ymm10
+	vpunpckhqdq	%ymm10, %ymm4, %ymm10
+	vpand	LOCAL(constants) + 544(%rip), %ymm10, %ymm4
+	vpsllq	$9, %ymm4, %ymm4
+	vpor	%ymm4, %ymm6, %ymm6
+	vpand	LOCAL(constants) + 192(%rip), %ymm10, %ymm10
+	vpsrlq	$20, %ymm10, %ymm10
+	vpsllq	$1, %ymm6, %ymm6
+	vpaddq	%ymm6, %ymm9, %ymm6
+	vpand	LOCAL(constants) + 288(%rip), %ymm6, %ymm9
+	vpsrlq	$28, %ymm6, %ymm6
+	vpsllq	$1, %ymm14, %ymm14
+	vpaddq	%ymm14, %ymm2, %ymm2
+	vpsllq	$2, %ymm10, %ymm14
+	vpaddq	%ymm14, %ymm2, %ymm2
+	vpaddq	%ymm6, %ymm2, %ymm2
+	vpsrlq	$29, %ymm2, %ymm6
+	vpsllq	$1, %ymm5, %ymm14
+	vpaddq	%ymm14, %ymm3, %ymm3
+	vpaddq	%ymm6, %ymm3, %ymm3
+	vpsrlq	$29, %ymm3, %ymm6
+	vpsllq	$1, %ymm15, %ymm5
+	vpaddq	%ymm5, %ymm11, %ymm5
+	vpaddq	%ymm6, %ymm5, %ymm5
+	vpsrlq	$29, %ymm5, %ymm11
+	vpsllq	$1, %ymm8, %ymm6
+	vpaddq	%ymm6, %ymm12, %ymm12
+	vpaddq	%ymm11, %ymm12, %ymm11
+	vpsrlq	$29, %ymm11, %ymm12
+	vpsllq	$1, %ymm0, %ymm6
+	vpaddq	384(%rsp), %ymm6, %ymm6
+	vpaddq	%ymm12, %ymm6, %ymm12
+	vpsrlq	$29, %ymm12, %ymm6
+	vmovdqu	1472(%rsp), %ymm0
+	vpsllq	$1, %ymm0, %ymm0
+	vpaddq	1248(%rsp), %ymm0, %ymm0
+	vpaddq	%ymm6, %ymm0, %ymm6
+	vpsrlq	$29, %ymm6, %ymm0
+	vmovdqu	1632(%rsp), %ymm14
+	vpsllq	$1, %ymm14, %ymm14
+	vpaddq	128(%rsp), %ymm14, %ymm14
+	vpaddq	%ymm0, %ymm14, %ymm0
+	vpsrlq	$29, %ymm0, %ymm14
+	vmovdqu	800(%rsp), %ymm10
 	vpsllq	$1, %ymm10, %ymm10
-	vpaddq	%ymm10, %ymm15, %ymm10
-	vpaddq	%ymm8, %ymm10, %ymm10
-	vpsrlq	$29, %ymm10, %ymm15
-	vpsllq	$1, %ymm5, %ymm8
-	vpaddq	%ymm8, %ymm6, %ymm6
-	vpaddq	%ymm15, %ymm6, %ymm15
-	vpsrlq	$29, %ymm15, %ymm6
-	vpsllq	$1, %ymm13, %ymm8
-	vpaddq	864(%rsp), %ymm8, %ymm8
-	vpaddq	%ymm6, %ymm8, %ymm6
-	vpsrlq	$29, %ymm6, %ymm8
-	vmovdqu	1536(%rsp), %ymm13
-	vpsllq	$1, %ymm13, %ymm13
-	vpaddq	896(%rsp), %ymm13, %ymm13
-	vpaddq	%ymm8, %ymm13, %ymm8
-	vpsrlq	$29, %ymm8, %ymm13
-	vmovdqu	576(%rsp), %ymm1
-	vpsllq	$1, %ymm1, %ymm1
-	vpaddq	1440(%rsp), %ymm1, %ymm1
-	vpaddq	%ymm13, %ymm1, %ymm13
-	vpsrlq	$29, %ymm13, %ymm1
-	vmovdqu	1024(%rsp), %ymm4
+	vpaddq	1920(%rsp), %ymm10, %ymm10
+	vpaddq	%ymm14, %ymm10, %ymm14
+	vpsrlq	$29, %ymm14, %ymm10
+	vmovdqu	1696(%rsp), %ymm4
 	vpsllq	$1, %ymm4, %ymm4
-	vpaddq	1184(%rsp), %ymm4, %ymm4
-	vpaddq	%ymm1, %ymm4, %ymm1
-	vpsrlq	$29, %ymm1, %ymm4
-	vmovdqu	1728(%rsp), %ymm9
-	vpsllq	$1, %ymm9, %ymm9
-	vpaddq	192(%rsp), %ymm9, %ymm9
-	vpaddq	%ymm4, %ymm9, %ymm4
-	vpsrlq	$29, %ymm4, %ymm9
-	vpsllq	$1, %ymm2, %ymm2
-	vpaddq	416(%rsp), %ymm2, %ymm2
-	vpaddq	%ymm9, %ymm2, %ymm2
-	vpsrlq	$29, %ymm2, %ymm9
-	vmovdqu	544(%rsp), %ymm7
+	vpaddq	1216(%rsp), %ymm4, %ymm4
+	vpaddq	%ymm10, %ymm4, %ymm10
+	vpsrlq	$29, %ymm10, %ymm4
+	vpsllq	$1, %ymm13, %ymm13
+	vpaddq	1504(%rsp), %ymm13, %ymm13
+	vpaddq	%ymm4, %ymm13, %ymm13
+	vpsrlq	$29, %ymm13, %ymm4
+	vmovdqu	1664(%rsp), %ymm8
+	vpsllq	$1, %ymm8, %ymm8
+	vpaddq	960(%rsp), %ymm8, %ymm8
+	vpaddq	%ymm4, %ymm8, %ymm4
+	vpsrlq	$29, %ymm4, %ymm8
 	vpsllq	$1, %ymm7, %ymm7
 	vpaddq	1312(%rsp), %ymm7, %ymm7
-	vpaddq	%ymm9, %ymm7, %ymm9
-	vpsrlq	$29, %ymm9, %ymm7
-	vpsllq	$1, %ymm0, %ymm0
-	vpaddq	608(%rsp), %ymm0, %ymm0
-	vpaddq	%ymm7, %ymm0, %ymm0
-	vpsrlq	$29, %ymm0, %ymm7
-	vpsllq	$1, %ymm14, %ymm14
-	vpaddq	512(%rsp), %ymm14, %ymm14
-	vpaddq	%ymm7, %ymm14, %ymm14
-	vpsrlq	$29, %ymm14, %ymm7
-	vmovdqu	1088(%rsp), %ymm5
-	vpsllq	$1, %ymm5, %ymm5
-	vpaddq	352(%rsp), %ymm5, %ymm5
-	vpaddq	%ymm7, %ymm5, %ymm7
-	vpsrlq	$29, %ymm7, %ymm5
-	vmovdqu	%ymm14, 352(%rsp)
-	vmovdqu	1280(%rsp), %ymm14
-	vpsllq	$1, %ymm14, %ymm14
-	vpaddq	480(%rsp), %ymm14, %ymm14
-	vpaddq	%ymm5, %ymm14, %ymm14
-	vpsrlq	$29, %ymm14, %ymm5
-	vmovdqu	%ymm14, 480(%rsp)
-	vmovdqu	1568(%rsp), %ymm14
-	vpsllq	$1, %ymm14, %ymm14
-	vpaddq	1696(%rsp), %ymm14, %ymm14
-	vpaddq	%ymm5, %ymm14, %ymm14
-	vpsrlq	$29, %ymm14, %ymm5
-	vmovdqu	%ymm14, 1696(%rsp)
-	vmovdqu	640(%rsp), %ymm14
-	vpsllq	$1, %ymm14, %ymm14
-	vpaddq	1376(%rsp), %ymm14, %ymm14
-	vpaddq	%ymm5, %ymm14, %ymm14
-	vpand	LOCAL(constants) + 256(%rip), %ymm14, %ymm5
-	vpsrlq	$29, %ymm14, %ymm14
-	vpaddq	%ymm14, %ymm3, %ymm14
+	vpaddq	%ymm8, %ymm7, %ymm7
+	vpsrlq	$29, %ymm7, %ymm8
+	vpsllq	$1, %ymm1, %ymm1
+	vpaddq	1440(%rsp), %ymm1, %ymm1
+	vpaddq	%ymm8, %ymm1, %ymm1
+	vpsrlq	$29, %ymm1, %ymm8
+	vmovdqu	1408(%rsp), %ymm15
+	vpsllq	$1, %ymm15, %ymm15
+	vpaddq	1760(%rsp), %ymm15, %ymm15
+	vpaddq	%ymm8, %ymm15, %ymm8
+	vpsrlq	$29, %ymm8, %ymm15
+	vmovdqu	%ymm1, 1760(%rsp)
+	vmovdqu	64(%rsp), %ymm1
+	vpsllq	$1, %ymm1, %ymm1
+	vpaddq	608(%rsp), %ymm1, %ymm1
+	vpaddq	%ymm15, %ymm1, %ymm1
+	vpsrlq	$29, %ymm1, %ymm15
+	vmovdqu	%ymm1, 608(%rsp)
+	vmovdqu	1536(%rsp), %ymm1
+	vpsllq	$1, %ymm1, %ymm1
+	vpaddq	832(%rsp), %ymm1, %ymm1
+	vpaddq	%ymm15, %ymm1, %ymm1
+	vpsrlq	$29, %ymm1, %ymm15
+	vmovdqu	%ymm1, 832(%rsp)
+	vmovdqu	928(%rsp), %ymm1
+	vpsllq	$1, %ymm1, %ymm1
+	vpaddq	1088(%rsp), %ymm1, %ymm1
+	vpaddq	%ymm15, %ymm1, %ymm1
+	vpand	LOCAL(constants) + 256(%rip), %ymm1, %ymm15
+	vpsrlq	$29, %ymm1, %ymm1
+	vpaddq	%ymm1, %ymm9, %ymm1
+	vpsllq	$32, %ymm3, %ymm3
+	vpblendd	$85, %ymm2, %ymm3, %ymm2
+	vpand	LOCAL(constants) + 960(%rip), %ymm2, %ymm2
 	vpsllq	$32, %ymm11, %ymm11
-	vpblendd	$85, %ymm12, %ymm11, %ymm12
-	vpand	LOCAL(constants) + 960(%rip), %ymm12, %ymm12
-	vpsllq	$32, %ymm15, %ymm15
-	vpblendd	$85, %ymm10, %ymm15, %ymm10
-	vpand	LOCAL(constants) + 960(%rip), %ymm10, %ymm10
-	vpsllq	$32, %ymm8, %ymm15
-	vpblendd	$85, %ymm6, %ymm15, %ymm15
-	vpand	LOCAL(constants) + 960(%rip), %ymm15, %ymm15
-	vpsllq	$32, %ymm1, %ymm11
-	vpblendd	$85, %ymm13, %ymm11, %ymm11
+	vpblendd	$85, %ymm5, %ymm11, %ymm5
+	vpand	LOCAL(constants) + 960(%rip), %ymm5, %ymm5
+	vpsllq	$32, %ymm6, %ymm11
+	vpblendd	$85, %ymm12, %ymm11, %ymm11
 	vpand	LOCAL(constants) + 960(%rip), %ymm11, %ymm11
-	vpsllq	$32, %ymm2, %ymm6
-	vpblendd	$85, %ymm4, %ymm6, %ymm6
+	vpsllq	$32, %ymm14, %ymm3
+	vpblendd	$85, %ymm0, %ymm3, %ymm3
+	vpand	LOCAL(constants) + 960(%rip), %ymm3, %ymm3
+	vpsllq	$32, %ymm13, %ymm12
+	vpblendd	$85, %ymm10, %ymm12, %ymm12
+	vpand	LOCAL(constants) + 960(%rip), %ymm12, %ymm12
+	vpsllq	$32, %ymm7, %ymm7
+	vpblendd	$85, %ymm4, %ymm7, %ymm7
+	vpand	LOCAL(constants) + 960(%rip), %ymm7, %ymm7
+	vpsllq	$32, %ymm8, %ymm6
+	vpblendd	$85, 1760(%rsp), %ymm6, %ymm6
 	vpand	LOCAL(constants) + 960(%rip), %ymm6, %ymm6
+	vmovdqu	832(%rsp), %ymm0
 	vpsllq	$32, %ymm0, %ymm0
-	vpblendd	$85, %ymm9, %ymm0, %ymm0
+	vpblendd	$85, 608(%rsp), %ymm0, %ymm0
 	vpand	LOCAL(constants) + 960(%rip), %ymm0, %ymm0
-	vpsllq	$32, %ymm7, %ymm8
-	vpblendd	$85, 352(%rsp), %ymm8, %ymm8
-	vpand	LOCAL(constants) + 960(%rip), %ymm8, %ymm8
-	vmovdqu	1696(%rsp), %ymm13
-	vpsllq	$32, %ymm13, %ymm13
-	vpblendd	$85, 480(%rsp), %ymm13, %ymm13
-	vpand	LOCAL(constants) + 960(%rip), %ymm13, %ymm13
-	vpsllq	$32, %ymm14, %ymm14
-	vpblendd	$85, %ymm5, %ymm14, %ymm14
-	vmovdqu	%ymm12, (%rdi)
-	vmovdqu	%ymm10, 32(%rdi)
-	vmovdqu	%ymm15, 64(%rdi)
-	vmovdqu	%ymm11, 96(%rdi)
-	vmovdqu	%ymm6, 128(%rdi)
-	vmovdqu	%ymm0, 160(%rdi)
-	vmovdqu	%ymm8, 192(%rdi)
-	vmovdqu	%ymm13, 224(%rdi)
-	vmovdqu	%ymm14, 256(%rdi)
+	vpsllq	$32, %ymm1, %ymm1
+	vpblendd	$85, %ymm15, %ymm1, %ymm1
+	vmovdqu	%ymm2, (%rdi)
+	vmovdqu	%ymm5, 32(%rdi)
+	vmovdqu	%ymm11, 64(%rdi)
+	vmovdqu	%ymm3, 96(%rdi)
+	vmovdqu	%ymm12, 128(%rdi)
+	vmovdqu	%ymm7, 160(%rdi)
+	vmovdqu	%ymm6, 192(%rdi)
+	vmovdqu	%ymm0, 224(%rdi)
+	vmovdqu	%ymm1, 256(%rdi)
 	addq	$288, %rdi
 	addq	$544, %rsi
 	decq	%rcx
@@ -2085,263 +2146,263 @@ LOCAL(loop5):
 	cmpq	$5, %r8
 	jne 	LOCAL(loop3)
 LOCAL(loop4):
-	vmovdqu	(%rsi), %ymm10
-	vpaddd	LOCAL(constants) + 1056(%rip), %ymm10, %ymm0
-	vpand	LOCAL(constants) + 192(%rip), %ymm0, %ymm0
-	vpsrlq	$29, %ymm0, %ymm0
-	vpsrlq	$32, %ymm10, %ymm12
-	vpaddq	%ymm0, %ymm12, %ymm0
-	vpsrlq	$29, %ymm0, %ymm0
-	vpaddd	32(%rsi), %ymm0, %ymm0
-	vpand	LOCAL(constants) + 192(%rip), %ymm0, %ymm0
-	vpsrlq	$29, %ymm0, %ymm0
-	vmovdqu	32(%rsi), %ymm14
-	vpsrlq	$32, %ymm14, %ymm15
-	vpaddq	%ymm0, %ymm15, %ymm0
-	vpsrlq	$29, %ymm0, %ymm0
-	vpaddd	64(%rsi), %ymm0, %ymm0
-	vpand	LOCAL(constants) + 192(%rip), %ymm0, %ymm0
-	vpsrlq	$29, %ymm0, %ymm0
-	vmovdqu	64(%rsi), %ymm11
-	vpsrlq	$32, %ymm11, %ymm6
-	vpaddq	%ymm0, %ymm6, %ymm0
-	vpsrlq	$29, %ymm0, %ymm0
-	vpaddd	96(%rsi), %ymm0, %ymm0
-	vpand	LOCAL(constants) + 192(%rip), %ymm0, %ymm0
-	vpsrlq	$29, %ymm0, %ymm0
-	vmovdqu	96(%rsi), %ymm8
-	vpsrlq	$32, %ymm8, %ymm13
-	vpaddq	%ymm0, %ymm13, %ymm0
-	vpsrlq	$29, %ymm0, %ymm0
-	vpaddd	128(%rsi), %ymm0, %ymm0
-	vpand	LOCAL(constants) + 192(%rip), %ymm0, %ymm0
-	vpsrlq	$29, %ymm0, %ymm0
-	vmovdqu	128(%rsi), %ymm3
-	vpsrlq	$32, %ymm3, %ymm2
-	vpaddq	%ymm0, %ymm2, %ymm0
-	vpsrlq	$29, %ymm0, %ymm0
-	vpaddd	160(%rsi), %ymm0, %ymm0
-	vpand	LOCAL(constants) + 192(%rip), %ymm0, %ymm0
-	vpsrlq	$29, %ymm0, %ymm0
-	vmovdqu	160(%rsi), %ymm1
-	vpsrlq	$32, %ymm1, %ymm4
-	vpaddq	%ymm0, %ymm4, %ymm0
-	vpsrlq	$29, %ymm0, %ymm0
-	vpaddd	192(%rsi), %ymm0, %ymm0
-	vpand	LOCAL(constants) + 192(%rip), %ymm0, %ymm0
-	vpsrlq	$29, %ymm0, %ymm0
-	vmovdqu	192(%rsi), %ymm9
-	vpsrlq	$32, %ymm9, %ymm7
-	vpaddq	%ymm0, %ymm7, %ymm0
-	vpsrlq	$29, %ymm0, %ymm0
-	vpaddd	224(%rsi), %ymm0, %ymm0
-	vpand	LOCAL(constants) + 192(%rip), %ymm0, %ymm0
-	vpsrlq	$29, %ymm0, %ymm0
-	vmovdqu	224(%rsi), %ymm5
-	vpsrlq	$32, %ymm5, %ymm5
-	vpaddq	%ymm0, %ymm5, %ymm0
-	vpsrlq	$29, %ymm0, %ymm0
-	vpaddd	256(%rsi), %ymm0, %ymm0
-	vpand	LOCAL(constants) + 192(%rip), %ymm0, %ymm0
-	vpsrlq	$29, %ymm0, %ymm0
-	vmovdqu	256(%rsi), %ymm9
-	vpsrlq	$32, %ymm9, %ymm9
-	vpaddq	LOCAL(constants) + 1024(%rip), %ymm9, %ymm1
-	vpaddq	%ymm0, %ymm1, %ymm0
-	vpsrlq	$29, %ymm0, %ymm0
-	vpaddd	%ymm0, %ymm10, %ymm10
-	vpand	LOCAL(constants) + 256(%rip), %ymm10, %ymm1
-	vpand	LOCAL(constants) + 192(%rip), %ymm10, %ymm10
-	vpsrlq	$29, %ymm10, %ymm10
-	vpaddq	%ymm10, %ymm12, %ymm10
-	vpand	LOCAL(constants) + 256(%rip), %ymm10, %ymm12
-	vpsrlq	$29, %ymm10, %ymm10
-	vpaddd	%ymm10, %ymm14, %ymm10
-	vpand	LOCAL(constants) + 256(%rip), %ymm10, %ymm14
-	vpand	LOCAL(constants) + 192(%rip), %ymm10, %ymm10
-	vpsrlq	$29, %ymm10, %ymm10
-	vpaddq	%ymm10, %ymm15, %ymm10
-	vpand	LOCAL(constants) + 256(%rip), %ymm10, %ymm15
-	vpsrlq	$29, %ymm10, %ymm10
-	vpaddd	%ymm10, %ymm11, %ymm10
-	vpand	LOCAL(constants) + 256(%rip), %ymm10, %ymm11
-	vpand	LOCAL(constants) + 192(%rip), %ymm10, %ymm10
-	vpsrlq	$29, %ymm10, %ymm10
-	vpaddq	%ymm10, %ymm6, %ymm10
-	vpand	LOCAL(constants) + 256(%rip), %ymm10, %ymm6
-	vpsrlq	$29, %ymm10, %ymm10
-	vpaddd	%ymm10, %ymm8, %ymm10
-	vpand	LOCAL(constants) + 256(%rip), %ymm10, %ymm8
-	vpand	LOCAL(constants) + 192(%rip), %ymm10, %ymm10
-	vpsrlq	$29, %ymm10, %ymm10
-	vpaddq	%ymm10, %ymm13, %ymm10
-	vpand	LOCAL(constants) + 256(%rip), %ymm10, %ymm13
-	vpsrlq	$29, %ymm10, %ymm10
-	vpaddd	%ymm10, %ymm3, %ymm10
-	vpand	LOCAL(constants) + 256(%rip), %ymm10, %ymm3
-	vpand	LOCAL(constants) + 192(%rip), %ymm10, %ymm10
-	vpsrlq	$29, %ymm10, %ymm10
-	vpaddq	%ymm10, %ymm2, %ymm10
-	vpand	LOCAL(constants) + 256(%rip), %ymm10, %ymm2
-	vpsrlq	$29, %ymm10, %ymm10
-	vpaddd	160(%rsi), %ymm10, %ymm10
-	vmovdqu	%ymm2, 480(%rsp)
-	vpand	LOCAL(constants) + 256(%rip), %ymm10, %ymm2
-	vpand	LOCAL(constants) + 192(%rip), %ymm10, %ymm10
-	vpsrlq	$29, %ymm10, %ymm10
-	vpaddq	%ymm10, %ymm4, %ymm10
-	vpand	LOCAL(constants) + 256(%rip), %ymm10, %ymm4
-	vpsrlq	$29, %ymm10, %ymm10
-	vpaddd	192(%rsi), %ymm10, %ymm10
-	vmovdqu	%ymm4, 1696(%rsp)
-	vpand	LOCAL(constants) + 256(%rip), %ymm10, %ymm4
-	vpand	LOCAL(constants) + 192(%rip), %ymm10, %ymm10
-	vpsrlq	$29, %ymm10, %ymm10
-	vpaddq	%ymm10, %ymm7, %ymm10
-	vpand	LOCAL(constants) + 256(%rip), %ymm10, %ymm7
-	vpsrlq	$29, %ymm10, %ymm10
-	vpaddd	224(%rsi), %ymm10, %ymm10
-	vmovdqu	%ymm7, 352(%rsp)
-	vpand	LOCAL(constants) + 256(%rip), %ymm10, %ymm7
-	vpand	LOCAL(constants) + 192(%rip), %ymm10, %ymm10
-	vpsrlq	$29, %ymm10, %ymm10
-	vpaddq	%ymm10, %ymm5, %ymm10
-	vpand	LOCAL(constants) + 256(%rip), %ymm10, %ymm5
-	vpsrlq	$29, %ymm10, %ymm10
-	vpaddd	256(%rsi), %ymm10, %ymm10
-	vmovdqu	%ymm5, 1376(%rsp)
-	vpand	LOCAL(constants) + 256(%rip), %ymm10, %ymm5
-	vpand	LOCAL(constants) + 192(%rip), %ymm10, %ymm10
-	vpsrlq	$29, %ymm10, %ymm10
-	vpsllq	$28, %ymm0, %ymm0
-	vpaddq	%ymm0, %ymm9, %ymm0
-	vpaddq	%ymm10, %ymm0, %ymm10
-	vpand	LOCAL(constants) + 288(%rip), %ymm10, %ymm10
-	vpand	LOCAL(constants) + 224(%rip), %ymm12, %ymm0
-	vpsllq	$29, %ymm0, %ymm0
-	vpor	%ymm0, %ymm1, %ymm0
-	vpsrlq	$3, %ymm12, %ymm12
-	vpand	LOCAL(constants) + 96(%rip), %ymm14, %ymm1
-	vpsllq	$26, %ymm1, %ymm1
-	vpor	%ymm1, %ymm12, %ymm12
-	vpsrlq	$6, %ymm14, %ymm14
-	vpand	LOCAL(constants) + 0(%rip), %ymm15, %ymm1
-	vpsllq	$23, %ymm1, %ymm1
-	vpor	%ymm1, %ymm14, %ymm14
-	vpsrlq	$9, %ymm15, %ymm15
-	vpand	LOCAL(constants) + 832(%rip), %ymm11, %ymm1
-	vpsllq	$20, %ymm1, %ymm1
-	vpor	%ymm1, %ymm15, %ymm15
-	vpsrlq	$12, %ymm11, %ymm11
-	vpand	LOCAL(constants) + 736(%rip), %ymm6, %ymm1
-	vpsllq	$17, %ymm1, %ymm1
-	vpor	%ymm1, %ymm11, %ymm11
-	vpsrlq	$15, %ymm6, %ymm6
-	vpand	LOCAL(constants) + 640(%rip), %ymm8, %ymm1
-	vpsllq	$14, %ymm1, %ymm1
-	vpor	%ymm1, %ymm6, %ymm6
-	vpsrlq	$18, %ymm8, %ymm8
-	vpand	LOCAL(constants) + 512(%rip), %ymm13, %ymm1
-	vpsllq	$11, %ymm1, %ymm1
-	vpor	%ymm1, %ymm8, %ymm8
-	vpsrlq	$21, %ymm13, %ymm13
-	vpand	LOCAL(constants) + 416(%rip), %ymm3, %ymm1
-	vpsllq	$8, %ymm1, %ymm1
-	vpor	%ymm1, %ymm13, %ymm13
-	vpsrlq	$24, %ymm3, %ymm3
-	vmovdqu	480(%rsp), %ymm1
-	vpand	LOCAL(constants) + 320(%rip), %ymm1, %ymm9
-	vpsllq	$5, %ymm9, %ymm9
-	vpor	%ymm9, %ymm3, %ymm3
-	vpsrlq	$27, %ymm1, %ymm1
-	vpsllq	$2, %ymm2, %ymm2
-	vpor	%ymm2, %ymm1, %ymm2
-	vmovdqu	1696(%rsp), %ymm1
-	vpand	LOCAL(constants) + 1056(%rip), %ymm1, %ymm9
-	vpsllq	$31, %ymm9, %ymm9
-	vpor	%ymm9, %ymm2, %ymm2
-	vpsrlq	$1, %ymm1, %ymm1
-	vpand	LOCAL(constants) + 160(%rip), %ymm4, %ymm9
-	vpsllq	$28, %ymm9, %ymm9
-	vpor	%ymm9, %ymm1, %ymm1
-	vpsrlq	$4, %ymm4, %ymm4
-	vmovdqu	352(%rsp), %ymm9
-	vmovdqu	%ymm1, 352(%rsp)
-	vpand	LOCAL(constants) + 64(%rip), %ymm9, %ymm1
-	vpsllq	$25, %ymm1, %ymm1
-	vpor	%ymm1, %ymm4, %ymm1
-	vpsrlq	$7, %ymm9, %ymm4
-	vpand	LOCAL(constants) + 896(%rip), %ymm7, %ymm9
-	vpsllq	$22, %ymm9, %ymm9
-	vpor	%ymm9, %ymm4, %ymm4
-	vpsrlq	$10, %ymm7, %ymm9
-	vmovdqu	1376(%rsp), %ymm7
-	vmovdqu	%ymm4, 1376(%rsp)
-	vpand	LOCAL(constants) + 800(%rip), %ymm7, %ymm4
-	vpsllq	$19, %ymm4, %ymm4
-	vpor	%ymm4, %ymm9, %ymm4
-	vpsrlq	$13, %ymm7, %ymm9
-	vpand	LOCAL(constants) + 704(%rip), %ymm5, %ymm7
-	vpsllq	$16, %ymm7, %ymm7
-	vpor	%ymm7, %ymm9, %ymm9
-	vpsrlq	$16, %ymm5, %ymm7
-	vpand	LOCAL(constants) + 608(%rip), %ymm10, %ymm5
-	vpsllq	$13, %ymm5, %ymm5
-	vpor	%ymm5, %ymm7, %ymm7
-	vpsrlq	$19, %ymm10, %ymm10
-	vpsllq	$32, %ymm12, %ymm12
-	vpblendd	$85, %ymm0, %ymm12, %ymm0
-	vpsllq	$32, %ymm15, %ymm12
-	vpblendd	$85, %ymm14, %ymm12, %ymm12
-	vpsllq	$32, %ymm6, %ymm14
-	vpblendd	$85, %ymm11, %ymm14, %ymm14
-	vpsllq	$32, %ymm13, %ymm15
-	vpblendd	$85, %ymm8, %ymm15, %ymm15
-	vpsllq	$32, %ymm2, %ymm11
-	vpblendd	$85, %ymm3, %ymm11, %ymm11
-	vpsllq	$32, %ymm1, %ymm6
-	vpblendd	$85, 352(%rsp), %ymm6, %ymm6
-	vpsllq	$32, %ymm4, %ymm8
-	vpblendd	$85, 1376(%rsp), %ymm8, %ymm8
-	vpsllq	$32, %ymm7, %ymm13
-	vpblendd	$85, %ymm9, %ymm13, %ymm13
-	vperm2i128	$32, %ymm14, %ymm0, %ymm3
-	vperm2i128	$32, %ymm15, %ymm12, %ymm2
-	vperm2i128	$49, %ymm14, %ymm0, %ymm0
-	vperm2i128	$49, %ymm15, %ymm12, %ymm12
-	vpunpcklqdq	%ymm2, %ymm3, %ymm14
-	vpunpckhqdq	%ymm2, %ymm3, %ymm15
-	vpunpcklqdq	%ymm12, %ymm0, %ymm3
-	vpunpckhqdq	%ymm12, %ymm0, %ymm0
-	vperm2i128	$32, %ymm8, %ymm11, %ymm12
-	vperm2i128	$32, %ymm13, %ymm6, %ymm2
-	vperm2i128	$49, %ymm8, %ymm11, %ymm11
-	vperm2i128	$49, %ymm13, %ymm6, %ymm6
-	vpunpcklqdq	%ymm2, %ymm12, %ymm8
-	vpunpckhqdq	%ymm2, %ymm12, %ymm12
-	vpunpcklqdq	%ymm6, %ymm11, %ymm13
-	vpunpckhqdq	%ymm6, %ymm11, %ymm11
-	vperm2i128	$32, LOCAL(constants) + 1088(%rip), %ymm10, %ymm6
-	vmovdqu	LOCAL(constants) + 1088(%rip), %ymm2
-	vperm2i128	$32, %ymm2, %ymm2, %ymm1
-	vperm2i128	$49, %ymm2, %ymm10, %ymm10
-	vperm2i128	$49, %ymm2, %ymm2, %ymm2
-	vpunpcklqdq	%ymm1, %ymm6, %ymm4
-	vpunpckhqdq	%ymm1, %ymm6, %ymm6
-	vpunpcklqdq	%ymm2, %ymm10, %ymm1
-	vpunpckhqdq	%ymm2, %ymm10, %ymm10
-	vmovdqu	%ymm14, (%rdi)
-	vmovdqu	%ymm15, 136(%rdi)
-	vmovdqu	%ymm3, 272(%rdi)
-	vmovdqu	%ymm0, 408(%rdi)
-	vmovdqu	%ymm8, 32(%rdi)
-	vmovdqu	%ymm12, 168(%rdi)
-	vmovdqu	%ymm13, 304(%rdi)
-	vmovdqu	%ymm11, 440(%rdi)
-	vmovdqu	%ymm4, 64(%rdi)
-	vmovdqu	%ymm6, 200(%rdi)
-	vmovdqu	%ymm1, 336(%rdi)
-	vmovdqu	%ymm10, 472(%rdi)
+	vmovdqu	(%rsi), %ymm15
+	vpaddd	LOCAL(constants) + 1056(%rip), %ymm15, %ymm7
+	vpand	LOCAL(constants) + 192(%rip), %ymm7, %ymm7
+	vpsrlq	$29, %ymm7, %ymm7
+	vpsrlq	$32, %ymm15, %ymm2
+	vpaddq	%ymm7, %ymm2, %ymm7
+	vpsrlq	$29, %ymm7, %ymm7
+	vpaddd	32(%rsi), %ymm7, %ymm7
+	vpand	LOCAL(constants) + 192(%rip), %ymm7, %ymm7
+	vpsrlq	$29, %ymm7, %ymm7
+	vmovdqu	32(%rsi), %ymm1
+	vpsrlq	$32, %ymm1, %ymm11
+	vpaddq	%ymm7, %ymm11, %ymm7
+	vpsrlq	$29, %ymm7, %ymm7
+	vpaddd	64(%rsi), %ymm7, %ymm7
+	vpand	LOCAL(constants) + 192(%rip), %ymm7, %ymm7
+	vpsrlq	$29, %ymm7, %ymm7
+	vmovdqu	64(%rsi), %ymm3
+	vpsrlq	$32, %ymm3, %ymm12
+	vpaddq	%ymm7, %ymm12, %ymm7
+	vpsrlq	$29, %ymm7, %ymm7
+	vpaddd	96(%rsi), %ymm7, %ymm7
+	vpand	LOCAL(constants) + 192(%rip), %ymm7, %ymm7
+	vpsrlq	$29, %ymm7, %ymm7
+	vmovdqu	96(%rsi), %ymm6
+	vpsrlq	$32, %ymm6, %ymm0
+	vpaddq	%ymm7, %ymm0, %ymm7
+	vpsrlq	$29, %ymm7, %ymm7
+	vpaddd	128(%rsi), %ymm7, %ymm7
+	vpand	LOCAL(constants) + 192(%rip), %ymm7, %ymm7
+	vpsrlq	$29, %ymm7, %ymm7
+	vmovdqu	128(%rsi), %ymm9
+	vpsrlq	$32, %ymm9, %ymm13
+	vpaddq	%ymm7, %ymm13, %ymm7
+	vpsrlq	$29, %ymm7, %ymm7
+	vpaddd	160(%rsi), %ymm7, %ymm7
+	vpand	LOCAL(constants) + 192(%rip), %ymm7, %ymm7
+	vpsrlq	$29, %ymm7, %ymm7
+	vmovdqu	160(%rsi), %ymm14
+	vpsrlq	$32, %ymm14, %ymm10
+	vpaddq	%ymm7, %ymm10, %ymm7
+	vpsrlq	$29, %ymm7, %ymm7
+	vpaddd	192(%rsi), %ymm7, %ymm7
+	vpand	LOCAL(constants) + 192(%rip), %ymm7, %ymm7
+	vpsrlq	$29, %ymm7, %ymm7
+	vmovdqu	192(%rsi), %ymm4
+	vpsrlq	$32, %ymm4, %ymm5
+	vpaddq	%ymm7, %ymm5, %ymm7
+	vpsrlq	$29, %ymm7, %ymm7
+	vpaddd	224(%rsi), %ymm7, %ymm7
+	vpand	LOCAL(constants) + 192(%rip), %ymm7, %ymm7
+	vpsrlq	$29, %ymm7, %ymm7
+	vmovdqu	224(%rsi), %ymm8
+	vpsrlq	$32, %ymm8, %ymm8
+	vpaddq	%ymm7, %ymm8, %ymm7
+	vpsrlq	$29, %ymm7, %ymm7
+	vpaddd	256(%rsi), %ymm7, %ymm7
+	vpand	LOCAL(constants) + 192(%rip), %ymm7, %ymm7
+	vpsrlq	$29, %ymm7, %ymm7
+	vmovdqu	256(%rsi), %ymm4
+	vpsrlq	$32, %ymm4, %ymm4
+	vpaddq	LOCAL(constants) + 1024(%rip), %ymm4, %ymm14
+	vpaddq	%ymm7, %ymm14, %ymm7
+	vpsrlq	$29, %ymm7, %ymm7
+	vpaddd	%ymm7, %ymm15, %ymm15
+	vpand	LOCAL(constants) + 256(%rip), %ymm15, %ymm14
+	vpand	LOCAL(constants) + 192(%rip), %ymm15, %ymm15
+	vpsrlq	$29, %ymm15, %ymm15
+	vpaddq	%ymm15, %ymm2, %ymm15
+	vpand	LOCAL(constants) + 256(%rip), %ymm15, %ymm2
+	vpsrlq	$29, %ymm15, %ymm15
+	vpaddd	%ymm15, %ymm1, %ymm15
+	vpand	LOCAL(constants) + 256(%rip), %ymm15, %ymm1
+	vpand	LOCAL(constants) + 192(%rip), %ymm15, %ymm15
+	vpsrlq	$29, %ymm15, %ymm15
+	vpaddq	%ymm15, %ymm11, %ymm15
+	vpand	LOCAL(constants) + 256(%rip), %ymm15, %ymm11
+	vpsrlq	$29, %ymm15, %ymm15
+	vpaddd	%ymm15, %ymm3, %ymm15
+	vpand	LOCAL(constants) + 256(%rip), %ymm15, %ymm3
+	vpand	LOCAL(constants) + 192(%rip), %ymm15, %ymm15
+	vpsrlq	$29, %ymm15, %ymm15
+	vpaddq	%ymm15, %ymm12, %ymm15
+	vpand	LOCAL(constants) + 256(%rip), %ymm15, %ymm12
+	vpsrlq	$29, %ymm15, %ymm15
+	vpaddd	%ymm15, %ymm6, %ymm15
+	vpand	LOCAL(constants) + 256(%rip), %ymm15, %ymm6
+	vpand	LOCAL(constants) + 192(%rip), %ymm15, %ymm15
+	vpsrlq	$29, %ymm15, %ymm15
+	vpaddq	%ymm15, %ymm0, %ymm15
+	vpand	LOCAL(constants) + 256(%rip), %ymm15, %ymm0
+	vpsrlq	$29, %ymm15, %ymm15
+	vpaddd	%ymm15, %ymm9, %ymm15
+	vpand	LOCAL(constants) + 256(%rip), %ymm15, %ymm9
+	vpand	LOCAL(constants) + 192(%rip), %ymm15, %ymm15
+	vpsrlq	$29, %ymm15, %ymm15
+	vpaddq	%ymm15, %ymm13, %ymm15
+	vpand	LOCAL(constants) + 256(%rip), %ymm15, %ymm13
+	vpsrlq	$29, %ymm15, %ymm15
+	vpaddd	160(%rsi), %ymm15, %ymm15
+	vmovdqu	%ymm13, 608(%rsp)
+	vpand	LOCAL(constants) + 256(%rip), %ymm15, %ymm13
+	vpand	LOCAL(constants) + 192(%rip), %ymm15, %ymm15
+	vpsrlq	$29, %ymm15, %ymm15
+	vpaddq	%ymm15, %ymm10, %ymm15
+	vpand	LOCAL(constants) + 256(%rip), %ymm15, %ymm10
+	vpsrlq	$29, %ymm15, %ymm15
+	vpaddd	192(%rsi), %ymm15, %ymm15
+	vmovdqu	%ymm10, 832(%rsp)
+	vpand	LOCAL(constants) + 256(%rip), %ymm15, %ymm10
+	vpand	LOCAL(constants) + 192(%rip), %ymm15, %ymm15
+	vpsrlq	$29, %ymm15, %ymm15
+	vpaddq	%ymm15, %ymm5, %ymm15
+	vpand	LOCAL(constants) + 256(%rip), %ymm15, %ymm5
+	vpsrlq	$29, %ymm15, %ymm15
+	vpaddd	224(%rsi), %ymm15, %ymm15
+	vmovdqu	%ymm5, 1760(%rsp)
+	vpand	LOCAL(constants) + 256(%rip), %ymm15, %ymm5
+	vpand	LOCAL(constants) + 192(%rip), %ymm15, %ymm15
+	vpsrlq	$29, %ymm15, %ymm15
+	vpaddq	%ymm15, %ymm8, %ymm15
+	vpand	LOCAL(constants) + 256(%rip), %ymm15, %ymm8
+	vpsrlq	$29, %ymm15, %ymm15
+	vpaddd	256(%rsi), %ymm15, %ymm15
+	vmovdqu	%ymm8, 1088(%rsp)
+	vpand	LOCAL(constants) + 256(%rip), %ymm15, %ymm8
+	vpand	LOCAL(constants) + 192(%rip), %ymm15, %ymm15
+	vpsrlq	$29, %ymm15, %ymm15
+	vpsllq	$28, %ymm7, %ymm7
+	vpaddq	%ymm7, %ymm4, %ymm7
+	vpaddq	%ymm15, %ymm7, %ymm15
+	vpand	LOCAL(constants) + 288(%rip), %ymm15, %ymm15
+	vpand	LOCAL(constants) + 224(%rip), %ymm2, %ymm7
+	vpsllq	$29, %ymm7, %ymm7
+	vpor	%ymm7, %ymm14, %ymm7
+	vpsrlq	$3, %ymm2, %ymm2
+	vpand	LOCAL(constants) + 96(%rip), %ymm1, %ymm14
+	vpsllq	$26, %ymm14, %ymm14
+	vpor	%ymm14, %ymm2, %ymm2
+	vpsrlq	$6, %ymm1, %ymm1
+	vpand	LOCAL(constants) + 0(%rip), %ymm11, %ymm14
+	vpsllq	$23, %ymm14, %ymm14
+	vpor	%ymm14, %ymm1, %ymm1
+	vpsrlq	$9, %ymm11, %ymm11
+	vpand	LOCAL(constants) + 832(%rip), %ymm3, %ymm14
+	vpsllq	$20, %ymm14, %ymm14
+	vpor	%ymm14, %ymm11, %ymm11
+	vpsrlq	$12, %ymm3, %ymm3
+	vpand	LOCAL(constants) + 736(%rip), %ymm12, %ymm14
+	vpsllq	$17, %ymm14, %ymm14
+	vpor	%ymm14, %ymm3, %ymm3
+	vpsrlq	$15, %ymm12, %ymm12
+	vpand	LOCAL(constants) + 640(%rip), %ymm6, %ymm14
+	vpsllq	$14, %ymm14, %ymm14
+	vpor	%ymm14, %ymm12, %ymm12
+	vpsrlq	$18, %ymm6, %ymm6
+	vpand	LOCAL(constants) + 512(%rip), %ymm0, %ymm14
+	vpsllq	$11, %ymm14, %ymm14
+	vpor	%ymm14, %ymm6, %ymm6
+	vpsrlq	$21, %ymm0, %ymm0
+	vpand	LOCAL(constants) + 416(%rip), %ymm9, %ymm14
+	vpsllq	$8, %ymm14, %ymm14
+	vpor	%ymm14, %ymm0, %ymm0
+	vpsrlq	$24, %ymm9, %ymm9
+	vmovdqu	608(%rsp), %ymm14
+	vpand	LOCAL(constants) + 320(%rip), %ymm14, %ymm4
+	vpsllq	$5, %ymm4, %ymm4
+	vpor	%ymm4, %ymm9, %ymm9
+	vpsrlq	$27, %ymm14, %ymm14
+	vpsllq	$2, %ymm13, %ymm13
+	vpor	%ymm13, %ymm14, %ymm13
+	vmovdqu	832(%rsp), %ymm14
+	vpand	LOCAL(constants) + 1056(%rip), %ymm14, %ymm4
+	vpsllq	$31, %ymm4, %ymm4
+	vpor	%ymm4, %ymm13, %ymm13
+	vpsrlq	$1, %ymm14, %ymm14
+	vpand	LOCAL(constants) + 160(%rip), %ymm10, %ymm4
+	vpsllq	$28, %ymm4, %ymm4
+	vpor	%ymm4, %ymm14, %ymm14
+	vpsrlq	$4, %ymm10, %ymm10
+	vmovdqu	1760(%rsp), %ymm4
+	vmovdqu	%ymm14, 1760(%rsp)
+	vpand	LOCAL(constants) + 64(%rip), %ymm4, %ymm14
+	vpsllq	$25, %ymm14, %ymm14
+	vpor	%ymm14, %ymm10, %ymm14
+	vpsrlq	$7, %ymm4, %ymm10
+	vpand	LOCAL(constants) + 896(%rip), %ymm5, %ymm4
+	vpsllq	$22, %ymm4, %ymm4
+	vpor	%ymm4, %ymm10, %ymm10
+	vpsrlq	$10, %ymm5, %ymm4
+	vmovdqu	1088(%rsp), %ymm5
+	vmovdqu	%ymm10, 1088(%rsp)
+	vpand	LOCAL(constants) + 800(%rip), %ymm5, %ymm10
+	vpsllq	$19, %ymm10, %ymm10
+	vpor	%ymm10, %ymm4, %ymm10
+	vpsrlq	$13, %ymm5, %ymm4
+	vpand	LOCAL(constants) + 704(%rip), %ymm8, %ymm5
+	vpsllq	$16, %ymm5, %ymm5
+	vpor	%ymm5, %ymm4, %ymm4
+	vpsrlq	$16, %ymm8, %ymm5
+	vpand	LOCAL(constants) + 608(%rip), %ymm15, %ymm8
+	vpsllq	$13, %ymm8, %ymm8
+	vpor	%ymm8, %ymm5, %ymm5
+	vpsrlq	$19, %ymm15, %ymm15
+	vpsllq	$32, %ymm2, %ymm2
+	vpblendd	$85, %ymm7, %ymm2, %ymm7
+	vpsllq	$32, %ymm11, %ymm2
+	vpblendd	$85, %ymm1, %ymm2, %ymm2
+	vpsllq	$32, %ymm12, %ymm1
+	vpblendd	$85, %ymm3, %ymm1, %ymm1
+	vpsllq	$32, %ymm0, %ymm11
+	vpblendd	$85, %ymm6, %ymm11, %ymm11
+	vpsllq	$32, %ymm13, %ymm3
+	vpblendd	$85, %ymm9, %ymm3, %ymm3
+	vpsllq	$32, %ymm14, %ymm12
+	vpblendd	$85, 1760(%rsp), %ymm12, %ymm12
+	vpsllq	$32, %ymm10, %ymm6
+	vpblendd	$85, 1088(%rsp), %ymm6, %ymm6
+	vpsllq	$32, %ymm5, %ymm0
+	vpblendd	$85, %ymm4, %ymm0, %ymm0
+	vperm2i128	$32, %ymm1, %ymm7, %ymm9
+	vperm2i128	$32, %ymm11, %ymm2, %ymm13
+	vperm2i128	$49, %ymm1, %ymm7, %ymm7
+	vperm2i128	$49, %ymm11, %ymm2, %ymm2
+	vpunpcklqdq	%ymm13, %ymm9, %ymm1
+	vpunpckhqdq	%ymm13, %ymm9, %ymm11
+	vpunpcklqdq	%ymm2, %ymm7, %ymm9
+	vpunpckhqdq	%ymm2, %ymm7, %ymm7
+	vperm2i128	$32, %ymm6, %ymm3, %ymm4
+	vperm2i128	$32, %ymm0, %ymm12, %ymm13
+	vperm2i128	$49, %ymm6, %ymm3, %ymm3
+	vperm2i128	$49, %ymm0, %ymm12, %ymm12
+	vpunpcklqdq	%ymm13, %ymm4, %ymm2
+	vpunpckhqdq	%ymm13, %ymm4, %ymm4
+	vpunpcklqdq	%ymm12, %ymm3, %ymm0
+	vpunpckhqdq	%ymm12, %ymm3, %ymm3
+	vperm2i128	$32, LOCAL(constants) + 1088(%rip), %ymm15, %ymm12
+	vmovdqu	LOCAL(constants) + 1088(%rip), %ymm13
+	vperm2i128	$32, %ymm13, %ymm13, %ymm14
+	vperm2i128	$49, %ymm13, %ymm15, %ymm5
+	vperm2i128	$49, %ymm13, %ymm13, %ymm13
+	vpunpcklqdq	%ymm14, %ymm12, %ymm10
+	vpunpckhqdq	%ymm14, %ymm12, %ymm12
+	vpunpcklqdq	%ymm13, %ymm5, %ymm14
+	vpunpckhqdq	%ymm13, %ymm5, %ymm5
+	vmovdqu	%ymm1, (%rdi)
+	vmovdqu	%ymm11, 136(%rdi)
+	vmovdqu	%ymm9, 272(%rdi)
+	vmovdqu	%ymm7, 408(%rdi)
+	vmovdqu	%ymm2, 32(%rdi)
+	vmovdqu	%ymm4, 168(%rdi)
+	vmovdqu	%ymm0, 304(%rdi)
+	vmovdqu	%ymm3, 440(%rdi)
+	vmovdqu	%ymm10, 64(%rdi)
+	vmovdqu	%ymm12, 200(%rdi)
+	vmovdqu	%ymm14, 336(%rdi)
+	vmovdqu	%ymm5, 472(%rdi)
 	addq	$544, %rdi
 	addq	$288, %rsi
 	decq	%rcx
@@ -2350,34 +2411,34 @@ LOCAL(loop3):
 	cmpq	$6, %r8
 	jne 	LOCAL(loop1)
 LOCAL(loop2):
-	vmovdqu	LOCAL(constants) + 1088(%rip), %ymm10
-	vpsllq	$32, %ymm10, %ymm0
-	vpblendd	$85, LOCAL(constants) + 1056(%rip), %ymm0, %ymm0
-	vpsllq	$32, %ymm10, %ymm12
-	vpblendd	$85, %ymm10, %ymm12, %ymm12
-	vpsllq	$32, %ymm10, %ymm14
-	vpblendd	$85, %ymm10, %ymm14, %ymm14
-	vpsllq	$32, %ymm10, %ymm15
-	vpblendd	$85, %ymm10, %ymm15, %ymm15
-	vpsllq	$32, %ymm10, %ymm11
-	vpblendd	$85, %ymm10, %ymm11, %ymm11
-	vpsllq	$32, %ymm10, %ymm6
-	vpblendd	$85, %ymm10, %ymm6, %ymm6
-	vpsllq	$32, %ymm10, %ymm8
-	vpblendd	$85, %ymm10, %ymm8, %ymm8
-	vpsllq	$32, %ymm10, %ymm13
-	vpblendd	$85, %ymm10, %ymm13, %ymm13
-	vpsllq	$32, %ymm10, %ymm3
-	vpblendd	$85, %ymm10, %ymm3, %ymm10
-	vmovdqu	%ymm0, (%rdi)
-	vmovdqu	%ymm12, 32(%rdi)
-	vmovdqu	%ymm14, 64(%rdi)
-	vmovdqu	%ymm15, 96(%rdi)
-	vmovdqu	%ymm11, 128(%rdi)
-	vmovdqu	%ymm6, 160(%rdi)
-	vmovdqu	%ymm8, 192(%rdi)
-	vmovdqu	%ymm13, 224(%rdi)
-	vmovdqu	%ymm10, 256(%rdi)
+	vmovdqu	LOCAL(constants) + 1088(%rip), %ymm5
+	vpsllq	$32, %ymm5, %ymm7
+	vpblendd	$85, LOCAL(constants) + 1056(%rip), %ymm7, %ymm7
+	vpsllq	$32, %ymm5, %ymm2
+	vpblendd	$85, %ymm5, %ymm2, %ymm2
+	vpsllq	$32, %ymm5, %ymm1
+	vpblendd	$85, %ymm5, %ymm1, %ymm1
+	vpsllq	$32, %ymm5, %ymm11
+	vpblendd	$85, %ymm5, %ymm11, %ymm11
+	vpsllq	$32, %ymm5, %ymm3
+	vpblendd	$85, %ymm5, %ymm3, %ymm3
+	vpsllq	$32, %ymm5, %ymm12
+	vpblendd	$85, %ymm5, %ymm12, %ymm12
+	vpsllq	$32, %ymm5, %ymm6
+	vpblendd	$85, %ymm5, %ymm6, %ymm6
+	vpsllq	$32, %ymm5, %ymm0
+	vpblendd	$85, %ymm5, %ymm0, %ymm0
+	vpsllq	$32, %ymm5, %ymm9
+	vpblendd	$85, %ymm5, %ymm9, %ymm5
+	vmovdqu	%ymm7, (%rdi)
+	vmovdqu	%ymm2, 32(%rdi)
+	vmovdqu	%ymm1, 64(%rdi)
+	vmovdqu	%ymm11, 96(%rdi)
+	vmovdqu	%ymm3, 128(%rdi)
+	vmovdqu	%ymm12, 160(%rdi)
+	vmovdqu	%ymm6, 192(%rdi)
+	vmovdqu	%ymm0, 224(%rdi)
+	vmovdqu	%ymm5, 256(%rdi)
 	addq	$288, %rdi
 	decq	%rcx
 	jne 	LOCAL(loop2)
@@ -2388,7 +2449,13 @@ LOCAL(loop1):
 	.cfi_def_cfa %rsi, 8
 	vpxor	%ymm2, %ymm2, %ymm2
 	andq	$-32, %rsp
-	subq	$1792, %rsp
+	subq	$1984, %rsp
+	vmovdqu	%ymm2, 1952(%rsp)
+	vmovdqu	%ymm2, 1920(%rsp)
+	vmovdqu	%ymm2, 1888(%rsp)
+	vmovdqu	%ymm2, 1856(%rsp)
+	vmovdqu	%ymm2, 1824(%rsp)
+	vmovdqu	%ymm2, 1792(%rsp)
 	vmovdqu	%ymm2, 1760(%rsp)
 	vmovdqu	%ymm2, 1728(%rsp)
 	vmovdqu	%ymm2, 1696(%rsp)

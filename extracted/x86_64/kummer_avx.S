@@ -34,53 +34,53 @@ SYMBOL(rung_kummer_avx):
 	endbr64
 	movq	%rsp, %rax
 	.cfi_def_cfa %rax, 8
-	leaq	-1536(%rsp), %rsp
+	leaq	-1456(%rsp), %rsp
 	andq	$-16, %rsp
-	movq	%r13, 1496(%rsp)
-	.cfi_escape 0x10, 0x0d, 0x03, 0x77, 0xd8, 0x0b
-	movq	%r12, 1504(%rsp)
-	.cfi_escape 0x10, 0x0c, 0x03, 0x77, 0xe0, 0x0b
-	movq	%rbp, 1512(%rsp)
-	.cfi_escape 0x10, 0x06, 0x03, 0x77, 0xe8, 0x0b
-	movq	%rbx, 1520(%rsp)
-	.cfi_escape 0x10, 0x03, 0x03, 0x77, 0xf0, 0x0b
-	movq	%rax, 1528(%rsp)
-	.cfi_escape 0x0f, 0x06, 0x77, 0xf8, 0x0b, 0x06, 0x23, 0x08
+	movq	%r13, 1416(%rsp)
+	.cfi_escape 0x10, 0x0d, 0x03, 0x77, 0x88, 0x0b
+	movq	%r12, 1424(%rsp)
+	.cfi_escape 0x10, 0x0c, 0x03, 0x77, 0x90, 0x0b
+	movq	%rbp, 1432(%rsp)
+	.cfi_escape 0x10, 0x06, 0x03, 0x77, 0x98, 0x0b
+	movq	%rbx, 1440(%rsp)
+	.cfi_escape 0x10, 0x03, 0x03, 0x77, 0xa0, 0x0b
+	movq	%rax, 1448(%rsp)
+	.cfi_escape 0x0f, 0x06, 0x77, 0xa8, 0x0b, 0x06, 0x23, 0x08
 	lfence
 	movq	$0, %rax
 	movq	(%rdx), %rax
 	movq	8(%rdx), %r8
 	andq	LOCAL(constants) + 480(%rip), %r8
-	movq	%rax, 1368(%rsp)
-	movq	%r8, 1376(%rsp)
+	movq	%rax, (%rsp)
+	movq	%r8, 8(%rsp)
 	notq	%rax
 	notq	%r8
 	andq	LOCAL(constants) + 480(%rip), %r8
-	movq	%rax, 1384(%rsp)
-	movq	%r8, 1392(%rsp)
+	movq	%rax, 16(%rsp)
+	movq	%r8, 24(%rsp)
 	movq	16(%rdx), %rax
 	movq	24(%rdx), %r8
 	andq	LOCAL(constants) + 480(%rip), %r8
-	movq	%rax, 1400(%rsp)
-	movq	%r8, 1408(%rsp)
+	movq	%rax, 32(%rsp)
+	movq	%r8, 40(%rsp)
 	notq	%rax
 	notq	%r8
 	andq	LOCAL(constants) + 480(%rip), %r8
-	movq	%rax, 1416(%rsp)
-	movq	%r8, 1424(%rsp)
+	movq	%rax, 48(%rsp)
+	movq	%r8, 56(%rsp)
 	movq	32(%rdx), %rax
 	movq	40(%rdx), %r8
 	andq	LOCAL(constants) + 480(%rip), %r8
-	movq	%rax, 1432(%rsp)
-	movq	%r8, 1440(%rsp)
+	movq	%rax, 64(%rsp)
+	movq	%r8, 72(%rsp)
 	notq	%rax
 	notq	%r8
 	andq	LOCAL(constants) + 480(%rip), %r8
-	movq	%rax, 1448(%rsp)
-	movq	%r8, 1456(%rsp)
-	movq	1400(%rsp), %r11
-	movq	1408(%rsp), %r8
-	movq	1432(%rsp), %rbx
+	movq	%rax, 80(%rsp)
+	movq	%r8, 88(%rsp)
+	movq	32(%rsp), %r11
+	movq	40(%rsp), %r8
+	movq	64(%rsp), %rbx
 	movq	%rbx, %rax
 	mulq	%r11
 	movq	%rax, %r9
@@ -89,7 +89,7 @@ SYMBOL(rung_kummer_avx):
 	mulq	%r8
 	movq	%rax, %rbx
 	movq	%rdx, %rbp
-	movq	1440(%rsp), %r13
+	movq	72(%rsp), %r13
 	movq	%r13, %rax
 	mulq	%r11
 	movq	%rax, %r11
@@ -113,11 +113,11 @@ SYMBOL(rung_kummer_avx):
 	andq	LOCAL(constants) + 480(%rip), %r8
 	addq	%rax, %r9
 	adcq	$0, %r8
-	movq	%r9, 1464(%rsp)
-	movq	%r8, 1472(%rsp)
-	movq	1368(%rsp), %r11
-	movq	1376(%rsp), %r8
-	movq	1432(%rsp), %rbx
+	movq	%r9, 96(%rsp)
+	movq	%r8, 104(%rsp)
+	movq	(%rsp), %r11
+	movq	8(%rsp), %r8
+	movq	64(%rsp), %rbx
 	movq	%rbx, %rax
 	mulq	%r11
 	movq	%rax, %r9
@@ -126,7 +126,7 @@ SYMBOL(rung_kummer_avx):
 	mulq	%r8
 	movq	%rax, %rbx
 	movq	%rdx, %rbp
-	movq	1440(%rsp), %r13
+	movq	72(%rsp), %r13
 	movq	%r13, %rax
 	mulq	%r11
 	movq	%rax, %r11
@@ -150,11 +150,11 @@ SYMBOL(rung_kummer_avx):
 	andq	LOCAL(constants) + 480(%rip), %r8
 	addq	%rax, %r9
 	adcq	$0, %r8
-	movq	%r9, 1432(%rsp)
-	movq	%r8, 1440(%rsp)
-	movq	1368(%rsp), %r11
-	movq	1376(%rsp), %r8
-	movq	1400(%rsp), %rbx
+	movq	%r9, 64(%rsp)
+	movq	%r8, 72(%rsp)
+	movq	(%rsp), %r11
+	movq	8(%rsp), %r8
+	movq	32(%rsp), %rbx
 	movq	%rbx, %rax
 	mulq	%r11
 	movq	%rax, %r9
@@ -163,7 +163,7 @@ SYMBOL(rung_kummer_avx):
 	mulq	%r8
 	movq	%rax, %rbx
 	movq	%rdx, %rbp
-	movq	1408(%rsp), %r13
+	movq	40(%rsp), %r13
 	movq	%r13, %rax
 	mulq	%r11
 	movq	%rax, %r11
@@ -187,11 +187,11 @@ SYMBOL(rung_kummer_avx):
 	andq	LOCAL(constants) + 480(%rip), %r8
 	addq	%rax, %r9
 	adcq	$0, %r8
-	movq	%r9, 1400(%rsp)
-	movq	%r8, 1408(%rsp)
-	movq	1384(%rsp), %r11
-	movq	1392(%rsp), %r8
-	movq	1464(%rsp), %rbx
+	movq	%r9, 32(%rsp)
+	movq	%r8, 40(%rsp)
+	movq	16(%rsp), %r11
+	movq	24(%rsp), %r8
+	movq	96(%rsp), %rbx
 	movq	%rbx, %rax
 	mulq	%r11
 	movq	%rax, %r9
@@ -200,7 +200,7 @@ SYMBOL(rung_kummer_avx):
 	mulq	%r8
 	movq	%rax, %rbx
 	movq	%rdx, %rbp
-	movq	1472(%rsp), %r13
+	movq	104(%rsp), %r13
 	movq	%r13, %rax
 	mulq	%r11
 	movq	%rax, %r11
@@ -224,228 +224,172 @@ SYMBOL(rung_kummer_avx):
 	andq	LOCAL(constants) + 480(%rip), %r8
 	addq	%rax, %r9
 	adcq	$0, %r8
-	movq	%r9, 1368(%rsp)
-	movq	%r8, 1376(%rsp)
-	movq	$1, 1480(%rsp)
-	movq	$0, 1488(%rsp)
-	vmovq	1480(%rsp), %xmm0
-	vpinsrq	$1, 1384(%rsp), %xmm0, %xmm0
-	vmovq	1488(%rsp), %xmm1
-	vpinsrq	$1, 1392(%rsp), %xmm1, %xmm1
+	movq	%r9, (%rsp)
+	movq	%r8, 8(%rsp)
+	movq	$1, 112(%rsp)
+	movq	$0, 120(%rsp)
+	vmovq	112(%rsp), %xmm0
+	vpinsrq	$1, 16(%rsp), %xmm0, %xmm0
+	vmovq	120(%rsp), %xmm1
+	vpinsrq	$1, 24(%rsp), %xmm1, %xmm1
 	vpsrlq	$0, %xmm0, %xmm2
 	vpand	LOCAL(constants) + 368(%rip), %xmm2, %xmm2
 	vpsllq	$6, %xmm2, %xmm2
-	vmovdqu	%xmm2, 560(%rsp)
+	vmovdqu	%xmm2, 608(%rsp)
 	vpsrlq	$26, %xmm0, %xmm2
 	vpand	LOCAL(constants) + 384(%rip), %xmm2, %xmm2
 	vpsllq	$7, %xmm2, %xmm2
-	vmovdqu	%xmm2, 576(%rsp)
+	vmovdqu	%xmm2, 624(%rsp)
 	vpsrlq	$51, %xmm0, %xmm2
 	vpsllq	$13, %xmm1, %xmm3
 	vpor	%xmm3, %xmm2, %xmm2
-	vpand	LOCAL(constants) + 368(%rip), %xmm2, %xmm2
-	vpsllq	$6, %xmm2, %xmm2
-	vmovdqu	%xmm2, 592(%rsp)
-	vpsrlq	$13, %xmm1, %xmm2
-	vpand	LOCAL(constants) + 384(%rip), %xmm2, %xmm2
-	vpsllq	$7, %xmm2, %xmm2
-	vmovdqu	%xmm2, 608(%rsp)
-	vpsrlq	$38, %xmm1, %xmm2
-	vpsllq	$7, %xmm2, %xmm2
-	vmovdqu	%xmm2, 624(%rsp)
-	vpsrlq	$37, %xmm1, %xmm2
-	vpsrlq	$38, %xmm0, %xmm3
-	vpsllq	$26, %xmm0, %xmm0
-	vpor	%xmm2, %xmm0, %xmm0
-	vpsllq	$26, %xmm1, %xmm1
-	vpor	%xmm3, %xmm1, %xmm1
-	vpand	LOCAL(constants) + 0(%rip), %xmm1, %xmm1
-	vpsrlq	$0, %xmm0, %xmm2
 	vpand	LOCAL(constants) + 368(%rip), %xmm2, %xmm2
 	vpsllq	$6, %xmm2, %xmm2
 	vmovdqu	%xmm2, 640(%rsp)
-	vpsrlq	$26, %xmm0, %xmm2
+	vpsrlq	$13, %xmm1, %xmm2
 	vpand	LOCAL(constants) + 384(%rip), %xmm2, %xmm2
 	vpsllq	$7, %xmm2, %xmm2
 	vmovdqu	%xmm2, 656(%rsp)
-	vpsrlq	$51, %xmm0, %xmm2
-	vpsllq	$13, %xmm1, %xmm3
-	vpor	%xmm3, %xmm2, %xmm2
-	vpand	LOCAL(constants) + 368(%rip), %xmm2, %xmm2
-	vpsllq	$6, %xmm2, %xmm2
+	vpsrlq	$38, %xmm1, %xmm2
+	vpsllq	$7, %xmm2, %xmm2
 	vmovdqu	%xmm2, 672(%rsp)
-	vpsrlq	$13, %xmm1, %xmm2
-	vpand	LOCAL(constants) + 384(%rip), %xmm2, %xmm2
-	vpsllq	$7, %xmm2, %xmm2
-	vmovdqu	%xmm2, 688(%rsp)
-	vpsrlq	$38, %xmm1, %xmm2
-	vpsllq	$7, %xmm2, %xmm2
-	vmovdqu	%xmm2, 704(%rsp)
-	vpsrlq	$38, %xmm1, %xmm2
-	vpsrlq	$39, %xmm0, %xmm3
-	vpsllq	$25, %xmm0, %xmm0
+	vpsrlq	$37, %xmm1, %xmm2
+	vpsrlq	$38, %xmm0, %xmm3
+	vpsllq	$26, %xmm0, %xmm0
 	vpor	%xmm2, %xmm0, %xmm0
-	vpsllq	$25, %xmm1, %xmm1
+	vpsllq	$26, %xmm1, %xmm1
 	vpor	%xmm3, %xmm1, %xmm1
 	vpand	LOCAL(constants) + 0(%rip), %xmm1, %xmm1
 	vpsrlq	$0, %xmm0, %xmm2
+	vpand	LOCAL(constants) + 368(%rip), %xmm2, %xmm2
+	vpsllq	$6, %xmm2, %xmm2
+	vmovdqu	%xmm2, 688(%rsp)
+	vpsrlq	$26, %xmm0, %xmm2
+	vpand	LOCAL(constants) + 384(%rip), %xmm2, %xmm2
+	vpsllq	$7, %xmm2, %xmm2
+	vmovdqu	%xmm2, 704(%rsp)
+	vpsrlq	$51, %xmm0, %xmm2
+	vpsllq	$13, %xmm1, %xmm3
+	vpor	%xmm3, %xmm2, %xmm2
 	vpand	LOCAL(constants) + 368(%rip), %xmm2, %xmm2
 	vpsllq	$6, %xmm2, %xmm2
 	vmovdqu	%xmm2, 720(%rsp)
-	vpsrlq	$26, %xmm0, %xmm2
+	vpsrlq	$13, %xmm1, %xmm2
 	vpand	LOCAL(constants) + 384(%rip), %xmm2, %xmm2
 	vpsllq	$7, %xmm2, %xmm2
 	vmovdqu	%xmm2, 736(%rsp)
-	vpsrlq	$51, %xmm0, %xmm2
-	vpsllq	$13, %xmm1, %xmm3
-	vpor	%xmm3, %xmm2, %xmm2
-	vpand	LOCAL(constants) + 368(%rip), %xmm2, %xmm2
-	vpsllq	$6, %xmm2, %xmm2
-	vmovdqu	%xmm2, 752(%rsp)
-	vpsrlq	$13, %xmm1, %xmm2
-	vpand	LOCAL(constants) + 384(%rip), %xmm2, %xmm2
-	vpsllq	$7, %xmm2, %xmm2
-	vmovdqu	%xmm2, 768(%rsp)
 	vpsrlq	$38, %xmm1, %xmm2
 	vpsllq	$7, %xmm2, %xmm2
-	vmovdqu	%xmm2, 784(%rsp)
-	vpsrlq	$37, %xmm1, %xmm2
-	vpsrlq	$38, %xmm0, %xmm3
-	vpsllq	$26, %xmm0, %xmm0
+	vmovdqu	%xmm2, 752(%rsp)
+	vpsrlq	$38, %xmm1, %xmm2
+	vpsrlq	$39, %xmm0, %xmm3
+	vpsllq	$25, %xmm0, %xmm0
 	vpor	%xmm2, %xmm0, %xmm0
-	vpsllq	$26, %xmm1, %xmm1
+	vpsllq	$25, %xmm1, %xmm1
 	vpor	%xmm3, %xmm1, %xmm1
 	vpand	LOCAL(constants) + 0(%rip), %xmm1, %xmm1
 	vpsrlq	$0, %xmm0, %xmm2
+	vpand	LOCAL(constants) + 368(%rip), %xmm2, %xmm2
+	vpsllq	$6, %xmm2, %xmm2
+	vmovdqu	%xmm2, 768(%rsp)
+	vpsrlq	$26, %xmm0, %xmm2
+	vpand	LOCAL(constants) + 384(%rip), %xmm2, %xmm2
+	vpsllq	$7, %xmm2, %xmm2
+	vmovdqu	%xmm2, 784(%rsp)
+	vpsrlq	$51, %xmm0, %xmm2
+	vpsllq	$13, %xmm1, %xmm3
+	vpor	%xmm3, %xmm2, %xmm2
 	vpand	LOCAL(constants) + 368(%rip), %xmm2, %xmm2
 	vpsllq	$6, %xmm2, %xmm2
 	vmovdqu	%xmm2, 800(%rsp)
-	vpsrlq	$26, %xmm0, %xmm2
+	vpsrlq	$13, %xmm1, %xmm2
 	vpand	LOCAL(constants) + 384(%rip), %xmm2, %xmm2
 	vpsllq	$7, %xmm2, %xmm2
 	vmovdqu	%xmm2, 816(%rsp)
-	vpsrlq	$51, %xmm0, %xmm2
-	vpsllq	$13, %xmm1, %xmm3
-	vpor	%xmm3, %xmm2, %xmm2
-	vpand	LOCAL(constants) + 368(%rip), %xmm2, %xmm2
-	vpsllq	$6, %xmm2, %xmm2
+	vpsrlq	$38, %xmm1, %xmm2
+	vpsllq	$7, %xmm2, %xmm2
 	vmovdqu	%xmm2, 832(%rsp)
-	vpsrlq	$13, %xmm1, %xmm2
-	vpand	LOCAL(constants) + 384(%rip), %xmm2, %xmm2
-	vpsllq	$7, %xmm2, %xmm2
-	vmovdqu	%xmm2, 848(%rsp)
-	vpsrlq	$38, %xmm1, %xmm2
-	vpsllq	$7, %xmm2, %xmm2
-	vmovdqu	%xmm2, 864(%rsp)
-	vpsrlq	$38, %xmm1, %xmm2
-	vpsrlq	$39, %xmm0, %xmm3
-	vpsllq	$25, %xmm0, %xmm0
+	vpsrlq	$37, %xmm1, %xmm2
+	vpsrlq	$38, %xmm0, %xmm3
+	vpsllq	$26, %xmm0, %xmm0
 	vpor	%xmm2, %xmm0, %xmm0
-	vpsllq	$25, %xmm1, %xmm1
+	vpsllq	$26, %xmm1, %xmm1
 	vpor	%xmm3, %xmm1, %xmm1
 	vpand	LOCAL(constants) + 0(%rip), %xmm1, %xmm1
 	vpsrlq	$0, %xmm0, %xmm2
+	vpand	LOCAL(constants) + 368(%rip), %xmm2, %xmm2
+	vpsllq	$6, %xmm2, %xmm2
+	vmovdqu	%xmm2, 848(%rsp)
+	vpsrlq	$26, %xmm0, %xmm2
+	vpand	LOCAL(constants) + 384(%rip), %xmm2, %xmm2
+	vpsllq	$7, %xmm2, %xmm2
+	vmovdqu	%xmm2, 864(%rsp)
+	vpsrlq	$51, %xmm0, %xmm2
+	vpsllq	$13, %xmm1, %xmm3
+	vpor	%xmm3, %xmm2, %xmm2
 	vpand	LOCAL(constants) + 368(%rip), %xmm2, %xmm2
 	vpsllq	$6, %xmm2, %xmm2
 	vmovdqu	%xmm2, 880(%rsp)
-	vpsrlq	$26, %xmm0, %xmm2
+	vpsrlq	$13, %xmm1, %xmm2
 	vpand	LOCAL(constants) + 384(%rip), %xmm2, %xmm2
 	vpsllq	$7, %xmm2, %xmm2
 	vmovdqu	%xmm2, 896(%rsp)
+	vpsrlq	$38, %xmm1, %xmm2
+	vpsllq	$7, %xmm2, %xmm2
+	vmovdqu	%xmm2, 912(%rsp)
+	vpsrlq	$38, %xmm1, %xmm2
+	vpsrlq	$39, %xmm0, %xmm3
+	vpsllq	$25, %xmm0, %xmm0
+	vpor	%xmm2, %xmm0, %xmm0
+	vpsllq	$25, %xmm1, %xmm1
+	vpor	%xmm3, %xmm1, %xmm1
+	vpand	LOCAL(constants) + 0(%rip), %xmm1, %xmm1
+	vpsrlq	$0, %xmm0, %xmm2
+	vpand	LOCAL(constants) + 368(%rip), %xmm2, %xmm2
+	vpsllq	$6, %xmm2, %xmm2
+	vmovdqu	%xmm2, 928(%rsp)
+	vpsrlq	$26, %xmm0, %xmm2
+	vpand	LOCAL(constants) + 384(%rip), %xmm2, %xmm2
+	vpsllq	$7, %xmm2, %xmm2
+	vmovdqu	%xmm2, 944(%rsp)
 	vpsrlq	$51, %xmm0, %xmm2
 	vpsllq	$13, %xmm1, %xmm3
 	vpor	%xmm3, %xmm2, %xmm2
-	vpand	LOCAL(constants) + 368(%rip), %xmm2, %xmm2
-	vpsllq	$6, %xmm2, %xmm2
-	vmovdqu	%xmm2, 912(%rsp)
-	vpsrlq	$13, %xmm1, %xmm2
-	vpand	LOCAL(constants) + 384(%rip), %xmm2, %xmm2
-	vpsllq	$7, %xmm2, %xmm2
-	vmovdqu	%xmm2, 928(%rsp)
-	vpsrlq	$38, %xmm1, %xmm2
-	vpsllq	$7, %xmm2, %xmm2
-	vmovdqu	%xmm2, 944(%rsp)
-	vmovq	1416(%rsp), %xmm0
-	vpinsrq	$1, 1448(%rsp), %xmm0, %xmm0
-	vmovq	1424(%rsp), %xmm1
-	vpinsrq	$1, 1456(%rsp), %xmm1, %xmm1
-	vpsrlq	$0, %xmm0, %xmm2
 	vpand	LOCAL(constants) + 368(%rip), %xmm2, %xmm2
 	vpsllq	$6, %xmm2, %xmm2
 	vmovdqu	%xmm2, 960(%rsp)
-	vpsrlq	$26, %xmm0, %xmm2
+	vpsrlq	$13, %xmm1, %xmm2
 	vpand	LOCAL(constants) + 384(%rip), %xmm2, %xmm2
 	vpsllq	$7, %xmm2, %xmm2
 	vmovdqu	%xmm2, 976(%rsp)
+	vpsrlq	$38, %xmm1, %xmm2
+	vpsllq	$7, %xmm2, %xmm2
+	vmovdqu	%xmm2, 992(%rsp)
+	vmovq	48(%rsp), %xmm0
+	vpinsrq	$1, 80(%rsp), %xmm0, %xmm0
+	vmovq	56(%rsp), %xmm1
+	vpinsrq	$1, 88(%rsp), %xmm1, %xmm1
+	vpsrlq	$0, %xmm0, %xmm2
+	vpand	LOCAL(constants) + 368(%rip), %xmm2, %xmm2
+	vpsllq	$6, %xmm2, %xmm2
+	vmovdqu	%xmm2, 1008(%rsp)
+	vpsrlq	$26, %xmm0, %xmm2
+	vpand	LOCAL(constants) + 384(%rip), %xmm2, %xmm2
+	vpsllq	$7, %xmm2, %xmm2
+	vmovdqu	%xmm2, 1024(%rsp)
 	vpsrlq	$51, %xmm0, %xmm2
 	vpsllq	$13, %xmm1, %xmm3
 	vpor	%xmm3, %xmm2, %xmm2
-	vpand	LOCAL(constants) + 368(%rip), %xmm2, %xmm2
-	vpsllq	$6, %xmm2, %xmm2
-	vmovdqu	%xmm2, 992(%rsp)
-	vpsrlq	$13, %xmm1, %xmm2
-	vpand	LOCAL(constants) + 384(%rip), %xmm2, %xmm2
-	vpsllq	$7, %xmm2, %xmm2
-	vmovdqu	%xmm2, 1008(%rsp)
-	vpsrlq	$38, %xmm1, %xmm2
-	vpsllq	$7, %xmm2, %xmm2
-	vmovdqu	%xmm2, 1024(%rsp)
-	vpsrlq	$37, %xmm1, %xmm2
-	vpsrlq	$38, %xmm0, %xmm3
-	vpsllq	$26, %xmm0, %xmm0
-	vpor	%xmm2, %xmm0, %xmm0
-	vpsllq	$26, %xmm1, %xmm1
-	vpor	%xmm3, %xmm1, %xmm1
-	vpand	LOCAL(constants) + 0(%rip), %xmm1, %xmm1
-	vpsrlq	$0, %xmm0, %xmm2
 	vpand	LOCAL(constants) + 368(%rip), %xmm2, %xmm2
 	vpsllq	$6, %xmm2, %xmm2
 	vmovdqu	%xmm2, 1040(%rsp)
-	vpsrlq	$26, %xmm0, %xmm2
+	vpsrlq	$13, %xmm1, %xmm2
 	vpand	LOCAL(constants) + 384(%rip), %xmm2, %xmm2
 	vpsllq	$7, %xmm2, %xmm2
 	vmovdqu	%xmm2, 1056(%rsp)
-	vpsrlq	$51, %xmm0, %xmm2
-	vpsllq	$13, %xmm1, %xmm3
-	vpor	%xmm3, %xmm2, %xmm2
-	vpand	LOCAL(constants) + 368(%rip), %xmm2, %xmm2
-	vpsllq	$6, %xmm2, %xmm2
+	vpsrlq	$38, %xmm1, %xmm2
+	vpsllq	$7, %xmm2, %xmm2
 	vmovdqu	%xmm2, 1072(%rsp)
-	vpsrlq	$13, %xmm1, %xmm2
-	vpand	LOCAL(constants) + 384(%rip), %xmm2, %xmm2
-	vpsllq	$7, %xmm2, %xmm2
-	vmovdqu	%xmm2, 1088(%rsp)
-	vpsrlq	$38, %xmm1, %xmm2
-	vpsllq	$7, %xmm2, %xmm2
-	vmovdqu	%xmm2, 1104(%rsp)
-	vpsrlq	$38, %xmm1, %xmm2
-	vpsrlq	$39, %xmm0, %xmm3
-	vpsllq	$25, %xmm0, %xmm0
-	vpor	%xmm2, %xmm0, %xmm0
-	vpsllq	$25, %xmm1, %xmm1
-	vpor	%xmm3, %xmm1, %xmm1
-	vpand	LOCAL(constants) + 0(%rip), %xmm1, %xmm1
-	vpsrlq	$0, %xmm0, %xmm2
-	vpand	LOCAL(constants) + 368(%rip), %xmm2, %xmm2
-	vpsllq	$6, %xmm2, %xmm2
-	vmovdqu	%xmm2, 1120(%rsp)
-	vpsrlq	$26, %xmm0, %xmm2
-	vpand	LOCAL(constants) + 384(%rip), %xmm2, %xmm2
-	vpsllq	$7, %xmm2, %xmm2
-	vmovdqu	%xmm2, 1136(%rsp)
-	vpsrlq	$51, %xmm0, %xmm2
-	vpsllq	$13, %xmm1, %xmm3
-	vpor	%xmm3, %xmm2, %xmm2
-	vpand	LOCAL(constants) + 368(%rip), %xmm2, %xmm2
-	vpsllq	$6, %xmm2, %xmm2
-	vmovdqu	%xmm2, 1152(%rsp)
-	vpsrlq	$13, %xmm1, %xmm2
-	vpand	LOCAL(constants) + 384(%rip), %xmm2, %xmm2
-	vpsllq	$7, %xmm2, %xmm2
-	vmovdqu	%xmm2, 1168(%rsp)
-	vpsrlq	$38, %xmm1, %xmm2
-	vpsllq	$7, %xmm2, %xmm2
-	vmovdqu	%xmm2, 1184(%rsp)
 	vpsrlq	$37, %xmm1, %xmm2
 	vpsrlq	$38, %xmm0, %xmm3
 	vpsllq	$26, %xmm0, %xmm0
@@ -456,24 +400,24 @@ SYMBOL(rung_kummer_avx):
 	vpsrlq	$0, %xmm0, %xmm2
 	vpand	LOCAL(constants) + 368(%rip), %xmm2, %xmm2
 	vpsllq	$6, %xmm2, %xmm2
-	vmovdqu	%xmm2, 1200(%rsp)
+	vmovdqu	%xmm2, 1088(%rsp)
 	vpsrlq	$26, %xmm0, %xmm2
 	vpand	LOCAL(constants) + 384(%rip), %xmm2, %xmm2
 	vpsllq	$7, %xmm2, %xmm2
-	vmovdqu	%xmm2, 1216(%rsp)
+	vmovdqu	%xmm2, 1104(%rsp)
 	vpsrlq	$51, %xmm0, %xmm2
 	vpsllq	$13, %xmm1, %xmm3
 	vpor	%xmm3, %xmm2, %xmm2
 	vpand	LOCAL(constants) + 368(%rip), %xmm2, %xmm2
 	vpsllq	$6, %xmm2, %xmm2
-	vmovdqu	%xmm2, 1232(%rsp)
+	vmovdqu	%xmm2, 1120(%rsp)
 	vpsrlq	$13, %xmm1, %xmm2
 	vpand	LOCAL(constants) + 384(%rip), %xmm2, %xmm2
 	vpsllq	$7, %xmm2, %xmm2
-	vmovdqu	%xmm2, 1248(%rsp)
+	vmovdqu	%xmm2, 1136(%rsp)
 	vpsrlq	$38, %xmm1, %xmm2
 	vpsllq	$7, %xmm2, %xmm2
-	vmovdqu	%xmm2, 1264(%rsp)
+	vmovdqu	%xmm2, 1152(%rsp)
 	vpsrlq	$38, %xmm1, %xmm2
 	vpsrlq	$39, %xmm0, %xmm3
 	vpsllq	$25, %xmm0, %xmm0
@@ -484,67 +428,123 @@ SYMBOL(rung_kummer_avx):
 	vpsrlq	$0, %xmm0, %xmm2
 	vpand	LOCAL(constants) + 368(%rip), %xmm2, %xmm2
 	vpsllq	$6, %xmm2, %xmm2
-	vmovdqu	%xmm2, 1280(%rsp)
+	vmovdqu	%xmm2, 1168(%rsp)
 	vpsrlq	$26, %xmm0, %xmm2
 	vpand	LOCAL(constants) + 384(%rip), %xmm2, %xmm2
 	vpsllq	$7, %xmm2, %xmm2
-	vmovdqu	%xmm2, 1296(%rsp)
+	vmovdqu	%xmm2, 1184(%rsp)
 	vpsrlq	$51, %xmm0, %xmm2
 	vpsllq	$13, %xmm1, %xmm3
 	vpor	%xmm3, %xmm2, %xmm2
 	vpand	LOCAL(constants) + 368(%rip), %xmm2, %xmm2
 	vpsllq	$6, %xmm2, %xmm2
-	vmovdqu	%xmm2, 1312(%rsp)
+	vmovdqu	%xmm2, 1200(%rsp)
 	vpsrlq	$13, %xmm1, %xmm2
 	vpand	LOCAL(constants) + 384(%rip), %xmm2, %xmm2
 	vpsllq	$7, %xmm2, %xmm2
-	vmovdqu	%xmm2, 1328(%rsp)
+	vmovdqu	%xmm2, 1216(%rsp)
 	vpsrlq	$38, %xmm1, %xmm2
 	vpsllq	$7, %xmm2, %xmm2
-	vmovdqu	%xmm2, 1344(%rsp)
-	vmovq	1368(%rsp), %xmm0
-	vpinsrq	$1, 1464(%rsp), %xmm0, %xmm0
-	vmovq	1376(%rsp), %xmm1
-	vpinsrq	$1, 1472(%rsp), %xmm1, %xmm1
+	vmovdqu	%xmm2, 1232(%rsp)
+	vpsrlq	$37, %xmm1, %xmm2
+	vpsrlq	$38, %xmm0, %xmm3
+	vpsllq	$26, %xmm0, %xmm0
+	vpor	%xmm2, %xmm0, %xmm0
+	vpsllq	$26, %xmm1, %xmm1
+	vpor	%xmm3, %xmm1, %xmm1
+	vpand	LOCAL(constants) + 0(%rip), %xmm1, %xmm1
 	vpsrlq	$0, %xmm0, %xmm2
-	vpand	LOCAL(constants) + 368(%rip), %xmm2, %xmm9
-	vpsllq	$32, %xmm9, %xmm9
+	vpand	LOCAL(constants) + 368(%rip), %xmm2, %xmm2
+	vpsllq	$6, %xmm2, %xmm2
+	vmovdqu	%xmm2, 1248(%rsp)
 	vpsrlq	$26, %xmm0, %xmm2
-	vpand	LOCAL(constants) + 384(%rip), %xmm2, %xmm6
+	vpand	LOCAL(constants) + 384(%rip), %xmm2, %xmm2
+	vpsllq	$7, %xmm2, %xmm2
+	vmovdqu	%xmm2, 1264(%rsp)
 	vpsrlq	$51, %xmm0, %xmm2
 	vpsllq	$13, %xmm1, %xmm3
 	vpor	%xmm3, %xmm2, %xmm2
 	vpand	LOCAL(constants) + 368(%rip), %xmm2, %xmm2
-	vpsllq	$32, %xmm2, %xmm2
-	vpsrlq	$13, %xmm1, %xmm0
-	vpand	LOCAL(constants) + 384(%rip), %xmm0, %xmm3
-	vpsrlq	$38, %xmm1, %xmm4
-	vpsllq	$32, %xmm4, %xmm4
-	vpblendw	$51, LOCAL(constants) + 16(%rip), %xmm9, %xmm0
-	vmovdqu	%xmm0, (%rsp)
-	vmovdqu	%xmm6, 16(%rsp)
-	vmovdqu	%xmm2, 32(%rsp)
-	vmovdqu	%xmm3, 48(%rsp)
-	vmovdqu	%xmm4, 64(%rsp)
-	vmovq	1432(%rsp), %xmm0
-	vpinsrq	$1, 1400(%rsp), %xmm0, %xmm0
-	vmovq	1440(%rsp), %xmm1
-	vpinsrq	$1, 1408(%rsp), %xmm1, %xmm1
+	vpsllq	$6, %xmm2, %xmm2
+	vmovdqu	%xmm2, 1280(%rsp)
+	vpsrlq	$13, %xmm1, %xmm2
+	vpand	LOCAL(constants) + 384(%rip), %xmm2, %xmm2
+	vpsllq	$7, %xmm2, %xmm2
+	vmovdqu	%xmm2, 1296(%rsp)
+	vpsrlq	$38, %xmm1, %xmm2
+	vpsllq	$7, %xmm2, %xmm2
+	vmovdqu	%xmm2, 1312(%rsp)
+	vpsrlq	$38, %xmm1, %xmm2
+	vpsrlq	$39, %xmm0, %xmm3
+	vpsllq	$25, %xmm0, %xmm0
+	vpor	%xmm2, %xmm0, %xmm0
+	vpsllq	$25, %xmm1, %xmm1
+	vpor	%xmm3, %xmm1, %xmm1
+	vpand	LOCAL(constants) + 0(%rip), %xmm1, %xmm1
 	vpsrlq	$0, %xmm0, %xmm2
 	vpand	LOCAL(constants) + 368(%rip), %xmm2, %xmm2
-	vpsllq	$32, %xmm2, %xmm6
+	vpsllq	$6, %xmm2, %xmm2
+	vmovdqu	%xmm2, 1328(%rsp)
 	vpsrlq	$26, %xmm0, %xmm2
 	vpand	LOCAL(constants) + 384(%rip), %xmm2, %xmm2
-	vpsrlq	$51, %xmm0, %xmm0
+	vpsllq	$7, %xmm2, %xmm2
+	vmovdqu	%xmm2, 1344(%rsp)
+	vpsrlq	$51, %xmm0, %xmm2
 	vpsllq	$13, %xmm1, %xmm3
-	vpor	%xmm3, %xmm0, %xmm0
-	vpand	LOCAL(constants) + 368(%rip), %xmm0, %xmm3
-	vpsllq	$32, %xmm3, %xmm3
-	vpsrlq	$13, %xmm1, %xmm0
-	vpand	LOCAL(constants) + 384(%rip), %xmm0, %xmm4
-	vpsrlq	$38, %xmm1, %xmm5
+	vpor	%xmm3, %xmm2, %xmm2
+	vpand	LOCAL(constants) + 368(%rip), %xmm2, %xmm2
+	vpsllq	$6, %xmm2, %xmm2
+	vmovdqu	%xmm2, 1360(%rsp)
+	vpsrlq	$13, %xmm1, %xmm2
+	vpand	LOCAL(constants) + 384(%rip), %xmm2, %xmm2
+	vpsllq	$7, %xmm2, %xmm2
+	vmovdqu	%xmm2, 1376(%rsp)
+	vpsrlq	$38, %xmm1, %xmm2
+	vpsllq	$7, %xmm2, %xmm2
+	vmovdqu	%xmm2, 1392(%rsp)
+	vmovq	(%rsp), %xmm0
+	vpinsrq	$1, 96(%rsp), %xmm0, %xmm0
+	vmovq	8(%rsp), %xmm1
+	vpinsrq	$1, 104(%rsp), %xmm1, %xmm1
+	vpsrlq	$0, %xmm0, %xmm2
+	vpand	LOCAL(constants) + 368(%rip), %xmm2, %xmm2
+	vpsllq	$32, %xmm2, %xmm2
+	vpsrlq	$26, %xmm0, %xmm3
+	vpand	LOCAL(constants) + 384(%rip), %xmm3, %xmm3
+	vpsrlq	$51, %xmm0, %xmm0
+	vpsllq	$13, %xmm1, %xmm4
+	vpor	%xmm4, %xmm0, %xmm0
+	vpand	LOCAL(constants) + 368(%rip), %xmm0, %xmm0
+	vpsllq	$32, %xmm0, %xmm0
+	vpsrlq	$13, %xmm1, %xmm4
+	vpand	LOCAL(constants) + 384(%rip), %xmm4, %xmm4
+	vpsrlq	$38, %xmm1, %xmm1
+	vpsllq	$32, %xmm1, %xmm1
+	vpblendw	$51, LOCAL(constants) + 16(%rip), %xmm2, %xmm2
+	vmovdqu	%xmm2, 368(%rsp)
+	vmovdqu	%xmm3, 384(%rsp)
+	vmovdqu	%xmm0, 400(%rsp)
+	vmovdqu	%xmm4, 416(%rsp)
+	vmovdqu	%xmm1, 432(%rsp)
+	vmovq	64(%rsp), %xmm0
+	vpinsrq	$1, 32(%rsp), %xmm0, %xmm1
+	vmovq	72(%rsp), %xmm0
+	vpinsrq	$1, 40(%rsp), %xmm0, %xmm4
+	vpsrlq	$0, %xmm1, %xmm0
+	vpand	LOCAL(constants) + 368(%rip), %xmm0, %xmm5
 	vpsllq	$32, %xmm5, %xmm5
-	vpblendw	$51, LOCAL(constants) + 32(%rip), %xmm6, %xmm0
+	vpsrlq	$26, %xmm1, %xmm0
+	vpand	LOCAL(constants) + 384(%rip), %xmm0, %xmm0
+	vpsrlq	$51, %xmm1, %xmm2
+	vpsllq	$13, %xmm4, %xmm3
+	vpor	%xmm3, %xmm2, %xmm2
+	vpand	LOCAL(constants) + 368(%rip), %xmm2, %xmm2
+	vpsllq	$32, %xmm2, %xmm2
+	vpsrlq	$13, %xmm4, %xmm3
+	vpand	LOCAL(constants) + 384(%rip), %xmm3, %xmm3
+	vpsrlq	$38, %xmm4, %xmm1
+	vpsllq	$32, %xmm1, %xmm1
+	vpblendw	$51, LOCAL(constants) + 32(%rip), %xmm5, %xmm5
 	movq	(%rsi), %rax
 	movq	8(%rsi), %rdx
 	movq	16(%rsi), %r8
@@ -584,903 +584,875 @@ LOCAL(loop11):
 	sarq	$63, %r10
 	andq	$67372036, %r10
 	xorq	%r10, %rcx
-	movq	%rcx, 1360(%rsp)
-	vmovq	1360(%rsp), %xmm1
-	vpshufd	$0, %xmm1, %xmm1
+	movq	%rcx, 1408(%rsp)
+	vmovq	1408(%rsp), %xmm4
+	vpshufd	$0, %xmm4, %xmm7
 	movq	%r10, %rcx
 	addq	%rax, %rax
 	adcq	%rdx, %rdx
 	adcq	%r8, %r8
 	adcq	%rsi, %rsi
-	vpxor	LOCAL(constants) + 64(%rip), %xmm1, %xmm6
-	vpxor	LOCAL(constants) + 48(%rip), %xmm1, %xmm7
-	vpaddd	(%rsp), %xmm0, %xmm1
-	vpshufd	$78, %xmm1, %xmm1
-	vpsubd	(%rsp), %xmm0, %xmm8
-	vpaddd	%xmm8, %xmm1, %xmm9
-	vpshufb	%xmm6, %xmm9, %xmm0
-	vpshufb	%xmm7, %xmm9, %xmm9
-	vmovdqu	%xmm9, 240(%rsp)
-	vpsubd	%xmm8, %xmm1, %xmm9
-	vpshufb	%xmm6, %xmm9, %xmm1
-	vmovdqu	%xmm1, 160(%rsp)
-	vpshufb	%xmm7, %xmm9, %xmm1
-	vmovdqu	%xmm1, 80(%rsp)
-	vpaddd	16(%rsp), %xmm2, %xmm1
-	vpshufd	$78, %xmm1, %xmm8
-	vpsubd	16(%rsp), %xmm2, %xmm2
-	vpaddd	%xmm2, %xmm8, %xmm9
-	vpshufb	%xmm7, %xmm9, %xmm1
-	vpshufb	%xmm6, %xmm9, %xmm9
-	vmovdqu	%xmm9, 256(%rsp)
-	vpsubd	%xmm2, %xmm8, %xmm9
-	vpshufb	%xmm7, %xmm9, %xmm2
-	vmovdqu	%xmm2, 176(%rsp)
-	vpshufb	%xmm6, %xmm9, %xmm2
+	vpaddd	384(%rsp), %xmm0, %xmm4
+	vpaddd	432(%rsp), %xmm1, %xmm6
+	vpaddd	368(%rsp), %xmm5, %xmm13
+	vpsubd	368(%rsp), %xmm5, %xmm9
+	vpaddd	400(%rsp), %xmm2, %xmm8
+	vpshufd	$78, %xmm6, %xmm5
+	vpxor	LOCAL(constants) + 48(%rip), %xmm7, %xmm12
+	vpaddd	416(%rsp), %xmm3, %xmm14
+	vpsubd	432(%rsp), %xmm1, %xmm6
+	vpxor	LOCAL(constants) + 64(%rip), %xmm7, %xmm1
+	vpsubd	400(%rsp), %xmm2, %xmm11
+	vpshufd	$78, %xmm8, %xmm7
+	vpaddd	%xmm6, %xmm5, %xmm10
+	vpshufb	%xmm1, %xmm10, %xmm15
+	vpmuldq	%xmm15, %xmm15, %xmm2
+	vmovdqu	%xmm15, 32(%rsp)
+	vpshufd	$78, %xmm13, %xmm13
+	vpshufb	%xmm12, %xmm10, %xmm10
+	vpmuldq	%xmm15, %xmm10, %xmm8
+	vmovdqu	%xmm8, 64(%rsp)
+	vpsubd	%xmm6, %xmm5, %xmm5
+	vpshufd	$78, %xmm14, %xmm14
 	vmovdqu	%xmm2, 96(%rsp)
-	vpaddd	32(%rsp), %xmm3, %xmm8
-	vpshufd	$78, %xmm8, %xmm8
-	vpsubd	32(%rsp), %xmm3, %xmm3
-	vpaddd	%xmm3, %xmm8, %xmm9
-	vpshufb	%xmm6, %xmm9, %xmm2
-	vpshufb	%xmm7, %xmm9, %xmm9
-	vmovdqu	%xmm9, 272(%rsp)
-	vpsubd	%xmm3, %xmm8, %xmm9
-	vpshufb	%xmm6, %xmm9, %xmm3
-	vmovdqu	%xmm3, 192(%rsp)
-	vpshufb	%xmm7, %xmm9, %xmm3
+	vpaddd	%xmm9, %xmm13, %xmm6
+	vpsubd	384(%rsp), %xmm0, %xmm0
+	vpshufb	%xmm12, %xmm6, %xmm2
+	vpaddd	%xmm15, %xmm15, %xmm15
+	vmovdqu	%xmm1, (%rsp)
+	vpsubd	416(%rsp), %xmm3, %xmm3
+	vmovdqu	%xmm15, 80(%rsp)
+	vpaddd	%xmm3, %xmm14, %xmm15
+	vpshufd	$78, %xmm4, %xmm4
+	vpsubd	%xmm9, %xmm13, %xmm13
+	vpsubd	%xmm0, %xmm4, %xmm9
+	vmovdqu	%xmm2, 48(%rsp)
+	vpshufb	%xmm12, %xmm15, %xmm2
+	vpaddd	%xmm4, %xmm0, %xmm4
+	vpaddd	%xmm2, %xmm2, %xmm0
+	vpsubd	%xmm3, %xmm14, %xmm14
+	vpshufb	%xmm1, %xmm15, %xmm15
+	vpshufb	%xmm1, %xmm6, %xmm6
+	vpmuldq	%xmm15, %xmm0, %xmm3
+	vmovdqu	%xmm15, 16(%rsp)
 	vmovdqu	%xmm3, 112(%rsp)
-	vpaddd	48(%rsp), %xmm4, %xmm8
-	vpshufd	$78, %xmm8, %xmm8
-	vpsubd	48(%rsp), %xmm4, %xmm4
-	vpaddd	%xmm4, %xmm8, %xmm9
-	vpshufb	%xmm7, %xmm9, %xmm3
-	vpshufb	%xmm6, %xmm9, %xmm9
+	vpshufb	%xmm12, %xmm4, %xmm3
+	vpmuldq	%xmm15, %xmm6, %xmm15
+	vpaddd	%xmm11, %xmm7, %xmm8
+	vmovdqu	%xmm2, 128(%rsp)
+	vpshufb	%xmm12, %xmm8, %xmm2
+	vpshufb	%xmm1, %xmm8, %xmm8
+	vmovdqu	%xmm2, 144(%rsp)
+	vpmuldq	%xmm3, %xmm2, %xmm2
+	vpshufb	%xmm1, %xmm4, %xmm4
+	vpshufb	%xmm1, %xmm14, %xmm1
+	vmovdqu	%xmm1, 160(%rsp)
+	vpmuldq	%xmm8, %xmm4, %xmm1
+	vpaddq	%xmm1, %xmm15, %xmm1
+	vpshufb	%xmm12, %xmm14, %xmm14
+	vpaddq	%xmm2, %xmm1, %xmm1
+	vpmuldq	80(%rsp), %xmm0, %xmm15
+	vpaddd	%xmm3, %xmm3, %xmm2
+	vmovdqu	%xmm14, 176(%rsp)
+	vpmuldq	80(%rsp), %xmm4, %xmm14
+	vmovdqu	%xmm14, 192(%rsp)
+	vpaddd	%xmm8, %xmm8, %xmm14
+	vmovdqu	%xmm1, 208(%rsp)
+	vpmuldq	%xmm0, %xmm6, %xmm1
+	vmovdqu	%xmm1, 224(%rsp)
+	vpshufb	%xmm12, %xmm5, %xmm1
+	vmovdqu	%xmm1, 240(%rsp)
+	vpshufb	%xmm12, %xmm9, %xmm1
+	vmovdqu	%xmm1, 256(%rsp)
+	vpshufb	(%rsp), %xmm9, %xmm9
+	vmovdqu	%xmm9, 272(%rsp)
+	vpshufb	%xmm12, %xmm13, %xmm9
+	vpshufb	(%rsp), %xmm5, %xmm5
+	vpsubd	%xmm11, %xmm7, %xmm7
+	vpmuldq	48(%rsp), %xmm6, %xmm1
 	vmovdqu	%xmm9, 288(%rsp)
-	vpsubd	%xmm4, %xmm8, %xmm9
-	vpshufb	%xmm7, %xmm9, %xmm4
-	vmovdqu	%xmm4, 208(%rsp)
-	vpshufb	%xmm6, %xmm9, %xmm4
-	vmovdqu	%xmm4, 128(%rsp)
-	vpaddd	64(%rsp), %xmm5, %xmm8
-	vpshufd	$78, %xmm8, %xmm8
-	vpsubd	64(%rsp), %xmm5, %xmm5
-	vpaddd	%xmm5, %xmm8, %xmm9
-	vpshufb	%xmm6, %xmm9, %xmm4
-	vpshufb	%xmm7, %xmm9, %xmm9
-	vmovdqu	%xmm9, 304(%rsp)
-	vpsubd	%xmm5, %xmm8, %xmm9
-	vpshufb	%xmm6, %xmm9, %xmm5
-	vmovdqu	%xmm5, 224(%rsp)
-	vpshufb	%xmm7, %xmm9, %xmm5
-	vmovdqu	%xmm5, 144(%rsp)
-	vpaddd	%xmm1, %xmm1, %xmm5
-	vpaddd	%xmm2, %xmm2, %xmm6
-	vpaddd	%xmm3, %xmm3, %xmm7
-	vpaddd	%xmm4, %xmm4, %xmm8
-	vpmuldq	%xmm0, %xmm0, %xmm9
-	vpmuldq	%xmm8, %xmm5, %xmm10
-	vpaddq	%xmm10, %xmm9, %xmm9
-	vpmuldq	%xmm7, %xmm6, %xmm10
-	vpaddq	%xmm10, %xmm9, %xmm9
-	vpmuldq	%xmm7, %xmm3, %xmm10
-	vpmuldq	%xmm8, %xmm2, %xmm11
-	vpaddq	%xmm11, %xmm10, %xmm10
-	vpmuldq	%xmm5, %xmm0, %xmm11
-	vpaddq	%xmm11, %xmm10, %xmm10
-	vpmuldq	%xmm5, %xmm1, %xmm11
-	vpmuldq	%xmm6, %xmm0, %xmm12
-	vpaddq	%xmm12, %xmm11, %xmm11
-	vpmuldq	%xmm8, %xmm7, %xmm12
-	vpaddq	%xmm12, %xmm11, %xmm11
-	vpmuldq	%xmm4, %xmm4, %xmm12
-	vpmuldq	%xmm7, %xmm0, %xmm13
-	vpaddq	%xmm13, %xmm12, %xmm12
-	vpmuldq	%xmm6, %xmm1, %xmm13
-	vpaddq	%xmm13, %xmm12, %xmm12
-	vpmuldq	%xmm2, %xmm2, %xmm13
-	vpmuldq	%xmm7, %xmm5, %xmm14
-	vpaddq	%xmm14, %xmm13, %xmm13
-	vpmuldq	%xmm8, %xmm0, %xmm14
-	vpaddq	%xmm14, %xmm13, %xmm13
-	vmovdqu	%xmm9, 320(%rsp)
-	vmovdqu	%xmm10, 336(%rsp)
-	vmovdqu	%xmm11, 352(%rsp)
-	vmovdqu	%xmm12, 368(%rsp)
-	vmovdqu	%xmm13, 384(%rsp)
-	vpmuldq	272(%rsp), %xmm0, %xmm13
-	vpmuldq	288(%rsp), %xmm0, %xmm9
-	vpmuldq	304(%rsp), %xmm0, %xmm10
-	vpmuldq	240(%rsp), %xmm0, %xmm11
-	vpmuldq	256(%rsp), %xmm0, %xmm12
-	vpmuldq	256(%rsp), %xmm5, %xmm14
-	vpaddq	%xmm14, %xmm13, %xmm0
-	vpmuldq	272(%rsp), %xmm1, %xmm13
-	vpaddq	%xmm13, %xmm9, %xmm9
-	vpmuldq	288(%rsp), %xmm5, %xmm13
-	vpaddq	%xmm13, %xmm10, %xmm10
-	vpmuldq	304(%rsp), %xmm5, %xmm5
-	vpaddq	%xmm5, %xmm11, %xmm11
-	vpmuldq	240(%rsp), %xmm1, %xmm1
-	vpaddq	%xmm1, %xmm12, %xmm12
-	vpmuldq	240(%rsp), %xmm2, %xmm1
-	vpaddq	%xmm1, %xmm0, %xmm0
-	vpmuldq	256(%rsp), %xmm2, %xmm1
-	vpaddq	%xmm1, %xmm9, %xmm9
-	vpmuldq	272(%rsp), %xmm2, %xmm1
-	vpaddq	%xmm1, %xmm10, %xmm10
-	vpmuldq	288(%rsp), %xmm6, %xmm1
-	vpaddq	%xmm1, %xmm11, %xmm11
-	vpmuldq	304(%rsp), %xmm2, %xmm1
-	vpaddq	%xmm1, %xmm12, %xmm12
-	vpmuldq	304(%rsp), %xmm7, %xmm1
-	vpaddq	%xmm1, %xmm0, %xmm0
-	vpmuldq	240(%rsp), %xmm3, %xmm1
-	vpaddq	%xmm1, %xmm9, %xmm9
-	vpmuldq	256(%rsp), %xmm7, %xmm1
-	vpaddq	%xmm1, %xmm10, %xmm10
-	vpmuldq	272(%rsp), %xmm7, %xmm1
-	vpaddq	%xmm1, %xmm11, %xmm11
-	vpmuldq	288(%rsp), %xmm7, %xmm1
-	vpaddq	%xmm1, %xmm12, %xmm12
-	vpmuldq	288(%rsp), %xmm8, %xmm1
-	vpaddq	%xmm1, %xmm0, %xmm0
-	vpmuldq	304(%rsp), %xmm4, %xmm1
-	vpaddq	%xmm1, %xmm9, %xmm9
-	vpmuldq	240(%rsp), %xmm4, %xmm1
-	vpaddq	%xmm1, %xmm10, %xmm10
-	vpmuldq	256(%rsp), %xmm8, %xmm1
-	vpaddq	%xmm1, %xmm11, %xmm11
-	vpmuldq	272(%rsp), %xmm4, %xmm1
-	vpaddq	%xmm1, %xmm12, %xmm12
-	vpsrlq	$32, %xmm11, %xmm6
-	vpmuludq	LOCAL(constants) + 320(%rip), %xmm11, %xmm4
-	vpsrlq	$32, %xmm12, %xmm7
-	vpmuludq	LOCAL(constants) + 304(%rip), %xmm12, %xmm1
-	vpsrlq	$32, %xmm0, %xmm13
-	vpmuludq	LOCAL(constants) + 320(%rip), %xmm0, %xmm2
-	vpsrlq	$32, %xmm9, %xmm14
-	vpmuludq	LOCAL(constants) + 304(%rip), %xmm9, %xmm3
-	vpsrlq	$32, %xmm10, %xmm9
-	vpmuludq	LOCAL(constants) + 304(%rip), %xmm10, %xmm5
-	vpmuldq	LOCAL(constants) + 352(%rip), %xmm6, %xmm6
-	vpmuldq	LOCAL(constants) + 352(%rip), %xmm7, %xmm7
-	vpmuldq	LOCAL(constants) + 352(%rip), %xmm13, %xmm13
-	vpmuldq	LOCAL(constants) + 336(%rip), %xmm14, %xmm14
-	vpmuldq	LOCAL(constants) + 352(%rip), %xmm9, %xmm9
-	vpaddq	%xmm6, %xmm1, %xmm0
-	vpaddq	%xmm7, %xmm2, %xmm1
-	vpaddq	%xmm13, %xmm3, %xmm2
-	vpaddq	%xmm14, %xmm5, %xmm3
-	vpaddq	%xmm9, %xmm4, %xmm4
-	vmovdqu	320(%rsp), %xmm5
-	vmovdqu	336(%rsp), %xmm6
-	vmovdqu	352(%rsp), %xmm7
-	vmovdqu	368(%rsp), %xmm9
-	vmovdqu	384(%rsp), %xmm10
-	vpsrlq	$32, %xmm5, %xmm11
-	vpmuludq	LOCAL(constants) + 320(%rip), %xmm5, %xmm5
-	vpsrlq	$32, %xmm6, %xmm12
-	vpmuludq	LOCAL(constants) + 304(%rip), %xmm6, %xmm6
-	vpsrlq	$32, %xmm7, %xmm13
-	vpmuludq	LOCAL(constants) + 320(%rip), %xmm7, %xmm7
-	vpsrlq	$32, %xmm9, %xmm14
-	vpmuludq	LOCAL(constants) + 304(%rip), %xmm9, %xmm8
-	vpsrlq	$32, %xmm10, %xmm9
-	vpmuludq	LOCAL(constants) + 304(%rip), %xmm10, %xmm10
-	vpmuldq	LOCAL(constants) + 352(%rip), %xmm11, %xmm11
-	vpmuldq	LOCAL(constants) + 352(%rip), %xmm12, %xmm12
-	vpmuldq	LOCAL(constants) + 352(%rip), %xmm13, %xmm13
-	vpmuldq	LOCAL(constants) + 336(%rip), %xmm14, %xmm14
-	vpmuldq	LOCAL(constants) + 352(%rip), %xmm9, %xmm9
-	vpaddq	%xmm11, %xmm6, %xmm6
-	vpaddq	%xmm12, %xmm7, %xmm7
-	vpaddq	%xmm13, %xmm8, %xmm8
-	vpaddq	%xmm14, %xmm10, %xmm10
-	vpaddq	%xmm9, %xmm5, %xmm5
-	vpshufd	$177, %xmm4, %xmm13
-	vpblendw	$204, %xmm13, %xmm5, %xmm4
-	vpblendw	$204, %xmm5, %xmm13, %xmm5
-	vpshufd	$177, %xmm6, %xmm13
-	vpblendw	$204, %xmm13, %xmm0, %xmm6
-	vpblendw	$204, %xmm0, %xmm13, %xmm0
-	vpshufd	$177, %xmm1, %xmm13
-	vpblendw	$204, %xmm13, %xmm7, %xmm1
-	vpblendw	$204, %xmm7, %xmm13, %xmm7
-	vpshufd	$177, %xmm8, %xmm13
-	vpblendw	$204, %xmm13, %xmm2, %xmm8
-	vpblendw	$204, %xmm2, %xmm13, %xmm2
-	vpshufd	$177, %xmm3, %xmm13
-	vpblendw	$204, %xmm13, %xmm10, %xmm3
-	vpblendw	$204, %xmm10, %xmm13, %xmm9
-	vpshufd	$177, %xmm9, %xmm9
-	vpsrld	$6, %xmm4, %xmm4
-	vpsrld	$7, %xmm6, %xmm6
-	vpsrld	$6, %xmm1, %xmm11
-	vpsrld	$7, %xmm8, %xmm12
-	vpsrld	$7, %xmm3, %xmm8
-	vpaddd	%xmm9, %xmm4, %xmm4
-	vpaddd	%xmm5, %xmm6, %xmm1
-	vpaddd	%xmm0, %xmm11, %xmm11
-	vpaddd	%xmm7, %xmm12, %xmm3
-	vpaddd	%xmm2, %xmm8, %xmm8
-	vmovdqu	%xmm4, 320(%rsp)
-	vmovdqu	%xmm1, 336(%rsp)
-	vmovdqu	%xmm11, 352(%rsp)
-	vmovdqu	%xmm3, 368(%rsp)
-	vmovdqu	%xmm8, 384(%rsp)
-	vmovdqu	160(%rsp), %xmm0
-	vmovdqu	176(%rsp), %xmm1
-	vmovdqu	192(%rsp), %xmm2
-	vmovdqu	208(%rsp), %xmm3
-	vmovdqu	224(%rsp), %xmm4
-	vpaddd	%xmm1, %xmm1, %xmm5
-	vpaddd	%xmm2, %xmm2, %xmm6
-	vpaddd	%xmm3, %xmm3, %xmm7
-	vpaddd	%xmm4, %xmm4, %xmm8
-	vpmuldq	%xmm0, %xmm0, %xmm9
-	vpmuldq	%xmm8, %xmm5, %xmm10
-	vpaddq	%xmm10, %xmm9, %xmm9
-	vpmuldq	%xmm7, %xmm6, %xmm10
-	vpaddq	%xmm10, %xmm9, %xmm9
-	vpmuldq	%xmm7, %xmm3, %xmm10
-	vpmuldq	%xmm8, %xmm2, %xmm11
-	vpaddq	%xmm11, %xmm10, %xmm10
-	vpmuldq	%xmm5, %xmm0, %xmm11
-	vpaddq	%xmm11, %xmm10, %xmm10
-	vpmuldq	%xmm5, %xmm1, %xmm11
-	vpmuldq	%xmm6, %xmm0, %xmm12
-	vpaddq	%xmm12, %xmm11, %xmm11
-	vpmuldq	%xmm8, %xmm7, %xmm12
-	vpaddq	%xmm12, %xmm11, %xmm11
-	vpmuldq	%xmm4, %xmm4, %xmm12
-	vpmuldq	%xmm7, %xmm0, %xmm13
-	vpaddq	%xmm13, %xmm12, %xmm12
-	vpmuldq	%xmm6, %xmm1, %xmm13
-	vpaddq	%xmm13, %xmm12, %xmm12
-	vpmuldq	%xmm2, %xmm2, %xmm13
-	vpmuldq	%xmm7, %xmm5, %xmm14
-	vpaddq	%xmm14, %xmm13, %xmm13
-	vpmuldq	%xmm8, %xmm0, %xmm14
-	vpaddq	%xmm14, %xmm13, %xmm13
-	vmovdqu	%xmm9, 160(%rsp)
-	vmovdqu	%xmm10, 176(%rsp)
-	vmovdqu	%xmm11, 192(%rsp)
-	vmovdqu	%xmm12, 208(%rsp)
-	vmovdqu	%xmm13, 224(%rsp)
-	vpmuldq	112(%rsp), %xmm0, %xmm13
-	vpmuldq	128(%rsp), %xmm0, %xmm9
-	vpmuldq	144(%rsp), %xmm0, %xmm10
-	vpmuldq	80(%rsp), %xmm0, %xmm11
-	vpmuldq	96(%rsp), %xmm0, %xmm12
-	vpmuldq	96(%rsp), %xmm5, %xmm14
-	vpaddq	%xmm14, %xmm13, %xmm0
-	vpmuldq	112(%rsp), %xmm1, %xmm13
-	vpaddq	%xmm13, %xmm9, %xmm9
-	vpmuldq	128(%rsp), %xmm5, %xmm13
-	vpaddq	%xmm13, %xmm10, %xmm10
-	vpmuldq	144(%rsp), %xmm5, %xmm5
-	vpaddq	%xmm5, %xmm11, %xmm11
-	vpmuldq	80(%rsp), %xmm1, %xmm1
-	vpaddq	%xmm1, %xmm12, %xmm12
-	vpmuldq	80(%rsp), %xmm2, %xmm1
-	vpaddq	%xmm1, %xmm0, %xmm0
-	vpmuldq	96(%rsp), %xmm2, %xmm1
-	vpaddq	%xmm1, %xmm9, %xmm9
-	vpmuldq	112(%rsp), %xmm2, %xmm1
-	vpaddq	%xmm1, %xmm10, %xmm10
-	vpmuldq	128(%rsp), %xmm6, %xmm1
-	vpaddq	%xmm1, %xmm11, %xmm11
-	vpmuldq	144(%rsp), %xmm2, %xmm1
-	vpaddq	%xmm1, %xmm12, %xmm12
-	vpmuldq	144(%rsp), %xmm7, %xmm1
-	vpaddq	%xmm1, %xmm0, %xmm0
-	vpmuldq	80(%rsp), %xmm3, %xmm1
-	vpaddq	%xmm1, %xmm9, %xmm9
-	vpmuldq	96(%rsp), %xmm7, %xmm1
-	vpaddq	%xmm1, %xmm10, %xmm10
-	vpmuldq	112(%rsp), %xmm7, %xmm1
-	vpaddq	%xmm1, %xmm11, %xmm11
-	vpmuldq	128(%rsp), %xmm7, %xmm1
-	vpaddq	%xmm1, %xmm12, %xmm6
-	vpmuldq	128(%rsp), %xmm8, %xmm1
-	vpaddq	%xmm1, %xmm0, %xmm0
-	vpmuldq	144(%rsp), %xmm4, %xmm1
-	vpaddq	%xmm1, %xmm9, %xmm9
-	vpmuldq	80(%rsp), %xmm4, %xmm1
-	vpaddq	%xmm1, %xmm10, %xmm10
-	vpmuldq	96(%rsp), %xmm8, %xmm1
-	vpaddq	%xmm1, %xmm11, %xmm5
-	vpmuldq	112(%rsp), %xmm4, %xmm1
-	vpaddq	%xmm1, %xmm6, %xmm6
-	vpsrlq	$32, %xmm5, %xmm11
-	vpmuludq	LOCAL(constants) + 256(%rip), %xmm5, %xmm4
-	vpsrlq	$32, %xmm6, %xmm7
-	vpmuludq	LOCAL(constants) + 240(%rip), %xmm6, %xmm1
-	vpsrlq	$32, %xmm0, %xmm13
-	vpmuludq	LOCAL(constants) + 256(%rip), %xmm0, %xmm2
-	vpsrlq	$32, %xmm9, %xmm14
-	vpmuludq	LOCAL(constants) + 240(%rip), %xmm9, %xmm3
-	vpsrlq	$32, %xmm10, %xmm9
-	vpmuludq	LOCAL(constants) + 240(%rip), %xmm10, %xmm5
-	vpmuldq	LOCAL(constants) + 288(%rip), %xmm11, %xmm6
-	vpmuldq	LOCAL(constants) + 288(%rip), %xmm7, %xmm7
-	vpmuldq	LOCAL(constants) + 288(%rip), %xmm13, %xmm13
-	vpmuldq	LOCAL(constants) + 272(%rip), %xmm14, %xmm14
-	vpmuldq	LOCAL(constants) + 288(%rip), %xmm9, %xmm9
-	vpaddq	%xmm6, %xmm1, %xmm0
-	vpaddq	%xmm7, %xmm2, %xmm1
-	vpaddq	%xmm13, %xmm3, %xmm2
-	vpaddq	%xmm14, %xmm5, %xmm3
-	vpaddq	%xmm9, %xmm4, %xmm4
-	vmovdqu	160(%rsp), %xmm5
-	vmovdqu	176(%rsp), %xmm6
-	vmovdqu	192(%rsp), %xmm7
-	vmovdqu	208(%rsp), %xmm9
-	vmovdqu	224(%rsp), %xmm10
-	vpsrlq	$32, %xmm5, %xmm11
-	vpmuludq	LOCAL(constants) + 256(%rip), %xmm5, %xmm5
-	vpsrlq	$32, %xmm6, %xmm12
-	vpmuludq	LOCAL(constants) + 240(%rip), %xmm6, %xmm6
-	vpsrlq	$32, %xmm7, %xmm13
-	vpmuludq	LOCAL(constants) + 256(%rip), %xmm7, %xmm7
-	vpsrlq	$32, %xmm9, %xmm14
-	vpmuludq	LOCAL(constants) + 240(%rip), %xmm9, %xmm8
-	vpsrlq	$32, %xmm10, %xmm9
-	vpmuludq	LOCAL(constants) + 240(%rip), %xmm10, %xmm10
-	vpmuldq	LOCAL(constants) + 288(%rip), %xmm11, %xmm11
-	vpmuldq	LOCAL(constants) + 288(%rip), %xmm12, %xmm12
-	vpmuldq	LOCAL(constants) + 288(%rip), %xmm13, %xmm13
-	vpmuldq	LOCAL(constants) + 272(%rip), %xmm14, %xmm14
-	vpmuldq	LOCAL(constants) + 288(%rip), %xmm9, %xmm9
-	vpaddq	%xmm11, %xmm6, %xmm6
-	vpaddq	%xmm12, %xmm7, %xmm7
-	vpaddq	%xmm13, %xmm8, %xmm8
-	vpaddq	%xmm14, %xmm10, %xmm10
-	vpaddq	%xmm9, %xmm5, %xmm5
-	vpshufd	$177, %xmm4, %xmm13
-	vpblendw	$204, %xmm13, %xmm5, %xmm4
-	vpblendw	$204, %xmm5, %xmm13, %xmm5
-	vpshufd	$177, %xmm6, %xmm13
-	vpblendw	$204, %xmm13, %xmm0, %xmm6
-	vpblendw	$204, %xmm0, %xmm13, %xmm0
-	vpshufd	$177, %xmm1, %xmm13
-	vpblendw	$204, %xmm13, %xmm7, %xmm1
-	vpblendw	$204, %xmm7, %xmm13, %xmm7
-	vpshufd	$177, %xmm8, %xmm13
-	vpblendw	$204, %xmm13, %xmm2, %xmm8
-	vpblendw	$204, %xmm2, %xmm13, %xmm2
-	vpshufd	$177, %xmm3, %xmm13
-	vpblendw	$204, %xmm13, %xmm10, %xmm3
-	vpblendw	$204, %xmm10, %xmm13, %xmm9
-	vpshufd	$177, %xmm9, %xmm9
-	vpsrld	$6, %xmm4, %xmm4
-	vpsrld	$7, %xmm6, %xmm6
-	vpsrld	$6, %xmm1, %xmm10
-	vpsrld	$7, %xmm8, %xmm8
-	vpsrld	$7, %xmm3, %xmm11
-	vpaddd	%xmm9, %xmm4, %xmm9
-	vpaddd	%xmm5, %xmm6, %xmm1
-	vpaddd	%xmm0, %xmm10, %xmm3
-	vpaddd	%xmm7, %xmm8, %xmm4
-	vpaddd	%xmm2, %xmm11, %xmm5
-	vpaddd	320(%rsp), %xmm9, %xmm8
-	vpshufd	$78, %xmm8, %xmm8
-	vpsubd	320(%rsp), %xmm9, %xmm2
-	vpaddd	LOCAL(constants) + 400(%rip), %xmm8, %xmm8
-	vpaddd	%xmm2, %xmm8, %xmm9
-	vmovdqu	%xmm9, 80(%rsp)
-	vpsubd	%xmm2, %xmm8, %xmm9
-	vmovdqu	%xmm9, 160(%rsp)
-	vpaddd	336(%rsp), %xmm1, %xmm8
-	vpshufd	$78, %xmm8, %xmm8
-	vpsubd	336(%rsp), %xmm1, %xmm2
-	vpaddd	LOCAL(constants) + 416(%rip), %xmm8, %xmm1
-	vpaddd	%xmm2, %xmm1, %xmm9
-	vmovdqu	%xmm9, 96(%rsp)
-	vpsubd	%xmm2, %xmm1, %xmm9
-	vmovdqu	%xmm9, 176(%rsp)
-	vpaddd	352(%rsp), %xmm3, %xmm1
-	vpshufd	$78, %xmm1, %xmm1
-	vpsubd	352(%rsp), %xmm3, %xmm2
-	vpaddd	LOCAL(constants) + 432(%rip), %xmm1, %xmm1
-	vpaddd	%xmm2, %xmm1, %xmm9
-	vmovdqu	%xmm9, 112(%rsp)
-	vpsubd	%xmm2, %xmm1, %xmm9
+	vpmuldq	%xmm10, %xmm2, %xmm9
+	vpshufb	%xmm12, %xmm7, %xmm12
+	vmovdqu	%xmm12, 304(%rsp)
+	vpmuldq	%xmm8, %xmm8, %xmm12
+	vmovdqu	%xmm5, 320(%rsp)
+	vpmuldq	%xmm0, %xmm14, %xmm5
+	vpshufb	(%rsp), %xmm13, %xmm13
+	vpmuldq	%xmm6, %xmm6, %xmm11
+	vmovdqu	%xmm13, 336(%rsp)
+	vpmuldq	80(%rsp), %xmm2, %xmm13
+	vpaddq	%xmm11, %xmm13, %xmm13
+	vpmuldq	%xmm3, %xmm2, %xmm11
+	vpaddq	%xmm9, %xmm1, %xmm9
+	vpshufb	(%rsp), %xmm7, %xmm7
+	vpmuldq	%xmm6, %xmm14, %xmm1
+	vmovdqu	%xmm7, (%rsp)
+	vpmuldq	128(%rsp), %xmm0, %xmm7
+	vmovdqu	%xmm7, 352(%rsp)
+	vpmuldq	16(%rsp), %xmm14, %xmm7
+	vpaddq	%xmm7, %xmm9, %xmm9
+	vpaddq	%xmm11, %xmm15, %xmm7
+	vpmuldq	%xmm4, %xmm0, %xmm11
+	vpmuldq	144(%rsp), %xmm0, %xmm15
+	vpaddq	%xmm9, %xmm15, %xmm9
+	vpaddq	%xmm1, %xmm7, %xmm7
+	vpmuldq	%xmm10, %xmm0, %xmm1
+	vpaddq	192(%rsp), %xmm9, %xmm9
+	vpmuldq	%xmm4, %xmm2, %xmm15
+	vpmuldq	%xmm0, %xmm2, %xmm0
+	vpmuldq	%xmm14, %xmm3, %xmm14
+	vpaddq	%xmm5, %xmm13, %xmm5
+	vpmuldq	%xmm6, %xmm10, %xmm13
+	vpmuldq	48(%rsp), %xmm3, %xmm3
 	vmovdqu	%xmm9, 192(%rsp)
-	vpaddd	368(%rsp), %xmm4, %xmm1
-	vpshufd	$78, %xmm1, %xmm1
-	vpsubd	368(%rsp), %xmm4, %xmm2
-	vpaddd	LOCAL(constants) + 448(%rip), %xmm1, %xmm1
-	vpaddd	%xmm2, %xmm1, %xmm9
-	vmovdqu	%xmm9, 128(%rsp)
-	vpsubd	%xmm2, %xmm1, %xmm9
-	vmovdqu	%xmm9, 208(%rsp)
-	vpaddd	384(%rsp), %xmm5, %xmm1
-	vpshufd	$78, %xmm1, %xmm1
-	vpsubd	384(%rsp), %xmm5, %xmm2
-	vpaddd	LOCAL(constants) + 464(%rip), %xmm1, %xmm1
-	vpaddd	%xmm2, %xmm1, %xmm9
-	vmovdqu	%xmm9, 144(%rsp)
-	vpsubd	%xmm2, %xmm1, %xmm9
-	vmovdqu	%xmm9, 224(%rsp)
-	vpshufd	$177, 80(%rsp), %xmm0
-	vmovdqu	96(%rsp), %xmm1
-	vpshufd	$177, 112(%rsp), %xmm2
-	vmovdqu	128(%rsp), %xmm3
-	vpshufd	$177, 144(%rsp), %xmm4
-	vpaddd	%xmm1, %xmm1, %xmm5
-	vpaddd	%xmm2, %xmm2, %xmm6
-	vpaddd	%xmm3, %xmm3, %xmm7
-	vpaddd	%xmm4, %xmm4, %xmm8
-	vpmuludq	%xmm4, %xmm4, %xmm12
-	vpmuludq	%xmm7, %xmm0, %xmm4
-	vpaddq	%xmm4, %xmm12, %xmm12
-	vpmuludq	%xmm6, %xmm1, %xmm4
-	vpaddq	%xmm4, %xmm12, %xmm12
-	vpmuludq	%xmm2, %xmm2, %xmm4
-	vpmuludq	%xmm7, %xmm5, %xmm9
-	vpaddq	%xmm9, %xmm4, %xmm4
-	vpmuludq	%xmm8, %xmm0, %xmm9
-	vpaddq	%xmm9, %xmm4, %xmm4
-	vpmuludq	%xmm0, %xmm0, %xmm9
-	vpmuludq	%xmm8, %xmm5, %xmm10
-	vpaddq	%xmm10, %xmm9, %xmm9
-	vpmuludq	%xmm7, %xmm6, %xmm10
-	vpaddq	%xmm10, %xmm9, %xmm9
-	vpmuludq	%xmm7, %xmm3, %xmm10
-	vpmuludq	%xmm8, %xmm2, %xmm2
-	vpaddq	%xmm2, %xmm10, %xmm10
-	vpmuludq	%xmm5, %xmm0, %xmm2
-	vpaddq	%xmm2, %xmm10, %xmm10
-	vpmuludq	%xmm5, %xmm1, %xmm2
-	vpmuludq	%xmm6, %xmm0, %xmm1
-	vpaddq	%xmm1, %xmm2, %xmm2
-	vpmuludq	%xmm8, %xmm7, %xmm1
-	vpaddq	%xmm1, %xmm2, %xmm2
-	vpsrlq	$25, %xmm12, %xmm0
-	vpaddq	%xmm0, %xmm4, %xmm4
-	vpand	LOCAL(constants) + 96(%rip), %xmm12, %xmm3
-	vpsrlq	$25, %xmm4, %xmm0
-	vpaddq	%xmm0, %xmm9, %xmm0
-	vpand	LOCAL(constants) + 96(%rip), %xmm4, %xmm4
-	vpsrlq	$26, %xmm0, %xmm1
-	vpaddq	%xmm1, %xmm10, %xmm1
-	vpand	LOCAL(constants) + 80(%rip), %xmm0, %xmm0
-	vpsrlq	$25, %xmm1, %xmm5
-	vpaddq	%xmm5, %xmm2, %xmm2
-	vpand	LOCAL(constants) + 96(%rip), %xmm1, %xmm1
-	vpsrlq	$26, %xmm2, %xmm5
-	vpaddq	%xmm5, %xmm3, %xmm3
-	vpand	LOCAL(constants) + 80(%rip), %xmm2, %xmm2
-	vpsrlq	$25, %xmm3, %xmm5
-	vpaddq	%xmm5, %xmm4, %xmm4
-	vpand	LOCAL(constants) + 96(%rip), %xmm3, %xmm3
-	vmovdqu	%xmm0, 320(%rsp)
-	vmovdqu	%xmm1, 336(%rsp)
-	vmovdqu	%xmm2, 352(%rsp)
-	vmovdqu	%xmm3, 368(%rsp)
-	vmovdqu	%xmm4, 384(%rsp)
-	vmovdqu	80(%rsp), %xmm0
-	vpshufd	$177, 96(%rsp), %xmm1
-	vmovdqu	112(%rsp), %xmm2
-	vpshufd	$177, 128(%rsp), %xmm3
-	vmovdqu	144(%rsp), %xmm4
-	vpaddd	%xmm1, %xmm1, %xmm5
-	vpaddd	%xmm2, %xmm2, %xmm6
-	vpaddd	%xmm3, %xmm3, %xmm7
-	vpaddd	%xmm4, %xmm4, %xmm8
-	vpmuludq	%xmm4, %xmm4, %xmm9
-	vpmuludq	%xmm7, %xmm0, %xmm4
-	vpaddq	%xmm4, %xmm9, %xmm9
-	vpmuludq	%xmm6, %xmm1, %xmm4
-	vpaddq	%xmm4, %xmm9, %xmm9
-	vpmuludq	%xmm2, %xmm2, %xmm10
-	vpmuludq	%xmm7, %xmm5, %xmm4
-	vpaddq	%xmm4, %xmm10, %xmm10
-	vpmuludq	%xmm8, %xmm0, %xmm4
-	vpaddq	%xmm4, %xmm10, %xmm10
-	vpmuludq	%xmm0, %xmm0, %xmm11
-	vpmuludq	%xmm8, %xmm5, %xmm4
-	vpaddq	%xmm4, %xmm11, %xmm11
-	vpmuludq	%xmm7, %xmm6, %xmm4
-	vpaddq	%xmm4, %xmm11, %xmm11
-	vpmuludq	%xmm7, %xmm3, %xmm12
-	vpmuludq	%xmm8, %xmm2, %xmm2
-	vpaddq	%xmm2, %xmm12, %xmm12
-	vpmuludq	%xmm5, %xmm0, %xmm2
-	vpaddq	%xmm2, %xmm12, %xmm12
-	vpmuludq	%xmm5, %xmm1, %xmm13
-	vpmuludq	%xmm6, %xmm0, %xmm1
-	vpaddq	%xmm1, %xmm13, %xmm0
-	vpmuludq	%xmm8, %xmm7, %xmm1
-	vpaddq	%xmm1, %xmm0, %xmm0
-	vpsrlq	$32, %xmm9, %xmm14
-	vpmuludq	LOCAL(constants) + 176(%rip), %xmm9, %xmm8
-	vpsrlq	$32, %xmm10, %xmm9
-	vpmuludq	LOCAL(constants) + 176(%rip), %xmm10, %xmm10
-	vpsrlq	$32, %xmm11, %xmm1
-	vpmuludq	LOCAL(constants) + 192(%rip), %xmm11, %xmm5
-	vpsrlq	$32, %xmm12, %xmm2
-	vpmuludq	LOCAL(constants) + 176(%rip), %xmm12, %xmm6
-	vpsrlq	$32, %xmm0, %xmm13
-	vpmuludq	LOCAL(constants) + 192(%rip), %xmm0, %xmm7
-	vpmuludq	LOCAL(constants) + 208(%rip), %xmm14, %xmm14
-	vpmuludq	LOCAL(constants) + 224(%rip), %xmm9, %xmm9
-	vpmuludq	LOCAL(constants) + 224(%rip), %xmm1, %xmm1
-	vpmuludq	LOCAL(constants) + 224(%rip), %xmm2, %xmm12
-	vpmuludq	LOCAL(constants) + 224(%rip), %xmm13, %xmm13
-	vpaddq	%xmm14, %xmm10, %xmm0
-	vpaddq	%xmm9, %xmm5, %xmm2
-	vpaddq	%xmm1, %xmm6, %xmm1
-	vpaddq	%xmm12, %xmm7, %xmm7
-	vpaddq	%xmm13, %xmm8, %xmm3
-	vmovdqu	320(%rsp), %xmm9
-	vmovdqu	336(%rsp), %xmm6
-	vmovdqu	352(%rsp), %xmm11
-	vmovdqu	368(%rsp), %xmm12
-	vmovdqu	384(%rsp), %xmm8
-	vpmuludq	640(%rsp), %xmm6, %xmm4
-	vpmuludq	720(%rsp), %xmm11, %xmm5
-	vpaddq	%xmm5, %xmm4, %xmm4
-	vpmuludq	800(%rsp), %xmm12, %xmm5
-	vpaddq	%xmm5, %xmm4, %xmm4
-	vpmuludq	880(%rsp), %xmm8, %xmm5
-	vpaddq	%xmm5, %xmm4, %xmm4
-	vpmuludq	560(%rsp), %xmm9, %xmm5
-	vpaddq	%xmm5, %xmm4, %xmm13
-	vpmuludq	656(%rsp), %xmm6, %xmm4
-	vpmuludq	736(%rsp), %xmm11, %xmm5
-	vpaddq	%xmm5, %xmm4, %xmm4
-	vpmuludq	816(%rsp), %xmm12, %xmm5
-	vpaddq	%xmm5, %xmm4, %xmm4
-	vpmuludq	896(%rsp), %xmm8, %xmm5
-	vpaddq	%xmm5, %xmm4, %xmm4
-	vpmuludq	576(%rsp), %xmm9, %xmm5
-	vpaddq	%xmm5, %xmm4, %xmm10
-	vpmuludq	672(%rsp), %xmm6, %xmm4
-	vpmuludq	752(%rsp), %xmm11, %xmm5
-	vpaddq	%xmm5, %xmm4, %xmm4
-	vpmuludq	832(%rsp), %xmm12, %xmm5
-	vpaddq	%xmm5, %xmm4, %xmm4
-	vpmuludq	912(%rsp), %xmm8, %xmm5
-	vpaddq	%xmm5, %xmm4, %xmm4
-	vpmuludq	592(%rsp), %xmm9, %xmm5
-	vpaddq	%xmm5, %xmm4, %xmm4
-	vpmuludq	688(%rsp), %xmm6, %xmm5
-	vpmuludq	768(%rsp), %xmm11, %xmm14
-	vpaddq	%xmm14, %xmm5, %xmm5
-	vpmuludq	848(%rsp), %xmm12, %xmm14
-	vpaddq	%xmm14, %xmm5, %xmm5
-	vpmuludq	928(%rsp), %xmm8, %xmm14
-	vpaddq	%xmm14, %xmm5, %xmm5
-	vpmuludq	608(%rsp), %xmm9, %xmm14
-	vpaddq	%xmm14, %xmm5, %xmm5
-	vpmuludq	704(%rsp), %xmm6, %xmm6
-	vpmuludq	784(%rsp), %xmm11, %xmm11
-	vpaddq	%xmm11, %xmm6, %xmm6
-	vpmuludq	864(%rsp), %xmm12, %xmm11
-	vpaddq	%xmm11, %xmm6, %xmm6
-	vpmuludq	944(%rsp), %xmm8, %xmm11
-	vpaddq	%xmm11, %xmm6, %xmm6
-	vpmuludq	624(%rsp), %xmm9, %xmm9
-	vpaddq	%xmm9, %xmm6, %xmm6
-	vpshufd	$177, %xmm13, %xmm13
-	vpblendw	$204, %xmm13, %xmm2, %xmm8
-	vpblendw	$204, %xmm2, %xmm13, %xmm2
-	vpshufd	$177, %xmm1, %xmm13
-	vpblendw	$204, %xmm13, %xmm10, %xmm1
-	vpblendw	$204, %xmm10, %xmm13, %xmm9
-	vpshufd	$177, %xmm4, %xmm13
-	vpblendw	$204, %xmm13, %xmm7, %xmm4
-	vpblendw	$204, %xmm7, %xmm13, %xmm7
-	vpshufd	$177, %xmm3, %xmm13
-	vpblendw	$204, %xmm13, %xmm5, %xmm3
-	vpblendw	$204, %xmm5, %xmm13, %xmm5
-	vpshufd	$177, %xmm6, %xmm13
-	vpblendw	$204, %xmm13, %xmm0, %xmm6
-	vpblendw	$204, %xmm0, %xmm13, %xmm0
-	vpshufd	$177, %xmm0, %xmm0
-	vpsrld	$6, %xmm8, %xmm8
-	vpsrld	$7, %xmm1, %xmm1
-	vpsrld	$6, %xmm4, %xmm11
-	vpsrld	$7, %xmm3, %xmm3
-	vpsrld	$7, %xmm6, %xmm4
-	vpaddd	%xmm0, %xmm8, %xmm0
-	vpaddd	%xmm2, %xmm1, %xmm1
-	vpaddd	%xmm9, %xmm11, %xmm2
-	vpaddd	%xmm7, %xmm3, %xmm3
-	vpaddd	%xmm5, %xmm4, %xmm4
-	vmovdqu	%xmm0, (%rsp)
-	vmovdqu	%xmm1, 16(%rsp)
-	vmovdqu	%xmm2, 32(%rsp)
-	vmovdqu	%xmm3, 48(%rsp)
-	vmovdqu	%xmm4, 64(%rsp)
-	vpshufd	$177, 160(%rsp), %xmm0
-	vmovdqu	176(%rsp), %xmm1
-	vpshufd	$177, 192(%rsp), %xmm2
-	vmovdqu	208(%rsp), %xmm3
-	vpshufd	$177, 224(%rsp), %xmm4
-	vpaddd	%xmm1, %xmm1, %xmm5
-	vpaddd	%xmm2, %xmm2, %xmm6
-	vpaddd	%xmm3, %xmm3, %xmm7
-	vpaddd	%xmm4, %xmm4, %xmm8
-	vpmuludq	%xmm4, %xmm4, %xmm12
-	vpmuludq	%xmm7, %xmm0, %xmm4
-	vpaddq	%xmm4, %xmm12, %xmm12
-	vpmuludq	%xmm6, %xmm1, %xmm4
-	vpaddq	%xmm4, %xmm12, %xmm12
-	vpmuludq	%xmm2, %xmm2, %xmm4
-	vpmuludq	%xmm7, %xmm5, %xmm9
-	vpaddq	%xmm9, %xmm4, %xmm4
-	vpmuludq	%xmm8, %xmm0, %xmm9
-	vpaddq	%xmm9, %xmm4, %xmm4
-	vpmuludq	%xmm0, %xmm0, %xmm9
-	vpmuludq	%xmm8, %xmm5, %xmm10
-	vpaddq	%xmm10, %xmm9, %xmm9
-	vpmuludq	%xmm7, %xmm6, %xmm10
-	vpaddq	%xmm10, %xmm9, %xmm9
-	vpmuludq	%xmm7, %xmm3, %xmm10
-	vpmuludq	%xmm8, %xmm2, %xmm2
-	vpaddq	%xmm2, %xmm10, %xmm10
-	vpmuludq	%xmm5, %xmm0, %xmm2
-	vpaddq	%xmm2, %xmm10, %xmm10
-	vpmuludq	%xmm5, %xmm1, %xmm2
-	vpmuludq	%xmm6, %xmm0, %xmm1
-	vpaddq	%xmm1, %xmm2, %xmm2
-	vpmuludq	%xmm8, %xmm7, %xmm1
-	vpaddq	%xmm1, %xmm2, %xmm2
-	vpsrlq	$25, %xmm12, %xmm0
-	vpaddq	%xmm0, %xmm4, %xmm4
-	vpand	LOCAL(constants) + 96(%rip), %xmm12, %xmm3
-	vpsrlq	$25, %xmm4, %xmm0
-	vpaddq	%xmm0, %xmm9, %xmm0
-	vpand	LOCAL(constants) + 96(%rip), %xmm4, %xmm4
-	vpsrlq	$26, %xmm0, %xmm1
-	vpaddq	%xmm1, %xmm10, %xmm1
-	vpand	LOCAL(constants) + 80(%rip), %xmm0, %xmm0
-	vpsrlq	$25, %xmm1, %xmm5
-	vpaddq	%xmm5, %xmm2, %xmm2
-	vpand	LOCAL(constants) + 96(%rip), %xmm1, %xmm1
-	vpsrlq	$26, %xmm2, %xmm5
-	vpaddq	%xmm5, %xmm3, %xmm3
-	vpand	LOCAL(constants) + 80(%rip), %xmm2, %xmm2
-	vpsrlq	$25, %xmm3, %xmm5
-	vpaddq	%xmm5, %xmm4, %xmm4
-	vpand	LOCAL(constants) + 96(%rip), %xmm3, %xmm3
-	vmovdqu	%xmm0, 320(%rsp)
-	vmovdqu	%xmm1, 336(%rsp)
-	vmovdqu	%xmm2, 352(%rsp)
-	vmovdqu	%xmm3, 368(%rsp)
-	vmovdqu	%xmm4, 384(%rsp)
-	vmovdqu	160(%rsp), %xmm0
-	vpshufd	$177, 176(%rsp), %xmm1
-	vmovdqu	192(%rsp), %xmm2
-	vpshufd	$177, 208(%rsp), %xmm3
-	vmovdqu	224(%rsp), %xmm4
-	vpaddd	%xmm1, %xmm1, %xmm5
-	vpaddd	%xmm2, %xmm2, %xmm6
-	vpaddd	%xmm3, %xmm3, %xmm7
-	vpaddd	%xmm4, %xmm4, %xmm8
-	vpmuludq	%xmm4, %xmm4, %xmm9
-	vpmuludq	%xmm7, %xmm0, %xmm4
-	vpaddq	%xmm4, %xmm9, %xmm9
-	vpmuludq	%xmm6, %xmm1, %xmm4
-	vpaddq	%xmm4, %xmm9, %xmm9
-	vpmuludq	%xmm2, %xmm2, %xmm10
-	vpmuludq	%xmm7, %xmm5, %xmm4
-	vpaddq	%xmm4, %xmm10, %xmm10
-	vpmuludq	%xmm8, %xmm0, %xmm4
-	vpaddq	%xmm4, %xmm10, %xmm10
-	vpmuludq	%xmm0, %xmm0, %xmm11
-	vpmuludq	%xmm8, %xmm5, %xmm4
-	vpaddq	%xmm4, %xmm11, %xmm11
-	vpmuludq	%xmm7, %xmm6, %xmm4
-	vpaddq	%xmm4, %xmm11, %xmm11
-	vpmuludq	%xmm7, %xmm3, %xmm12
-	vpmuludq	%xmm8, %xmm2, %xmm2
-	vpaddq	%xmm2, %xmm12, %xmm12
-	vpmuludq	%xmm5, %xmm0, %xmm2
-	vpaddq	%xmm2, %xmm12, %xmm12
-	vpmuludq	%xmm5, %xmm1, %xmm13
-	vpmuludq	%xmm6, %xmm0, %xmm1
-	vpaddq	%xmm1, %xmm13, %xmm0
-	vpmuludq	%xmm8, %xmm7, %xmm1
-	vpaddq	%xmm1, %xmm0, %xmm0
-	vpsrlq	$32, %xmm9, %xmm14
-	vpmuludq	LOCAL(constants) + 112(%rip), %xmm9, %xmm8
-	vpsrlq	$32, %xmm10, %xmm9
-	vpmuludq	LOCAL(constants) + 112(%rip), %xmm10, %xmm10
-	vpsrlq	$32, %xmm11, %xmm1
-	vpmuludq	LOCAL(constants) + 128(%rip), %xmm11, %xmm5
-	vpsrlq	$32, %xmm12, %xmm2
-	vpmuludq	LOCAL(constants) + 112(%rip), %xmm12, %xmm6
-	vpsrlq	$32, %xmm0, %xmm13
-	vpmuludq	LOCAL(constants) + 128(%rip), %xmm0, %xmm7
-	vpmuludq	LOCAL(constants) + 144(%rip), %xmm14, %xmm14
-	vpmuludq	LOCAL(constants) + 160(%rip), %xmm9, %xmm9
-	vpmuludq	LOCAL(constants) + 160(%rip), %xmm1, %xmm1
-	vpmuludq	LOCAL(constants) + 160(%rip), %xmm2, %xmm12
-	vpmuludq	LOCAL(constants) + 160(%rip), %xmm13, %xmm13
-	vpaddq	%xmm14, %xmm10, %xmm0
-	vpaddq	%xmm9, %xmm5, %xmm2
-	vpaddq	%xmm1, %xmm6, %xmm1
-	vpaddq	%xmm12, %xmm7, %xmm5
-	vpaddq	%xmm13, %xmm8, %xmm3
-	vmovdqu	320(%rsp), %xmm9
-	vmovdqu	336(%rsp), %xmm6
-	vmovdqu	352(%rsp), %xmm11
-	vmovdqu	368(%rsp), %xmm12
-	vmovdqu	384(%rsp), %xmm8
-	vpmuludq	1040(%rsp), %xmm6, %xmm4
-	vpmuludq	1120(%rsp), %xmm11, %xmm10
+	vpmuldq	16(%rsp), %xmm2, %xmm9
+	vpmuldq	%xmm10, %xmm8, %xmm10
+	vpmuldq	%xmm4, %xmm6, %xmm4
+	vpaddq	%xmm9, %xmm13, %xmm13
+	vpmuldq	80(%rsp), %xmm6, %xmm9
+	vpaddq	%xmm12, %xmm9, %xmm9
+	vpmuldq	144(%rsp), %xmm8, %xmm12
+	vpaddq	%xmm1, %xmm15, %xmm1
+	vmovdqu	16(%rsp), %xmm15
+	vpmuldq	80(%rsp), %xmm15, %xmm15
+	vpaddq	%xmm1, %xmm15, %xmm1
+	vpaddq	%xmm0, %xmm9, %xmm9
+	vpmuldq	%xmm2, %xmm6, %xmm15
+	vmovdqu	144(%rsp), %xmm0
+	vpmuldq	32(%rsp), %xmm0, %xmm2
+	vpaddq	%xmm3, %xmm2, %xmm2
+	vpaddq	%xmm12, %xmm13, %xmm13
+	vmovdqu	48(%rsp), %xmm12
+	vpmuldq	32(%rsp), %xmm12, %xmm3
+	vpaddq	%xmm11, %xmm3, %xmm11
+	vpaddq	%xmm11, %xmm13, %xmm13
+	vpaddq	112(%rsp), %xmm2, %xmm11
+	vpmuldq	80(%rsp), %xmm8, %xmm2
+	vpmuldq	%xmm12, %xmm8, %xmm3
+	vpaddq	352(%rsp), %xmm15, %xmm15
+	vpaddq	%xmm15, %xmm2, %xmm15
+	vpaddq	224(%rsp), %xmm14, %xmm14
+	vpaddq	96(%rsp), %xmm14, %xmm14
+	vpmuludq	LOCAL(constants) + 304(%rip), %xmm9, %xmm2
+	vpmuludq	LOCAL(constants) + 304(%rip), %xmm15, %xmm8
+	vpmuldq	128(%rsp), %xmm12, %xmm12
 	vpaddq	%xmm10, %xmm4, %xmm4
-	vpmuludq	1200(%rsp), %xmm12, %xmm10
-	vpaddq	%xmm10, %xmm4, %xmm4
-	vpmuludq	1280(%rsp), %xmm8, %xmm10
-	vpaddq	%xmm10, %xmm4, %xmm4
-	vpmuludq	960(%rsp), %xmm9, %xmm10
-	vpaddq	%xmm10, %xmm4, %xmm13
-	vpmuludq	1056(%rsp), %xmm6, %xmm4
-	vpmuludq	1136(%rsp), %xmm11, %xmm10
-	vpaddq	%xmm10, %xmm4, %xmm4
-	vpmuludq	1216(%rsp), %xmm12, %xmm10
-	vpaddq	%xmm10, %xmm4, %xmm4
-	vpmuludq	1296(%rsp), %xmm8, %xmm10
-	vpaddq	%xmm10, %xmm4, %xmm4
-	vpmuludq	976(%rsp), %xmm9, %xmm10
-	vpaddq	%xmm10, %xmm4, %xmm7
-	vpmuludq	1072(%rsp), %xmm6, %xmm4
-	vpmuludq	1152(%rsp), %xmm11, %xmm10
-	vpaddq	%xmm10, %xmm4, %xmm4
-	vpmuludq	1232(%rsp), %xmm12, %xmm10
-	vpaddq	%xmm10, %xmm4, %xmm4
-	vpmuludq	1312(%rsp), %xmm8, %xmm10
-	vpaddq	%xmm10, %xmm4, %xmm4
-	vpmuludq	992(%rsp), %xmm9, %xmm10
-	vpaddq	%xmm10, %xmm4, %xmm4
-	vpmuludq	1088(%rsp), %xmm6, %xmm10
-	vpmuludq	1168(%rsp), %xmm11, %xmm14
-	vpaddq	%xmm14, %xmm10, %xmm10
-	vpmuludq	1248(%rsp), %xmm12, %xmm14
-	vpaddq	%xmm14, %xmm10, %xmm10
-	vpmuludq	1328(%rsp), %xmm8, %xmm14
-	vpaddq	%xmm14, %xmm10, %xmm10
-	vpmuludq	1008(%rsp), %xmm9, %xmm14
-	vpaddq	%xmm14, %xmm10, %xmm10
-	vpmuludq	1104(%rsp), %xmm6, %xmm6
-	vpmuludq	1184(%rsp), %xmm11, %xmm11
-	vpaddq	%xmm11, %xmm6, %xmm6
-	vpmuludq	1264(%rsp), %xmm12, %xmm11
-	vpaddq	%xmm11, %xmm6, %xmm6
-	vpmuludq	1344(%rsp), %xmm8, %xmm11
-	vpaddq	%xmm11, %xmm6, %xmm6
-	vpmuludq	1024(%rsp), %xmm9, %xmm9
-	vpaddq	%xmm9, %xmm6, %xmm6
-	vpshufd	$177, %xmm13, %xmm13
-	vpblendw	$204, %xmm13, %xmm2, %xmm8
-	vpblendw	$204, %xmm2, %xmm13, %xmm2
+	vpmuludq	LOCAL(constants) + 304(%rip), %xmm14, %xmm10
+	vpaddq	64(%rsp), %xmm12, %xmm12
+	vpaddq	%xmm11, %xmm4, %xmm4
+	vpsrlq	$32, %xmm7, %xmm11
+	vpmuldq	LOCAL(constants) + 352(%rip), %xmm11, %xmm11
+	vpmuldq	%xmm0, %xmm6, %xmm6
+	vpaddq	208(%rsp), %xmm12, %xmm12
+	vpsrlq	$32, %xmm9, %xmm9
+	vpmuludq	LOCAL(constants) + 304(%rip), %xmm13, %xmm0
+	vpmuludq	LOCAL(constants) + 320(%rip), %xmm7, %xmm7
+	vpmuldq	LOCAL(constants) + 352(%rip), %xmm9, %xmm9
+	vpsrlq	$32, %xmm14, %xmm14
+	vpaddq	%xmm1, %xmm3, %xmm1
+	vpaddq	%xmm6, %xmm1, %xmm6
+	vpsrlq	$32, %xmm5, %xmm1
+	vpmuldq	LOCAL(constants) + 336(%rip), %xmm14, %xmm14
+	vpmuldq	LOCAL(constants) + 352(%rip), %xmm1, %xmm1
+	vpaddq	%xmm1, %xmm8, %xmm1
+	vpsrlq	$32, %xmm6, %xmm3
+	vpaddq	%xmm14, %xmm2, %xmm14
+	vmovdqu	LOCAL(constants) + 320(%rip), %xmm2
+	vpmuludq	%xmm2, %xmm5, %xmm5
+	vpmuludq	%xmm6, %xmm2, %xmm6
+	vpsrlq	$32, %xmm15, %xmm15
+	vpaddq	%xmm9, %xmm5, %xmm5
+	vpmuldq	LOCAL(constants) + 352(%rip), %xmm3, %xmm9
+	vpaddq	%xmm11, %xmm10, %xmm11
+	vpsrlq	$32, %xmm12, %xmm10
+	vpsrlq	$32, %xmm13, %xmm13
+	vpmuldq	LOCAL(constants) + 336(%rip), %xmm10, %xmm10
+	vmovdqu	192(%rsp), %xmm3
+	vpsrlq	$32, %xmm3, %xmm8
+	vpmuludq	%xmm2, %xmm3, %xmm2
+	vpsrlq	$32, %xmm4, %xmm3
+	vpmuldq	LOCAL(constants) + 352(%rip), %xmm3, %xmm3
+	vpaddq	%xmm3, %xmm6, %xmm6
+	vpaddq	%xmm0, %xmm10, %xmm10
+	vpshufd	$177, %xmm10, %xmm10
+	vpshufd	$177, %xmm6, %xmm6
+	vpmuldq	LOCAL(constants) + 352(%rip), %xmm8, %xmm0
+	vpmuludq	LOCAL(constants) + 304(%rip), %xmm12, %xmm12
+	vpaddq	%xmm9, %xmm12, %xmm9
+	vpshufd	$177, %xmm11, %xmm12
+	vpmuludq	LOCAL(constants) + 304(%rip), %xmm4, %xmm4
+	vpblendw	$204, %xmm12, %xmm9, %xmm11
+	vpsrld	$7, %xmm11, %xmm11
+	vpmuldq	LOCAL(constants) + 352(%rip), %xmm15, %xmm15
+	vmovdqu	(%rsp), %xmm3
+	vpmuldq	272(%rsp), %xmm3, %xmm8
+	vpaddq	%xmm15, %xmm7, %xmm7
+	vpblendw	$204, %xmm7, %xmm6, %xmm15
+	vpaddd	%xmm15, %xmm11, %xmm11
+	vmovdqu	%xmm11, 192(%rsp)
+	vpmuldq	%xmm3, %xmm3, %xmm11
+	vpblendw	$204, %xmm10, %xmm14, %xmm15
 	vpshufd	$177, %xmm1, %xmm1
-	vpblendw	$204, %xmm1, %xmm7, %xmm9
-	vpblendw	$204, %xmm7, %xmm1, %xmm1
-	vpshufd	$177, %xmm4, %xmm13
-	vpblendw	$204, %xmm13, %xmm5, %xmm4
-	vpblendw	$204, %xmm5, %xmm13, %xmm7
-	vpshufd	$177, %xmm3, %xmm13
-	vpblendw	$204, %xmm13, %xmm10, %xmm3
-	vpblendw	$204, %xmm10, %xmm13, %xmm5
-	vpshufd	$177, %xmm6, %xmm13
-	vpblendw	$204, %xmm13, %xmm0, %xmm6
-	vpblendw	$204, %xmm0, %xmm13, %xmm0
-	vpshufd	$177, %xmm0, %xmm0
-	vpsrld	$6, %xmm8, %xmm8
-	vpsrld	$7, %xmm9, %xmm9
-	vpsrld	$6, %xmm4, %xmm10
-	vpsrld	$7, %xmm3, %xmm4
-	vpsrld	$7, %xmm6, %xmm11
-	vpaddd	%xmm0, %xmm8, %xmm0
-	vpaddd	%xmm2, %xmm9, %xmm2
-	vpaddd	%xmm1, %xmm10, %xmm3
+	vpblendw	$204, %xmm14, %xmm10, %xmm14
+	vpshufd	$177, %xmm14, %xmm14
+	vpmuldq	LOCAL(constants) + 352(%rip), %xmm13, %xmm13
+	vmovdqu	%xmm8, 208(%rsp)
+	vpaddq	%xmm2, %xmm13, %xmm13
+	vpshufd	$177, %xmm13, %xmm13
+	vpblendw	$204, %xmm13, %xmm5, %xmm10
+	vpsrld	$6, %xmm10, %xmm10
+	vpaddd	%xmm14, %xmm10, %xmm14
+	vpaddq	%xmm0, %xmm4, %xmm4
+	vmovdqu	%xmm11, 64(%rsp)
+	vpblendw	$204, %xmm1, %xmm4, %xmm11
+	vmovdqu	320(%rsp), %xmm10
+	vpaddd	%xmm10, %xmm10, %xmm0
+	vpblendw	$204, %xmm5, %xmm13, %xmm5
+	vpsrld	$7, %xmm11, %xmm13
+	vpaddd	%xmm13, %xmm5, %xmm5
+	vmovdqu	%xmm5, 128(%rsp)
+	vpmuldq	240(%rsp), %xmm3, %xmm5
+	vmovdqu	272(%rsp), %xmm13
+	vpmuldq	336(%rsp), %xmm13, %xmm11
+	vpaddq	%xmm5, %xmm11, %xmm5
+	vpblendw	$204, %xmm9, %xmm12, %xmm9
+	vmovdqu	176(%rsp), %xmm12
+	vpmuldq	288(%rsp), %xmm12, %xmm11
+	vpaddd	%xmm3, %xmm3, %xmm2
+	vpmuldq	256(%rsp), %xmm2, %xmm3
+	vpblendw	$204, %xmm4, %xmm1, %xmm4
+	vmovdqu	%xmm4, 176(%rsp)
+	vmovdqu	256(%rsp), %xmm4
+	vpaddd	%xmm4, %xmm4, %xmm1
+	vpmuldq	%xmm1, %xmm13, %xmm13
+	vmovdqu	%xmm14, 256(%rsp)
+	vmovdqu	%xmm13, 96(%rsp)
+	vpsrld	$7, %xmm15, %xmm13
+	vpaddd	%xmm12, %xmm12, %xmm14
+	vmovdqu	%xmm0, 224(%rsp)
+	vpmuldq	%xmm12, %xmm14, %xmm12
+	vpmuldq	%xmm1, %xmm0, %xmm15
+	vpmuldq	336(%rsp), %xmm0, %xmm0
+	vpmuldq	240(%rsp), %xmm10, %xmm8
+	vpaddq	%xmm11, %xmm8, %xmm11
+	vpmuldq	336(%rsp), %xmm1, %xmm8
+	vmovdqu	%xmm11, 352(%rsp)
+	vpmuldq	240(%rsp), %xmm1, %xmm11
+	vmovdqu	%xmm1, 80(%rsp)
+	vpmuldq	%xmm1, %xmm14, %xmm1
+	vpaddq	%xmm0, %xmm1, %xmm1
+	vpmuldq	336(%rsp), %xmm14, %xmm0
+	vpaddq	%xmm8, %xmm12, %xmm12
+	vpmuldq	304(%rsp), %xmm10, %xmm8
+	vpaddq	%xmm5, %xmm8, %xmm5
+	vmovdqu	272(%rsp), %xmm8
+	vpmuldq	224(%rsp), %xmm8, %xmm8
+	vmovdqu	%xmm12, 112(%rsp)
+	vpmuldq	%xmm14, %xmm2, %xmm12
+	vpaddq	%xmm12, %xmm15, %xmm12
+	vpaddq	%xmm0, %xmm3, %xmm15
+	vpmuldq	288(%rsp), %xmm10, %xmm10
+	vmovdqu	336(%rsp), %xmm0
+	vpmuldq	%xmm0, %xmm0, %xmm3
+	vpaddq	%xmm12, %xmm3, %xmm12
+	vpaddq	64(%rsp), %xmm1, %xmm1
+	vpmuldq	288(%rsp), %xmm4, %xmm3
+	vmovdqu	%xmm15, 64(%rsp)
+	vmovdqu	304(%rsp), %xmm15
+	vpmuldq	(%rsp), %xmm15, %xmm15
+	vpaddq	%xmm10, %xmm15, %xmm10
+	vpaddd	%xmm9, %xmm13, %xmm13
+	vpaddq	%xmm3, %xmm5, %xmm5
+	vpmuldq	80(%rsp), %xmm4, %xmm9
+	vpmuldq	288(%rsp), %xmm0, %xmm15
+	vpmuldq	%xmm0, %xmm2, %xmm3
+	vmovdqu	%xmm13, 336(%rsp)
+	vpmuldq	304(%rsp), %xmm14, %xmm13
+	vmovdqu	%xmm9, 32(%rsp)
+	vpmuldq	160(%rsp), %xmm0, %xmm9
+	vpaddq	352(%rsp), %xmm9, %xmm9
+	vpmuldq	304(%rsp), %xmm4, %xmm4
+	vpaddq	%xmm4, %xmm9, %xmm4
+	vpaddq	208(%rsp), %xmm4, %xmm4
+	vmovdqu	160(%rsp), %xmm9
+	vpmuldq	%xmm9, %xmm2, %xmm2
+	vpaddq	%xmm11, %xmm15, %xmm11
+	vpaddq	%xmm13, %xmm11, %xmm13
+	vpaddq	%xmm2, %xmm13, %xmm13
+	vmovdqu	(%rsp), %xmm11
+	vpmuldq	288(%rsp), %xmm11, %xmm11
+	vpmuldq	304(%rsp), %xmm0, %xmm15
+	vpblendw	$204, %xmm6, %xmm7, %xmm7
+	vpaddq	96(%rsp), %xmm15, %xmm6
+	vpmuldq	240(%rsp), %xmm14, %xmm15
+	vpaddq	%xmm11, %xmm15, %xmm11
+	vpaddq	%xmm6, %xmm11, %xmm6
+	vpsrld	$6, %xmm7, %xmm7
+	vpmuldq	%xmm14, %xmm9, %xmm11
+	vpaddd	176(%rsp), %xmm7, %xmm7
+	vmovdqu	%xmm7, 176(%rsp)
+	vmovdqu	224(%rsp), %xmm7
+	vpmuldq	%xmm7, %xmm9, %xmm15
+	vpmuldq	272(%rsp), %xmm14, %xmm2
+	vpaddq	%xmm2, %xmm10, %xmm10
+	vpmuldq	80(%rsp), %xmm9, %xmm9
+	vpaddq	%xmm13, %xmm8, %xmm13
+	vpmuldq	(%rsp), %xmm7, %xmm2
+	vpsrlq	$32, %xmm12, %xmm8
+	vpmuldq	%xmm14, %xmm7, %xmm7
+	vpaddq	%xmm5, %xmm11, %xmm5
+	vpmuldq	240(%rsp), %xmm0, %xmm14
+	vpsrlq	$32, %xmm5, %xmm11
+	vpaddq	%xmm9, %xmm14, %xmm9
+	vpaddq	%xmm6, %xmm15, %xmm14
+	vmovdqu	LOCAL(constants) + 256(%rip), %xmm6
+	vpmuludq	%xmm6, %xmm14, %xmm15
+	vpaddq	%xmm9, %xmm10, %xmm9
+	vpmuludq	%xmm6, %xmm13, %xmm10
+	vpsrlq	$32, %xmm9, %xmm0
+	vpmuldq	LOCAL(constants) + 288(%rip), %xmm0, %xmm0
+	vpaddq	%xmm0, %xmm10, %xmm10
+	vpaddq	112(%rsp), %xmm2, %xmm0
+	vpmuldq	LOCAL(constants) + 288(%rip), %xmm11, %xmm11
+	vmovdqu	320(%rsp), %xmm2
+	vpmuldq	%xmm2, %xmm2, %xmm2
+	vpaddq	64(%rsp), %xmm2, %xmm2
+	vpaddq	%xmm15, %xmm11, %xmm11
+	vpsrlq	$32, %xmm1, %xmm15
+	vpmuldq	LOCAL(constants) + 288(%rip), %xmm15, %xmm15
+	vpmuludq	LOCAL(constants) + 240(%rip), %xmm5, %xmm5
+	vpmuludq	%xmm6, %xmm12, %xmm12
+	vpmuldq	LOCAL(constants) + 288(%rip), %xmm8, %xmm6
+	vpmuludq	LOCAL(constants) + 240(%rip), %xmm0, %xmm8
+	vpmuludq	LOCAL(constants) + 240(%rip), %xmm9, %xmm9
+	vpaddq	%xmm3, %xmm7, %xmm7
+	vpsrlq	$32, %xmm14, %xmm14
+	vpaddq	%xmm8, %xmm6, %xmm6
+	vpsrlq	$32, %xmm13, %xmm13
+	vpshufd	$177, %xmm10, %xmm10
+	vpshufd	$177, %xmm6, %xmm6
+	vpaddq	32(%rsp), %xmm7, %xmm7
+	vpmuldq	LOCAL(constants) + 288(%rip), %xmm13, %xmm13
+	vpaddq	%xmm13, %xmm5, %xmm5
+	vpblendw	$204, %xmm6, %xmm5, %xmm13
+	vpsrlq	$32, %xmm4, %xmm3
+	vpsrlq	$32, %xmm0, %xmm0
+	vpsrlq	$32, %xmm2, %xmm8
+	vpmuludq	LOCAL(constants) + 240(%rip), %xmm2, %xmm2
+	vpmuldq	LOCAL(constants) + 272(%rip), %xmm3, %xmm3
+	vpmuldq	LOCAL(constants) + 288(%rip), %xmm0, %xmm0
+	vpshufd	$177, %xmm11, %xmm11
+	vpaddq	%xmm3, %xmm9, %xmm9
+	vpsrlq	$32, %xmm7, %xmm3
+	vpmuldq	LOCAL(constants) + 272(%rip), %xmm8, %xmm8
+	vpaddq	%xmm15, %xmm12, %xmm12
+	vpblendw	$204, %xmm12, %xmm10, %xmm15
+	vpmuldq	LOCAL(constants) + 288(%rip), %xmm3, %xmm3
+	vpmuludq	LOCAL(constants) + 240(%rip), %xmm1, %xmm1
+	vpaddq	%xmm1, %xmm8, %xmm1
+	vpaddq	%xmm3, %xmm2, %xmm2
+	vpblendw	$204, %xmm5, %xmm6, %xmm5
+	vpshufd	$177, %xmm2, %xmm6
+	vpshufd	$177, %xmm9, %xmm9
+	vpmuludq	LOCAL(constants) + 256(%rip), %xmm7, %xmm7
+	vpblendw	$204, %xmm9, %xmm1, %xmm2
+	vpaddq	%xmm7, %xmm0, %xmm7
+	vpmuludq	LOCAL(constants) + 240(%rip), %xmm4, %xmm4
+	vpblendw	$204, %xmm10, %xmm12, %xmm12
+	vpsrld	$7, %xmm13, %xmm13
+	vpsrld	$6, %xmm12, %xmm12
+	vpsrld	$7, %xmm2, %xmm10
+	vpblendw	$204, %xmm11, %xmm7, %xmm0
+	vpmuldq	LOCAL(constants) + 288(%rip), %xmm14, %xmm14
+	vpaddq	%xmm4, %xmm14, %xmm4
+	vpblendw	$204, %xmm4, %xmm6, %xmm14
+	vpaddd	%xmm14, %xmm10, %xmm14
+	vpsrld	$6, %xmm0, %xmm10
+	vpaddd	%xmm13, %xmm15, %xmm13
+	vpsubd	128(%rsp), %xmm13, %xmm15
+	vpaddd	128(%rsp), %xmm13, %xmm13
+	vpshufd	$78, %xmm13, %xmm13
+	vpaddd	LOCAL(constants) + 416(%rip), %xmm13, %xmm13
+	vpaddd	%xmm13, %xmm15, %xmm0
+	vpaddd	%xmm5, %xmm10, %xmm5
+	vpaddd	176(%rsp), %xmm5, %xmm10
+	vpblendw	$204, %xmm6, %xmm4, %xmm4
+	vpshufd	$78, %xmm10, %xmm6
+	vmovdqu	336(%rsp), %xmm10
+	vpaddd	%xmm10, %xmm14, %xmm2
+	vpshufd	$78, %xmm2, %xmm2
+	vpsrld	$7, %xmm4, %xmm4
+	vpblendw	$204, %xmm1, %xmm9, %xmm9
+	vpblendw	$204, %xmm7, %xmm11, %xmm7
 	vpaddd	%xmm7, %xmm4, %xmm4
-	vpaddd	%xmm5, %xmm11, %xmm5
+	vpshufd	$177, %xmm9, %xmm9
+	vpaddd	192(%rsp), %xmm4, %xmm7
+	vpshufd	$78, %xmm7, %xmm7
+	vpaddd	LOCAL(constants) + 432(%rip), %xmm6, %xmm6
+	vpaddd	%xmm9, %xmm12, %xmm9
+	vpsubd	176(%rsp), %xmm5, %xmm5
+	vpaddd	LOCAL(constants) + 464(%rip), %xmm2, %xmm12
+	vpsubd	%xmm10, %xmm14, %xmm14
+	vpaddd	%xmm12, %xmm14, %xmm1
+	vpshufd	$177, %xmm1, %xmm11
+	vpsubd	256(%rsp), %xmm9, %xmm10
+	vpmuludq	%xmm11, %xmm11, %xmm2
+	vpsubd	192(%rsp), %xmm4, %xmm4
+	vpsubd	%xmm5, %xmm6, %xmm3
+	vpaddd	LOCAL(constants) + 448(%rip), %xmm7, %xmm7
+	vpaddd	256(%rsp), %xmm9, %xmm9
+	vpshufd	$78, %xmm9, %xmm9
+	vpaddd	LOCAL(constants) + 400(%rip), %xmm9, %xmm9
+	vpsubd	%xmm4, %xmm7, %xmm8
+	vmovdqu	%xmm3, 256(%rsp)
+	vpaddd	%xmm0, %xmm0, %xmm3
+	vpaddd	%xmm7, %xmm4, %xmm4
+	vpaddd	%xmm5, %xmm6, %xmm5
+	vpaddd	%xmm9, %xmm10, %xmm7
+	vmovdqu	%xmm7, 192(%rsp)
+	vpshufd	$177, %xmm5, %xmm6
+	vpshufd	$177, %xmm7, %xmm7
+	vmovdqu	%xmm8, 176(%rsp)
+	vpaddd	%xmm6, %xmm6, %xmm8
+	vpsubd	%xmm10, %xmm9, %xmm9
+	vpmuludq	%xmm6, %xmm6, %xmm10
+	vpaddd	%xmm11, %xmm11, %xmm11
+	vpsubd	%xmm14, %xmm12, %xmm12
+	vpsubd	%xmm15, %xmm13, %xmm13
+	vpmuludq	%xmm0, %xmm8, %xmm14
+	vpaddd	%xmm4, %xmm4, %xmm15
+	vmovdqu	%xmm9, 336(%rsp)
+	vpmuludq	%xmm15, %xmm11, %xmm9
+	vmovdqu	%xmm13, 128(%rsp)
+	vpmuludq	%xmm7, %xmm8, %xmm13
+	vmovdqu	%xmm13, 32(%rsp)
+	vpmuludq	%xmm11, %xmm7, %xmm13
+	vpaddq	%xmm10, %xmm13, %xmm13
+	vpmuludq	%xmm0, %xmm3, %xmm10
+	vpaddq	%xmm10, %xmm9, %xmm9
+	vpmuludq	%xmm8, %xmm15, %xmm10
+	vpaddq	%xmm14, %xmm2, %xmm14
+	vpmuludq	%xmm15, %xmm7, %xmm2
+	vpmuludq	%xmm15, %xmm4, %xmm8
+	vmovdqu	%xmm12, 64(%rsp)
+	vpmuludq	%xmm7, %xmm3, %xmm12
+	vpaddq	%xmm14, %xmm2, %xmm14
+	vpmuludq	%xmm3, %xmm15, %xmm15
+	vpshufd	$177, %xmm0, %xmm0
+	vpaddq	%xmm13, %xmm15, %xmm13
+	vpmuludq	%xmm7, %xmm7, %xmm7
+	vpsrlq	$25, %xmm14, %xmm15
+	vpaddq	%xmm10, %xmm7, %xmm7
+	vpaddq	%xmm13, %xmm15, %xmm13
+	vpaddd	%xmm1, %xmm1, %xmm10
+	vpmuludq	%xmm11, %xmm6, %xmm6
+	vpmuludq	%xmm11, %xmm3, %xmm11
+	vpand	LOCAL(constants) + 96(%rip), %xmm13, %xmm15
+	vpaddd	%xmm0, %xmm0, %xmm2
+	vpmuludq	%xmm5, %xmm5, %xmm3
+	vmovdqu	%xmm15, 320(%rsp)
+	vpaddd	%xmm5, %xmm5, %xmm15
+	vpsrlq	$25, %xmm13, %xmm13
+	vmovdqu	%xmm3, 112(%rsp)
+	vpshufd	$177, %xmm4, %xmm4
+	vpmuludq	%xmm1, %xmm1, %xmm1
+	vpaddq	%xmm8, %xmm12, %xmm12
+	vpmuludq	%xmm15, %xmm0, %xmm3
+	vpaddq	%xmm11, %xmm7, %xmm7
+	vpand	LOCAL(constants) + 96(%rip), %xmm14, %xmm14
+	vpaddq	%xmm13, %xmm7, %xmm13
+	vpmuludq	%xmm5, %xmm10, %xmm5
+	vpmuludq	%xmm2, %xmm10, %xmm7
+	vpaddq	%xmm6, %xmm12, %xmm12
+	vpsrlq	$26, %xmm13, %xmm6
+	vpmuludq	192(%rsp), %xmm10, %xmm11
+	vmovdqu	%xmm11, 240(%rsp)
+	vpshufd	$177, 256(%rsp), %xmm11
+	vpaddq	%xmm3, %xmm1, %xmm1
+	vpaddd	%xmm4, %xmm4, %xmm3
+	vpmuludq	%xmm15, %xmm3, %xmm8
+	vpmuludq	%xmm4, %xmm3, %xmm4
+	vpmuludq	%xmm3, %xmm10, %xmm10
+	vmovdqu	%xmm11, (%rsp)
+	vpaddq	%xmm4, %xmm5, %xmm4
+	vpmuludq	%xmm2, %xmm3, %xmm5
+	vpmuludq	192(%rsp), %xmm3, %xmm3
+	vpaddq	%xmm1, %xmm3, %xmm1
+	vpmuludq	%xmm11, %xmm11, %xmm11
+	vpaddq	%xmm12, %xmm6, %xmm12
+	vpsrlq	$25, %xmm12, %xmm6
+	vpaddq	%xmm9, %xmm6, %xmm9
+	vpmuludq	%xmm2, %xmm0, %xmm6
+	vmovdqu	128(%rsp), %xmm0
+	vpaddd	%xmm0, %xmm0, %xmm3
+	vpand	LOCAL(constants) + 80(%rip), %xmm13, %xmm13
+	vmovdqu	%xmm11, 80(%rsp)
+	vpmuludq	656(%rsp), %xmm13, %xmm11
+	vpmuludq	%xmm3, %xmm0, %xmm0
+	vpaddq	32(%rsp), %xmm9, %xmm9
+	vpand	LOCAL(constants) + 96(%rip), %xmm12, %xmm12
+	vmovdqu	%xmm3, 32(%rsp)
+	vpmuludq	720(%rsp), %xmm12, %xmm3
+	vmovdqu	%xmm0, 272(%rsp)
+	vpsrlq	$26, %xmm9, %xmm0
+	vpmuludq	192(%rsp), %xmm15, %xmm15
+	vpaddq	%xmm8, %xmm7, %xmm7
+	vpmuludq	192(%rsp), %xmm2, %xmm2
+	vpaddq	%xmm6, %xmm15, %xmm6
+	vpmuludq	LOCAL(constants) + 176(%rip), %xmm1, %xmm15
+	vpmuludq	704(%rsp), %xmm12, %xmm8
+	vpaddq	%xmm2, %xmm4, %xmm4
+	vmovdqu	%xmm15, 224(%rsp)
+	vmovdqu	192(%rsp), %xmm15
+	vpmuludq	%xmm15, %xmm15, %xmm15
+	vmovdqu	%xmm8, 192(%rsp)
+	vpmuludq	608(%rsp), %xmm13, %xmm2
+	vpaddq	%xmm7, %xmm15, %xmm7
+	vpand	LOCAL(constants) + 80(%rip), %xmm9, %xmm9
+	vpmuludq	800(%rsp), %xmm9, %xmm15
+	vpaddq	%xmm15, %xmm3, %xmm15
+	vpmuludq	816(%rsp), %xmm9, %xmm3
+	vpaddq	%xmm11, %xmm3, %xmm11
+	vpsrlq	$32, %xmm7, %xmm3
+	vmovdqu	%xmm2, 96(%rsp)
+	vpmuludq	640(%rsp), %xmm13, %xmm2
+	vmovdqu	%xmm2, 304(%rsp)
+	vpmuludq	LOCAL(constants) + 176(%rip), %xmm4, %xmm2
+	vpmuludq	752(%rsp), %xmm12, %xmm8
+	vpmuludq	LOCAL(constants) + 192(%rip), %xmm7, %xmm7
+	vpsrlq	$32, %xmm1, %xmm1
+	vpaddq	%xmm6, %xmm10, %xmm6
+	vpmuludq	672(%rsp), %xmm13, %xmm10
+	vmovdqu	%xmm7, 288(%rsp)
+	vpmuludq	736(%rsp), %xmm12, %xmm7
+	vpaddq	%xmm0, %xmm14, %xmm14
+	vpaddq	112(%rsp), %xmm5, %xmm5
+	vpaddq	240(%rsp), %xmm5, %xmm5
+	vpsrlq	$25, %xmm14, %xmm0
+	vpaddq	320(%rsp), %xmm0, %xmm0
+	vpaddq	%xmm11, %xmm7, %xmm7
+	vpand	LOCAL(constants) + 96(%rip), %xmm14, %xmm14
+	vpmuludq	LOCAL(constants) + 208(%rip), %xmm1, %xmm1
+	vpsrlq	$32, %xmm4, %xmm4
+	vpmuludq	LOCAL(constants) + 192(%rip), %xmm6, %xmm11
+	vmovdqu	%xmm10, 320(%rsp)
+	vmovdqu	%xmm1, 240(%rsp)
+	vpmuludq	864(%rsp), %xmm14, %xmm1
+	vmovdqu	%xmm5, 112(%rsp)
+	vpmuludq	976(%rsp), %xmm0, %xmm5
+	vpsrlq	$32, %xmm6, %xmm6
+	vpmuludq	912(%rsp), %xmm14, %xmm10
+	vpmuludq	LOCAL(constants) + 224(%rip), %xmm6, %xmm6
+	vpaddq	%xmm5, %xmm7, %xmm5
+	vpmuludq	832(%rsp), %xmm9, %xmm7
+	vpaddq	%xmm10, %xmm7, %xmm7
+	vpmuludq	784(%rsp), %xmm9, %xmm10
+	vpaddq	%xmm10, %xmm1, %xmm1
+	vpmuludq	624(%rsp), %xmm13, %xmm13
+	vpaddq	%xmm13, %xmm1, %xmm13
+	vpmuludq	992(%rsp), %xmm0, %xmm1
+	vpmuludq	944(%rsp), %xmm0, %xmm10
+	vpmuludq	688(%rsp), %xmm12, %xmm12
+	vmovdqu	%xmm12, 160(%rsp)
+	vpshufd	$177, 64(%rsp), %xmm12
+	vpaddq	224(%rsp), %xmm6, %xmm6
+	vpmuludq	LOCAL(constants) + 224(%rip), %xmm3, %xmm3
+	vpmuludq	LOCAL(constants) + 224(%rip), %xmm4, %xmm4
+	vpmuludq	768(%rsp), %xmm9, %xmm9
+	vpaddq	%xmm2, %xmm3, %xmm2
+	vpmuludq	896(%rsp), %xmm14, %xmm3
+	vpaddq	%xmm10, %xmm13, %xmm13
+	vpaddq	%xmm3, %xmm5, %xmm5
+	vpmuludq	848(%rsp), %xmm14, %xmm10
+	vpmuludq	880(%rsp), %xmm14, %xmm14
+	vpaddq	%xmm7, %xmm1, %xmm7
+	vpaddq	%xmm15, %xmm14, %xmm14
+	vpmuludq	%xmm12, %xmm12, %xmm1
+	vpaddq	320(%rsp), %xmm8, %xmm15
+	vmovdqu	(%rsp), %xmm3
+	vpaddd	%xmm3, %xmm3, %xmm3
+	vpmuludq	128(%rsp), %xmm3, %xmm8
+	vpshufd	$177, %xmm6, %xmm6
+	vpaddq	%xmm15, %xmm7, %xmm7
+	vpblendw	$204, %xmm6, %xmm5, %xmm15
+	vpaddq	%xmm10, %xmm9, %xmm9
+	vpaddq	160(%rsp), %xmm9, %xmm9
+	vpaddq	304(%rsp), %xmm14, %xmm14
+	vpmuludq	960(%rsp), %xmm0, %xmm10
+	vpaddq	%xmm14, %xmm10, %xmm14
+	vmovdqu	176(%rsp), %xmm10
+	vpaddd	%xmm10, %xmm10, %xmm10
+	vpblendw	$204, %xmm5, %xmm6, %xmm5
+	vpmuludq	928(%rsp), %xmm0, %xmm6
+	vpaddq	%xmm11, %xmm4, %xmm4
+	vmovdqu	256(%rsp), %xmm11
+	vpaddd	%xmm11, %xmm11, %xmm11
+	vpshufd	$177, %xmm14, %xmm14
+	vpshufd	$177, 336(%rsp), %xmm0
+	vmovdqu	%xmm11, 304(%rsp)
+	vpmuludq	%xmm10, %xmm0, %xmm11
+	vpaddq	%xmm1, %xmm8, %xmm1
+	vpshufd	$177, %xmm2, %xmm2
+	vmovdqu	%xmm5, 160(%rsp)
+	vpblendw	$204, %xmm14, %xmm4, %xmm5
+	vpsrld	$6, %xmm5, %xmm5
+	vpaddq	192(%rsp), %xmm13, %xmm13
+	vpsrld	$7, %xmm15, %xmm15
+	vpblendw	$204, %xmm2, %xmm13, %xmm8
+	vpaddd	%xmm12, %xmm12, %xmm12
+	vpblendw	$204, %xmm13, %xmm2, %xmm13
+	vpaddq	%xmm11, %xmm1, %xmm1
+	vpmuludq	%xmm10, %xmm3, %xmm11
+	vpblendw	$204, %xmm4, %xmm14, %xmm4
+	vpaddd	%xmm15, %xmm4, %xmm4
+	vpmuludq	32(%rsp), %xmm12, %xmm14
+	vpaddq	%xmm14, %xmm11, %xmm14
+	vpmuludq	%xmm12, %xmm0, %xmm11
+	vpmuludq	%xmm12, %xmm10, %xmm15
+	vmovdqu	%xmm4, 416(%rsp)
+	vpmuludq	32(%rsp), %xmm10, %xmm4
+	vpaddq	%xmm11, %xmm4, %xmm4
+	vmovdqu	112(%rsp), %xmm11
+	vpsrlq	$32, %xmm11, %xmm2
+	vpaddd	%xmm13, %xmm5, %xmm5
+	vpmuludq	LOCAL(constants) + 176(%rip), %xmm11, %xmm13
+	vpaddq	240(%rsp), %xmm13, %xmm13
+	vpand	LOCAL(constants) + 96(%rip), %xmm1, %xmm11
+	vpmuludq	(%rsp), %xmm12, %xmm12
+	vpaddq	96(%rsp), %xmm9, %xmm9
+	vmovdqu	%xmm11, 96(%rsp)
+	vpmuludq	%xmm0, %xmm0, %xmm11
+	vpaddq	%xmm14, %xmm11, %xmm14
+	vpsrld	$7, %xmm8, %xmm11
+	vmovdqu	%xmm11, (%rsp)
+	vpmuludq	%xmm0, %xmm3, %xmm11
+	vpsrlq	$25, %xmm1, %xmm1
+	vpaddq	80(%rsp), %xmm1, %xmm1
+	vpaddq	%xmm4, %xmm1, %xmm4
+	vpaddq	%xmm6, %xmm9, %xmm9
+	vpsrlq	$25, %xmm4, %xmm6
+	vpaddq	272(%rsp), %xmm11, %xmm1
+	vpshufd	$177, %xmm7, %xmm7
+	vpaddq	%xmm1, %xmm15, %xmm1
+	vpaddq	%xmm14, %xmm6, %xmm14
+	vpsrlq	$26, %xmm14, %xmm6
+	vpmuludq	176(%rsp), %xmm10, %xmm11
+	vpmuludq	LOCAL(constants) + 224(%rip), %xmm2, %xmm10
+	vpaddq	288(%rsp), %xmm10, %xmm10
+	vpblendw	$204, %xmm7, %xmm13, %xmm15
+	vpmuludq	32(%rsp), %xmm0, %xmm0
+	vpblendw	$204, %xmm13, %xmm7, %xmm13
+	vpshufd	$177, 128(%rsp), %xmm7
+	vpand	LOCAL(constants) + 96(%rip), %xmm4, %xmm4
+	vmovdqu	%xmm5, 400(%rsp)
+	vpaddq	%xmm0, %xmm12, %xmm5
+	vpaddq	%xmm5, %xmm11, %xmm5
+	vpaddq	%xmm5, %xmm6, %xmm5
+	vpsrlq	$25, %xmm5, %xmm12
+	vpshufd	$177, 176(%rsp), %xmm6
+	vpaddd	%xmm6, %xmm6, %xmm11
+	vpmuludq	%xmm11, %xmm6, %xmm6
+	vpshufd	$177, %xmm9, %xmm9
+	vpand	LOCAL(constants) + 80(%rip), %xmm14, %xmm14
+	vpaddd	%xmm7, %xmm7, %xmm0
+	vpblendw	$204, %xmm9, %xmm10, %xmm2
+	vmovdqu	%xmm14, 176(%rsp)
+	vpsrld	$6, %xmm2, %xmm14
+	vpsrld	$7, %xmm15, %xmm15
+	vpaddq	%xmm12, %xmm1, %xmm12
+	vpshufd	$177, %xmm13, %xmm13
+	vpaddd	%xmm14, %xmm13, %xmm13
+	vpmuludq	304(%rsp), %xmm7, %xmm14
+	vpmuludq	336(%rsp), %xmm11, %xmm1
+	vpaddd	160(%rsp), %xmm15, %xmm15
+	vmovdqu	64(%rsp), %xmm2
+	vpaddd	%xmm2, %xmm2, %xmm3
+	vmovdqu	256(%rsp), %xmm8
+	vpmuludq	%xmm8, %xmm8, %xmm8
+	vpmuludq	%xmm2, %xmm2, %xmm2
+	vpaddq	%xmm1, %xmm2, %xmm1
+	vmovdqu	%xmm15, 432(%rsp)
+	vpblendw	$204, %xmm10, %xmm9, %xmm9
+	vpmuludq	336(%rsp), %xmm3, %xmm10
+	vpmuludq	%xmm11, %xmm3, %xmm15
+	vpand	LOCAL(constants) + 80(%rip), %xmm12, %xmm2
+	vmovdqu	%xmm15, 64(%rsp)
+	vpmuludq	336(%rsp), %xmm0, %xmm15
+	vpaddq	%xmm1, %xmm14, %xmm14
+	vpaddq	%xmm15, %xmm6, %xmm6
+	vpaddq	%xmm10, %xmm8, %xmm1
+	vpmuludq	%xmm0, %xmm7, %xmm7
+	vpand	LOCAL(constants) + 96(%rip), %xmm5, %xmm5
+	vpmuludq	%xmm3, %xmm0, %xmm10
+	vpmuludq	304(%rsp), %xmm11, %xmm15
+	vpaddd	(%rsp), %xmm9, %xmm9
+	vmovdqu	%xmm13, 368(%rsp)
+	vpmuludq	%xmm0, %xmm11, %xmm13
+	vmovdqu	%xmm14, (%rsp)
+	vpaddq	%xmm13, %xmm1, %xmm13
+	vmovdqu	336(%rsp), %xmm1
+	vpmuludq	%xmm1, %xmm1, %xmm11
+	vpmuludq	1168(%rsp), %xmm2, %xmm0
+	vpmuludq	1104(%rsp), %xmm5, %xmm8
+	vpaddq	%xmm15, %xmm11, %xmm11
+	vpaddq	%xmm10, %xmm11, %xmm11
+	vpsrlq	$32, %xmm13, %xmm10
+	vpmuludq	304(%rsp), %xmm1, %xmm1
+	vmovdqu	1008(%rsp), %xmm15
+	vpmuludq	176(%rsp), %xmm15, %xmm15
+	vmovdqu	%xmm13, 304(%rsp)
+	vpmuludq	LOCAL(constants) + 128(%rip), %xmm11, %xmm13
+	vmovdqu	%xmm9, 384(%rsp)
+	vpaddq	%xmm15, %xmm0, %xmm9
+	vpmuludq	LOCAL(constants) + 160(%rip), %xmm10, %xmm10
+	vpmuludq	LOCAL(constants) + 112(%rip), %xmm14, %xmm14
+	vpsrlq	$32, %xmm11, %xmm11
+	vmovdqu	%xmm14, 336(%rsp)
+	vpmuludq	1120(%rsp), %xmm5, %xmm14
+	vpmuludq	256(%rsp), %xmm3, %xmm15
+	vpaddq	%xmm10, %xmm13, %xmm13
+	vpmuludq	1088(%rsp), %xmm5, %xmm10
+	vpaddq	%xmm6, %xmm15, %xmm6
+	vpmuludq	1152(%rsp), %xmm5, %xmm15
+	vpmuludq	LOCAL(constants) + 160(%rip), %xmm11, %xmm11
+	vpsrlq	$26, %xmm12, %xmm12
+	vpaddq	96(%rsp), %xmm12, %xmm12
+	vpsrlq	$25, %xmm12, %xmm0
+	vpaddq	%xmm0, %xmm4, %xmm4
+	vpand	LOCAL(constants) + 96(%rip), %xmm12, %xmm12
+	vpmuludq	1280(%rsp), %xmm12, %xmm0
+	vmovdqu	%xmm15, 96(%rsp)
+	vpmuludq	1328(%rsp), %xmm4, %xmm15
+	vpaddq	%xmm15, %xmm10, %xmm10
+	vpmuludq	1360(%rsp), %xmm4, %xmm15
+	vpmuludq	1248(%rsp), %xmm12, %xmm3
+	vpaddq	%xmm10, %xmm3, %xmm10
+	vpmuludq	1344(%rsp), %xmm4, %xmm3
+	vpaddq	%xmm8, %xmm3, %xmm3
+	vpmuludq	1264(%rsp), %xmm12, %xmm8
+	vpaddq	%xmm3, %xmm8, %xmm3
+	vpmuludq	LOCAL(constants) + 112(%rip), %xmm6, %xmm8
+	vpaddq	%xmm11, %xmm8, %xmm11
+	vpaddq	%xmm0, %xmm14, %xmm14
+	vmovdqu	176(%rsp), %xmm0
+	vpmuludq	1040(%rsp), %xmm0, %xmm8
+	vpaddq	%xmm8, %xmm15, %xmm15
+	vpaddq	64(%rsp), %xmm1, %xmm1
+	vpaddq	%xmm7, %xmm1, %xmm7
+	vpsrlq	$32, %xmm7, %xmm1
+	vpmuludq	1184(%rsp), %xmm2, %xmm8
+	vpmuludq	1024(%rsp), %xmm0, %xmm0
+	vpaddq	%xmm3, %xmm8, %xmm3
+	vpaddq	%xmm0, %xmm3, %xmm0
+	vpaddq	%xmm15, %xmm14, %xmm14
+	vpaddq	%xmm9, %xmm10, %xmm9
+	vpmuludq	1392(%rsp), %xmm4, %xmm10
+	vpsrlq	$32, %xmm6, %xmm6
+	vmovdqu	176(%rsp), %xmm15
+	vpmuludq	1072(%rsp), %xmm15, %xmm3
+	vpaddq	%xmm3, %xmm10, %xmm10
+	vpmuludq	1312(%rsp), %xmm12, %xmm3
+	vpmuludq	1200(%rsp), %xmm2, %xmm8
+	vpaddq	%xmm8, %xmm14, %xmm14
+	vpmuludq	LOCAL(constants) + 160(%rip), %xmm1, %xmm1
+	vpmuludq	1376(%rsp), %xmm4, %xmm4
+	vpmuludq	1296(%rsp), %xmm12, %xmm12
+	vpmuludq	1216(%rsp), %xmm2, %xmm8
+	vpmuludq	1232(%rsp), %xmm2, %xmm2
+	vpaddq	%xmm2, %xmm10, %xmm10
+	vpaddq	%xmm4, %xmm8, %xmm4
+	vmovdqu	304(%rsp), %xmm2
+	vpmuludq	LOCAL(constants) + 112(%rip), %xmm2, %xmm2
+	vpshufd	$177, %xmm14, %xmm14
+	vpaddq	96(%rsp), %xmm3, %xmm3
+	vpaddq	%xmm3, %xmm10, %xmm10
+	vpshufd	$177, %xmm10, %xmm10
+	vpshufd	$177, %xmm9, %xmm9
+	vmovdqu	(%rsp), %xmm3
+	vpsrlq	$32, %xmm3, %xmm3
+	vpmuludq	LOCAL(constants) + 144(%rip), %xmm3, %xmm3
+	vpblendw	$204, %xmm9, %xmm13, %xmm8
+	vpmuludq	LOCAL(constants) + 128(%rip), %xmm7, %xmm7
+	vpsrld	$6, %xmm8, %xmm8
+	vpaddq	%xmm2, %xmm3, %xmm2
+	vpblendw	$204, %xmm2, %xmm10, %xmm3
+	vpshufd	$177, %xmm3, %xmm3
+	vpmuludq	LOCAL(constants) + 160(%rip), %xmm6, %xmm6
+	vpaddq	336(%rsp), %xmm1, %xmm1
+	vpmuludq	1056(%rsp), %xmm15, %xmm15
+	vpaddq	%xmm12, %xmm4, %xmm4
+	vpaddq	%xmm15, %xmm4, %xmm4
+	vpaddq	%xmm7, %xmm6, %xmm7
+	vpshufd	$177, %xmm1, %xmm12
+	vpmuludq	1136(%rsp), %xmm5, %xmm5
+	vpaddq	%xmm4, %xmm5, %xmm4
+	vpblendw	$204, %xmm12, %xmm4, %xmm5
+	vpblendw	$204, %xmm7, %xmm14, %xmm6
+	vpblendw	$204, %xmm14, %xmm7, %xmm7
+	vpshufd	$177, %xmm11, %xmm14
+	vpblendw	$204, %xmm0, %xmm14, %xmm1
+	vpblendw	$204, %xmm4, %xmm12, %xmm4
+	vpblendw	$204, %xmm10, %xmm2, %xmm12
+	vpsrld	$7, %xmm5, %xmm5
+	vpblendw	$204, %xmm14, %xmm0, %xmm14
+	vpsrld	$7, %xmm12, %xmm12
+	vpaddd	%xmm6, %xmm5, %xmm6
+	vpsrld	$6, %xmm7, %xmm7
+	vpaddd	%xmm1, %xmm7, %xmm2
+	vpsrld	$7, %xmm14, %xmm14
+	vpaddd	%xmm12, %xmm4, %xmm1
+	vpblendw	$204, %xmm13, %xmm9, %xmm13
+	vpaddd	%xmm13, %xmm14, %xmm0
+	vpaddd	%xmm3, %xmm8, %xmm5
+	vmovdqu	%xmm6, %xmm3
 	decq	%r9
 	jne 	LOCAL(loop11)
 	sarq	$63, %rsi
 	andq	$67372036, %rsi
 	xorq	%rsi, %rcx
-	movq	%rcx, 1360(%rsp)
-	vmovq	1360(%rsp), %xmm1
-	vpshufd	$0, %xmm1, %xmm1
-	vpxor	LOCAL(constants) + 64(%rip), %xmm1, %xmm6
-	vpxor	LOCAL(constants) + 48(%rip), %xmm1, %xmm1
-	vmovdqu	(%rsp), %xmm9
-	vpshufb	%xmm6, %xmm9, %xmm9
-	vmovdqu	%xmm9, 400(%rsp)
-	vpshufb	%xmm6, %xmm0, %xmm9
-	vmovdqu	%xmm9, 416(%rsp)
-	vmovdqu	16(%rsp), %xmm9
-	vpshufb	%xmm1, %xmm9, %xmm9
-	vmovdqu	%xmm9, 432(%rsp)
-	vpshufb	%xmm1, %xmm2, %xmm2
-	vmovdqu	%xmm2, 448(%rsp)
-	vmovdqu	32(%rsp), %xmm9
-	vpshufb	%xmm6, %xmm9, %xmm2
-	vmovdqu	%xmm2, 464(%rsp)
+	movq	%rcx, 1408(%rsp)
+	vmovq	1408(%rsp), %xmm4
+	vpshufd	$0, %xmm4, %xmm7
+	vpxor	LOCAL(constants) + 64(%rip), %xmm7, %xmm4
+	vpxor	LOCAL(constants) + 48(%rip), %xmm7, %xmm6
+	vmovdqu	368(%rsp), %xmm7
+	vpshufb	%xmm4, %xmm7, %xmm7
+	vmovdqu	%xmm7, 448(%rsp)
+	vpshufb	%xmm4, %xmm5, %xmm7
+	vmovdqu	%xmm7, 464(%rsp)
+	vmovdqu	384(%rsp), %xmm7
+	vpshufb	%xmm6, %xmm7, %xmm7
+	vmovdqu	%xmm7, 480(%rsp)
+	vpshufb	%xmm6, %xmm0, %xmm7
+	vmovdqu	%xmm7, 496(%rsp)
+	vmovdqu	400(%rsp), %xmm7
+	vpshufb	%xmm4, %xmm7, %xmm7
+	vmovdqu	%xmm7, 512(%rsp)
+	vpshufb	%xmm4, %xmm2, %xmm2
+	vmovdqu	%xmm2, 528(%rsp)
+	vmovdqu	416(%rsp), %xmm7
+	vpshufb	%xmm6, %xmm7, %xmm2
+	vmovdqu	%xmm2, 544(%rsp)
 	vpshufb	%xmm6, %xmm3, %xmm2
-	vmovdqu	%xmm2, 480(%rsp)
-	vmovdqu	48(%rsp), %xmm9
-	vpshufb	%xmm1, %xmm9, %xmm2
-	vmovdqu	%xmm2, 496(%rsp)
-	vpshufb	%xmm1, %xmm4, %xmm1
-	vmovdqu	%xmm1, 512(%rsp)
-	vmovdqu	64(%rsp), %xmm9
-	vpshufb	%xmm6, %xmm9, %xmm1
-	vmovdqu	%xmm1, 528(%rsp)
-	vpshufb	%xmm6, %xmm5, %xmm1
-	vmovdqu	%xmm1, 544(%rsp)
-	movq	528(%rsp), %r8
+	vmovdqu	%xmm2, 560(%rsp)
+	vmovdqu	432(%rsp), %xmm7
+	vpshufb	%xmm4, %xmm7, %xmm2
+	vmovdqu	%xmm2, 576(%rsp)
+	vpshufb	%xmm4, %xmm1, %xmm2
+	vmovdqu	%xmm2, 592(%rsp)
+	movq	576(%rsp), %r8
 	movq	%r8, %rax
 	shrq	$25, %rax
 	andq	$33554431, %r8
 	shlq	$38, %r8
-	addq	400(%rsp), %rax
-	movq	432(%rsp), %rcx
-	shlq	$26, %rcx
-	addq	%rcx, %rax
-	movq	496(%rsp), %rcx
-	shlq	$13, %rcx
-	addq	%rcx, %r8
-	movq	464(%rsp), %rcx
-	movq	%rcx, %rdx
-	shlq	$51, %rcx
-	shrq	$13, %rdx
-	addq	%rcx, %rax
-	adcq	%rdx, %r8
-	movq	%r8, %rcx
-	shrq	$63, %rcx
-	andq	LOCAL(constants) + 480(%rip), %r8
-	addq	%rcx, %rax
-	adcq	$0, %r8
-	movq	%rax, 1400(%rsp)
-	movq	%r8, 1408(%rsp)
-	movq	536(%rsp), %r8
-	movq	%r8, %rax
-	shrq	$25, %rax
-	andq	$33554431, %r8
-	shlq	$38, %r8
-	addq	408(%rsp), %rax
-	movq	440(%rsp), %rcx
-	shlq	$26, %rcx
-	addq	%rcx, %rax
-	movq	504(%rsp), %rcx
-	shlq	$13, %rcx
-	addq	%rcx, %r8
-	movq	472(%rsp), %rcx
-	movq	%rcx, %rdx
-	shlq	$51, %rcx
-	shrq	$13, %rdx
-	addq	%rcx, %rax
-	adcq	%rdx, %r8
-	movq	%r8, %rcx
-	shrq	$63, %rcx
-	andq	LOCAL(constants) + 480(%rip), %r8
-	addq	%rcx, %rax
-	adcq	$0, %r8
-	movq	%rax, 1432(%rsp)
-	movq	%r8, 1440(%rsp)
-	movq	544(%rsp), %r8
-	movq	%r8, %rax
-	shrq	$25, %rax
-	andq	$33554431, %r8
-	shlq	$38, %r8
-	addq	416(%rsp), %rax
-	movq	448(%rsp), %rcx
-	shlq	$26, %rcx
-	addq	%rcx, %rax
-	movq	512(%rsp), %rcx
-	shlq	$13, %rcx
-	addq	%rcx, %r8
+	addq	448(%rsp), %rax
 	movq	480(%rsp), %rcx
+	shlq	$26, %rcx
+	addq	%rcx, %rax
+	movq	544(%rsp), %rcx
+	shlq	$13, %rcx
+	addq	%rcx, %r8
+	movq	512(%rsp), %rcx
 	movq	%rcx, %rdx
 	shlq	$51, %rcx
 	shrq	$13, %rdx
@@ -1491,21 +1463,21 @@ LOCAL(loop11):
 	andq	LOCAL(constants) + 480(%rip), %r8
 	addq	%rcx, %rax
 	adcq	$0, %r8
-	movq	%rax, 1464(%rsp)
-	movq	%r8, 1472(%rsp)
-	movq	552(%rsp), %r8
+	movq	%rax, 336(%rsp)
+	movq	%r8, 344(%rsp)
+	movq	584(%rsp), %r8
 	movq	%r8, %rax
 	shrq	$25, %rax
 	andq	$33554431, %r8
 	shlq	$38, %r8
-	addq	424(%rsp), %rax
-	movq	456(%rsp), %rcx
+	addq	456(%rsp), %rax
+	movq	488(%rsp), %rcx
 	shlq	$26, %rcx
 	addq	%rcx, %rax
-	movq	520(%rsp), %rcx
+	movq	552(%rsp), %rcx
 	shlq	$13, %rcx
 	addq	%rcx, %r8
-	movq	488(%rsp), %rcx
+	movq	520(%rsp), %rcx
 	movq	%rcx, %rdx
 	shlq	$51, %rcx
 	shrq	$13, %rdx
@@ -1516,11 +1488,61 @@ LOCAL(loop11):
 	andq	LOCAL(constants) + 480(%rip), %r8
 	addq	%rcx, %rax
 	adcq	$0, %r8
-	movq	%rax, 1368(%rsp)
-	movq	%r8, 1376(%rsp)
-	movq	1464(%rsp), %rsi
-	movq	1472(%rsp), %rcx
-	movq	1368(%rsp), %r8
+	movq	%rax, (%rsp)
+	movq	%r8, 8(%rsp)
+	movq	592(%rsp), %r8
+	movq	%r8, %rax
+	shrq	$25, %rax
+	andq	$33554431, %r8
+	shlq	$38, %r8
+	addq	464(%rsp), %rax
+	movq	496(%rsp), %rcx
+	shlq	$26, %rcx
+	addq	%rcx, %rax
+	movq	560(%rsp), %rcx
+	shlq	$13, %rcx
+	addq	%rcx, %r8
+	movq	528(%rsp), %rcx
+	movq	%rcx, %rdx
+	shlq	$51, %rcx
+	shrq	$13, %rdx
+	addq	%rcx, %rax
+	adcq	%rdx, %r8
+	movq	%r8, %rcx
+	shrq	$63, %rcx
+	andq	LOCAL(constants) + 480(%rip), %r8
+	addq	%rcx, %rax
+	adcq	$0, %r8
+	movq	%rax, 96(%rsp)
+	movq	%r8, 104(%rsp)
+	movq	600(%rsp), %r8
+	movq	%r8, %rax
+	shrq	$25, %rax
+	andq	$33554431, %r8
+	shlq	$38, %r8
+	addq	472(%rsp), %rax
+	movq	504(%rsp), %rcx
+	shlq	$26, %rcx
+	addq	%rcx, %rax
+	movq	568(%rsp), %rcx
+	shlq	$13, %rcx
+	addq	%rcx, %r8
+	movq	536(%rsp), %rcx
+	movq	%rcx, %rdx
+	shlq	$51, %rcx
+	shrq	$13, %rdx
+	addq	%rcx, %rax
+	adcq	%rdx, %r8
+	movq	%r8, %rcx
+	shrq	$63, %rcx
+	andq	LOCAL(constants) + 480(%rip), %r8
+	addq	%rcx, %rax
+	adcq	$0, %r8
+	movq	%rax, 304(%rsp)
+	movq	%r8, 312(%rsp)
+	movq	96(%rsp), %rsi
+	movq	104(%rsp), %rcx
+	movq	304(%rsp), %r8
 	movq	%r8, %rax
 	mulq	%rsi
 	movq	%rax, %r9
@@ -1529,7 +1551,7 @@ LOCAL(loop11):
 	mulq	%rcx
 	movq	%rax, %r8
 	movq	%rdx, %r11
-	movq	1376(%rsp), %rbx
+	movq	312(%rsp), %rbx
 	movq	%rbx, %rax
 	mulq	%rsi
 	movq	%rax, %rsi
@@ -1553,11 +1575,11 @@ LOCAL(loop11):
 	andq	LOCAL(constants) + 480(%rip), %r8
 	addq	%rax, %r9
 	adcq	$0, %r8
-	movq	%r9, 1448(%rsp)
-	movq	%r8, 1456(%rsp)
-	movq	1432(%rsp), %rsi
-	movq	1440(%rsp), %rcx
-	movq	1448(%rsp), %r8
+	movq	%r9, 176(%rsp)
+	movq	%r8, 184(%rsp)
+	movq	(%rsp), %rsi
+	movq	8(%rsp), %rcx
+	movq	176(%rsp), %r8
 	movq	%r8, %rax
 	mulq	%rsi
 	movq	%rax, %r9
@@ -1566,7 +1588,7 @@ LOCAL(loop11):
 	mulq	%rcx
 	movq	%rax, %r8
 	movq	%rdx, %r11
-	movq	1456(%rsp), %rbx
+	movq	184(%rsp), %rbx
 	movq	%rbx, %rax
 	mulq	%rsi
 	movq	%rax, %rsi
@@ -1590,11 +1612,11 @@ LOCAL(loop11):
 	andq	LOCAL(constants) + 480(%rip), %r8
 	addq	%rax, %r9
 	adcq	$0, %r8
-	movq	%r9, 1416(%rsp)
-	movq	%r8, 1424(%rsp)
-	movq	1432(%rsp), %rsi
-	movq	1440(%rsp), %rcx
-	movq	1368(%rsp), %r8
+	movq	%r9, 64(%rsp)
+	movq	%r8, 72(%rsp)
+	movq	(%rsp), %rsi
+	movq	8(%rsp), %rcx
+	movq	304(%rsp), %r8
 	movq	%r8, %rax
 	mulq	%rsi
 	movq	%rax, %r9
@@ -1603,7 +1625,7 @@ LOCAL(loop11):
 	mulq	%rcx
 	movq	%rax, %r8
 	movq	%rdx, %r11
-	movq	1376(%rsp), %rbx
+	movq	312(%rsp), %rbx
 	movq	%rbx, %rax
 	mulq	%rsi
 	movq	%rax, %rsi
@@ -1627,11 +1649,11 @@ LOCAL(loop11):
 	andq	LOCAL(constants) + 480(%rip), %r8
 	addq	%rax, %r9
 	adcq	$0, %r8
-	movq	%r9, 1368(%rsp)
-	movq	%r8, 1376(%rsp)
-	movq	1432(%rsp), %rsi
-	movq	1440(%rsp), %rcx
-	movq	1464(%rsp), %r8
+	movq	%r9, 304(%rsp)
+	movq	%r8, 312(%rsp)
+	movq	(%rsp), %rsi
+	movq	8(%rsp), %rcx
+	movq	96(%rsp), %r8
 	movq	%r8, %rax
 	mulq	%rsi
 	movq	%rax, %r9
@@ -1640,7 +1662,7 @@ LOCAL(loop11):
 	mulq	%rcx
 	movq	%rax, %r8
 	movq	%rdx, %r11
-	movq	1472(%rsp), %rbx
+	movq	104(%rsp), %rbx
 	movq	%rbx, %rax
 	mulq	%rsi
 	movq	%rax, %rsi
@@ -1664,10 +1686,10 @@ LOCAL(loop11):
 	andq	LOCAL(constants) + 480(%rip), %r8
 	addq	%rax, %r9
 	adcq	$0, %r8
-	movq	%r9, 1464(%rsp)
-	movq	%r8, 1472(%rsp)
-	movq	1400(%rsp), %rax
-	movq	1408(%rsp), %r8
+	movq	%r9, 96(%rsp)
+	movq	%r8, 104(%rsp)
+	movq	336(%rsp), %rax
+	movq	344(%rsp), %r8
 	movq	%rax, %rcx
 	movq	%r8, %rdx
 	addq	$1, %rcx
@@ -1678,10 +1700,10 @@ LOCAL(loop11):
 	notq	%rax
 	notq	%r8
 	andq	LOCAL(constants) + 480(%rip), %r8
-	movq	%rax, 1400(%rsp)
-	movq	%r8, 1408(%rsp)
-	movq	1416(%rsp), %r11
-	movq	1424(%rsp), %rcx
+	movq	%rax, 336(%rsp)
+	movq	%r8, 344(%rsp)
+	movq	64(%rsp), %r11
+	movq	72(%rsp), %rcx
 	movq	$1, %rsi
 LOCAL(loop10):
 	movq	%r11, %r8
@@ -1714,7 +1736,7 @@ LOCAL(loop10):
 	adcq	$0, %rcx
 	decq	%rsi
 	jne 	LOCAL(loop10)
-	movq	1416(%rsp), %r8
+	movq	64(%rsp), %r8
 	movq	%r8, %rax
 	mulq	%r11
 	movq	%rax, %r9
@@ -1723,7 +1745,7 @@ LOCAL(loop10):
 	mulq	%rcx
 	movq	%rax, %r8
 	movq	%rdx, %rsi
-	movq	1424(%rsp), %rbx
+	movq	72(%rsp), %rbx
 	movq	%rbx, %rax
 	mulq	%r11
 	movq	%rax, %r11
@@ -1747,8 +1769,8 @@ LOCAL(loop10):
 	andq	LOCAL(constants) + 480(%rip), %rcx
 	addq	%rax, %r9
 	adcq	$0, %rcx
-	movq	%r9, 1432(%rsp)
-	movq	%rcx, 1440(%rsp)
+	movq	%r9, (%rsp)
+	movq	%rcx, 8(%rsp)
 	movq	$2, %rsi
 LOCAL(loop9):
 	movq	%r9, %r8
@@ -1781,7 +1803,7 @@ LOCAL(loop9):
 	adcq	$0, %rcx
 	decq	%rsi
 	jne 	LOCAL(loop9)
-	movq	1432(%rsp), %r8
+	movq	(%rsp), %r8
 	movq	%r8, %rax
 	mulq	%r9
 	movq	%rax, %rsi
@@ -1790,7 +1812,7 @@ LOCAL(loop9):
 	mulq	%rcx
 	movq	%rax, %r8
 	movq	%rdx, %r11
-	movq	1440(%rsp), %rbx
+	movq	8(%rsp), %rbx
 	movq	%rbx, %rax
 	mulq	%r9
 	movq	%rax, %r9
@@ -1846,7 +1868,7 @@ LOCAL(loop8):
 	adcq	$0, %rcx
 	decq	%r8
 	jne 	LOCAL(loop8)
-	movq	1416(%rsp), %r8
+	movq	64(%rsp), %r8
 	movq	%r8, %rax
 	mulq	%rsi
 	movq	%rax, %r9
@@ -1855,7 +1877,7 @@ LOCAL(loop8):
 	mulq	%rcx
 	movq	%rax, %r8
 	movq	%rdx, %r11
-	movq	1424(%rsp), %rbx
+	movq	72(%rsp), %rbx
 	movq	%rbx, %rax
 	mulq	%rsi
 	movq	%rax, %rsi
@@ -1879,8 +1901,8 @@ LOCAL(loop8):
 	andq	LOCAL(constants) + 480(%rip), %rcx
 	addq	%rax, %r9
 	adcq	$0, %rcx
-	movq	%r9, 1432(%rsp)
-	movq	%rcx, 1440(%rsp)
+	movq	%r9, (%rsp)
+	movq	%rcx, 8(%rsp)
 	movq	$5, %rsi
 LOCAL(loop7):
 	movq	%r9, %r8
@@ -1913,7 +1935,7 @@ LOCAL(loop7):
 	adcq	$0, %rcx
 	decq	%rsi
 	jne 	LOCAL(loop7)
-	movq	1432(%rsp), %r8
+	movq	(%rsp), %r8
 	movq	%r8, %rax
 	mulq	%r9
 	movq	%rax, %rsi
@@ -1922,7 +1944,7 @@ LOCAL(loop7):
 	mulq	%rcx
 	movq	%rax, %r8
 	movq	%rdx, %r11
-	movq	1440(%rsp), %rbx
+	movq	8(%rsp), %rbx
 	movq	%rbx, %rax
 	mulq	%r9
 	movq	%rax, %r9
@@ -1946,8 +1968,8 @@ LOCAL(loop7):
 	andq	LOCAL(constants) + 480(%rip), %rcx
 	addq	%rax, %rsi
 	adcq	$0, %rcx
-	movq	%rsi, 1384(%rsp)
-	movq	%rcx, 1392(%rsp)
+	movq	%rsi, 256(%rsp)
+	movq	%rcx, 264(%rsp)
 	movq	$10, %r8
 LOCAL(loop6):
 	movq	%rsi, %r9
@@ -1980,7 +2002,7 @@ LOCAL(loop6):
 	adcq	$0, %rcx
 	decq	%r8
 	jne 	LOCAL(loop6)
-	movq	1384(%rsp), %r8
+	movq	256(%rsp), %r8
 	movq	%r8, %rax
 	mulq	%rsi
 	movq	%rax, %r9
@@ -1989,7 +2011,7 @@ LOCAL(loop6):
 	mulq	%rcx
 	movq	%rax, %r8
 	movq	%rdx, %r11
-	movq	1392(%rsp), %rbx
+	movq	264(%rsp), %rbx
 	movq	%rbx, %rax
 	mulq	%rsi
 	movq	%rax, %rsi
@@ -2013,8 +2035,8 @@ LOCAL(loop6):
 	andq	LOCAL(constants) + 480(%rip), %rcx
 	addq	%rax, %r9
 	adcq	$0, %rcx
-	movq	%r9, 1384(%rsp)
-	movq	%rcx, 1392(%rsp)
+	movq	%r9, 256(%rsp)
+	movq	%rcx, 264(%rsp)
 	movq	$20, %rsi
 LOCAL(loop5):
 	movq	%r9, %r8
@@ -2047,7 +2069,7 @@ LOCAL(loop5):
 	adcq	$0, %rcx
 	decq	%rsi
 	jne 	LOCAL(loop5)
-	movq	1384(%rsp), %r8
+	movq	256(%rsp), %r8
 	movq	%r8, %rax
 	mulq	%r9
 	movq	%rax, %rsi
@@ -2056,7 +2078,7 @@ LOCAL(loop5):
 	mulq	%rcx
 	movq	%rax, %r8
 	movq	%rdx, %r11
-	movq	1392(%rsp), %rbx
+	movq	264(%rsp), %rbx
 	movq	%rbx, %rax
 	mulq	%r9
 	movq	%rax, %r9
@@ -2080,8 +2102,8 @@ LOCAL(loop5):
 	andq	LOCAL(constants) + 480(%rip), %rcx
 	addq	%rax, %rsi
 	adcq	$0, %rcx
-	movq	%rsi, 1384(%rsp)
-	movq	%rcx, 1392(%rsp)
+	movq	%rsi, 256(%rsp)
+	movq	%rcx, 264(%rsp)
 	movq	$40, %r8
 LOCAL(loop4):
 	movq	%rsi, %r9
@@ -2114,7 +2136,7 @@ LOCAL(loop4):
 	adcq	$0, %rcx
 	decq	%r8
 	jne 	LOCAL(loop4)
-	movq	1384(%rsp), %r8
+	movq	256(%rsp), %r8
 	movq	%r8, %rax
 	mulq	%rsi
 	movq	%rax, %r9
@@ -2123,7 +2145,7 @@ LOCAL(loop4):
 	mulq	%rcx
 	movq	%rax, %r8
 	movq	%rdx, %r11
-	movq	1392(%rsp), %rbx
+	movq	264(%rsp), %rbx
 	movq	%rbx, %rax
 	mulq	%rsi
 	movq	%rax, %rsi
@@ -2179,7 +2201,7 @@ LOCAL(loop3):
 	adcq	$0, %rcx
 	decq	%rsi
 	jne 	LOCAL(loop3)
-	movq	1384(%rsp), %r8
+	movq	256(%rsp), %r8
 	movq	%r8, %rax
 	mulq	%r9
 	movq	%rax, %rsi
@@ -2188,7 +2210,7 @@ LOCAL(loop3):
 	mulq	%rcx
 	movq	%rax, %r8
 	movq	%rdx, %r11
-	movq	1392(%rsp), %rbx
+	movq	264(%rsp), %rbx
 	movq	%rbx, %rax
 	mulq	%r9
 	movq	%rax, %r9
@@ -2244,7 +2266,7 @@ LOCAL(loop2):
 	adcq	$0, %rcx
 	decq	%r8
 	jne 	LOCAL(loop2)
-	movq	1432(%rsp), %r8
+	movq	(%rsp), %r8
 	movq	%r8, %rax
 	mulq	%rsi
 	movq	%rax, %r9
@@ -2253,7 +2275,7 @@ LOCAL(loop2):
 	mulq	%rcx
 	movq	%rax, %r8
 	movq	%rdx, %r11
-	movq	1440(%rsp), %rbx
+	movq	8(%rsp), %rbx
 	movq	%rbx, %rax
 	mulq	%rsi
 	movq	%rax, %rsi
@@ -2309,7 +2331,7 @@ LOCAL(loop1):
 	adcq	$0, %rcx
 	decq	%rsi
 	jne 	LOCAL(loop1)
-	movq	1416(%rsp), %r8
+	movq	64(%rsp), %r8
 	movq	%r8, %rax
 	mulq	%r9
 	movq	%rax, %rsi
@@ -2318,7 +2340,7 @@ LOCAL(loop1):
 	mulq	%rcx
 	movq	%rax, %r8
 	movq	%rdx, %r11
-	movq	1424(%rsp), %rbx
+	movq	72(%rsp), %rbx
 	movq	%rbx, %rax
 	mulq	%r9
 	movq	%rax, %r9
@@ -2343,7 +2365,7 @@ LOCAL(loop1):
 	andq	LOCAL(constants) + 480(%rip), %rcx
 	addq	%rax, %r9
 	adcq	$0, %rcx
-	movq	1400(%rsp), %r8
+	movq	336(%rsp), %r8
 	movq	%r8, %rax
 	mulq	%r9
 	movq	%rax, %rsi
@@ -2352,7 +2374,7 @@ LOCAL(loop1):
 	mulq	%rcx
 	movq	%rax, %r8
 	movq	%rdx, %r11
-	movq	1408(%rsp), %rbx
+	movq	344(%rsp), %rbx
 	movq	%rbx, %rax
 	mulq	%r9
 	movq	%rax, %r9
@@ -2376,11 +2398,11 @@ LOCAL(loop1):
 	andq	LOCAL(constants) + 480(%rip), %r8
 	addq	%rax, %rsi
 	adcq	$0, %r8
-	movq	%rsi, 1400(%rsp)
-	movq	%r8, 1408(%rsp)
-	movq	1400(%rsp), %r9
-	movq	1408(%rsp), %rcx
-	movq	1448(%rsp), %r8
+	movq	%rsi, 336(%rsp)
+	movq	%r8, 344(%rsp)
+	movq	336(%rsp), %r9
+	movq	344(%rsp), %rcx
+	movq	176(%rsp), %r8
 	movq	%r8, %rax
 	mulq	%r9
 	movq	%rax, %rsi
@@ -2389,7 +2411,7 @@ LOCAL(loop1):
 	mulq	%rcx
 	movq	%rax, %r8
 	movq	%rdx, %r11
-	movq	1456(%rsp), %rbx
+	movq	184(%rsp), %rbx
 	movq	%rbx, %rax
 	mulq	%r9
 	movq	%rax, %r9
@@ -2422,9 +2444,9 @@ LOCAL(loop1):
 	cmovb	%rdx, %r8
 	movq	%rsi, (%rdi)
 	movq	%r8, 8(%rdi)
-	movq	1400(%rsp), %r9
-	movq	1408(%rsp), %rcx
-	movq	1368(%rsp), %r8
+	movq	336(%rsp), %r9
+	movq	344(%rsp), %rcx
+	movq	304(%rsp), %r8
 	movq	%r8, %rax
 	mulq	%r9
 	movq	%rax, %rsi
@@ -2433,7 +2455,7 @@ LOCAL(loop1):
 	mulq	%rcx
 	movq	%rax, %r8
 	movq	%rdx, %r11
-	movq	1376(%rsp), %rbx
+	movq	312(%rsp), %rbx
 	movq	%rbx, %rax
 	mulq	%r9
 	movq	%rax, %r9
@@ -2466,9 +2488,9 @@ LOCAL(loop1):
 	cmovb	%rdx, %r8
 	movq	%rsi, 16(%rdi)
 	movq	%r8, 24(%rdi)
-	movq	1400(%rsp), %r9
-	movq	1408(%rsp), %rcx
-	movq	1464(%rsp), %r8
+	movq	336(%rsp), %r9
+	movq	344(%rsp), %rcx
+	movq	96(%rsp), %r8
 	movq	%r8, %rax
 	mulq	%r9
 	movq	%rax, %rsi
@@ -2477,7 +2499,7 @@ LOCAL(loop1):
 	mulq	%rcx
 	movq	%rax, %r8
 	movq	%rdx, %r11
-	movq	1472(%rsp), %rbx
+	movq	104(%rsp), %rbx
 	movq	%rbx, %rax
 	mulq	%r9
 	movq	%rax, %r9
@@ -2510,26 +2532,21 @@ LOCAL(loop1):
 	cmovb	%rdx, %r8
 	movq	%rsi, 32(%rdi)
 	movq	%r8, 40(%rdi)
-	movq	1496(%rsp), %r13
+	movq	1416(%rsp), %r13
 	.cfi_restore %r13
-	movq	1504(%rsp), %r12
+	movq	1424(%rsp), %r12
 	.cfi_restore %r12
-	movq	1512(%rsp), %rbp
+	movq	1432(%rsp), %rbp
 	.cfi_restore %rbp
-	movq	1520(%rsp), %rbx
+	movq	1440(%rsp), %rbx
 	.cfi_restore %rbx
-	movq	1528(%rsp), %rsp
+	movq	1448(%rsp), %rsp
 	.cfi_def_cfa %rsp, 8
 	movq	%rsp, %rsi
 	.cfi_def_cfa %rsi, 8
 	vpxor	%xmm2, %xmm2, %xmm2
 	andq	$-16, %rsp
-	subq	$1536, %rsp
-	vmovdqu	%xmm2, 1520(%rsp)
-	vmovdqu	%xmm2, 1504(%rsp)
-	vmovdqu	%xmm2, 1488(%rsp)
-	vmovdqu	%xmm2, 1472(%rsp)
-	vmovdqu	%xmm2, 1456(%rsp)
+	subq	$1456, %rsp
 	vmovdqu	%xmm2, 1440(%rsp)
 	vmovdqu	%xmm2, 1424(%rsp)
 	vmovdqu	%xmm2, 1408(%rsp)

@@ -34,28 +34,18 @@ SYMBOL(rung_kummer_avx2):
 	endbr64
 	movq	%rsp, %rax
 	.cfi_def_cfa %rax, 8
-	leaq	-1280(%rsp), %rsp
+	leaq	-1312(%rsp), %rsp
 	andq	$-32, %rsp
-	movq	%rbp, 1256(%rsp)
-	.cfi_escape 0x10, 0x06, 0x03, 0x77, 0xe8, 0x09
-	movq	%rbx, 1264(%rsp)
-	.cfi_escape 0x10, 0x03, 0x03, 0x77, 0xf0, 0x09
-	movq	%rax, 1272(%rsp)
-	.cfi_escape 0x0f, 0x06, 0x77, 0xf8, 0x09, 0x06, 0x23, 0x08
+	movq	%rbp, 1288(%rsp)
+	.cfi_escape 0x10, 0x06, 0x03, 0x77, 0x88, 0x0a
+	movq	%rbx, 1296(%rsp)
+	.cfi_escape 0x10, 0x03, 0x03, 0x77, 0x90, 0x0a
+	movq	%rax, 1304(%rsp)
+	.cfi_escape 0x0f, 0x06, 0x77, 0x98, 0x0a, 0x06, 0x23, 0x08
 	lfence
 	movq	$0, %rax
 	movq	(%rdx), %rax
 	movq	8(%rdx), %r8
-	andq	LOCAL(constants) + 672(%rip), %r8
-	movq	%rax, 1120(%rsp)
-	movq	%r8, 1128(%rsp)
-	notq	%rax
-	notq	%r8
-	andq	LOCAL(constants) + 672(%rip), %r8
-	movq	%rax, 1136(%rsp)
-	movq	%r8, 1144(%rsp)
-	movq	16(%rdx), %rax
-	movq	24(%rdx), %r8
 	andq	LOCAL(constants) + 672(%rip), %r8
 	movq	%rax, 1152(%rsp)
 	movq	%r8, 1160(%rsp)
@@ -64,8 +54,8 @@ SYMBOL(rung_kummer_avx2):
 	andq	LOCAL(constants) + 672(%rip), %r8
 	movq	%rax, 1168(%rsp)
 	movq	%r8, 1176(%rsp)
-	movq	32(%rdx), %rax
-	movq	40(%rdx), %r8
+	movq	16(%rdx), %rax
+	movq	24(%rdx), %r8
 	andq	LOCAL(constants) + 672(%rip), %r8
 	movq	%rax, 1184(%rsp)
 	movq	%r8, 1192(%rsp)
@@ -74,6 +64,70 @@ SYMBOL(rung_kummer_avx2):
 	andq	LOCAL(constants) + 672(%rip), %r8
 	movq	%rax, 1200(%rsp)
 	movq	%r8, 1208(%rsp)
+	movq	32(%rdx), %rax
+	movq	40(%rdx), %r8
+	andq	LOCAL(constants) + 672(%rip), %r8
+	movq	%rax, 1216(%rsp)
+	movq	%r8, 1224(%rsp)
+	notq	%rax
+	notq	%r8
+	andq	LOCAL(constants) + 672(%rip), %r8
+	movq	%rax, 1232(%rsp)
+	movq	%r8, 1240(%rsp)
+	movq	1184(%rsp), %r8
+	movq	1192(%rsp), %r9
+	movq	1216(%rsp), %rdx
+	mulxq	%r8, %r10, %rax
+	mulxq	%r9, %rbx, %r11
+	movq	1224(%rsp), %rdx
+	mulxq	%r8, %rbp, %r8
+	mulxq	%r9, %r9, %rdx
+	addq	%rbp, %rbx
+	adcq	%r8, %r11
+	addq	%rbx, %rax
+	adcq	%r11, %r9
+	adcq	$0, %rdx
+	movq	%rax, %r8
+	andq	LOCAL(constants) + 672(%rip), %r8
+	addq	%rax, %rax
+	adcq	%r9, %r9
+	adcq	%rdx, %rdx
+	addq	%r9, %r10
+	adcq	%rdx, %r8
+	movq	%r8, %rax
+	shrq	$63, %rax
+	andq	LOCAL(constants) + 672(%rip), %r8
+	addq	%rax, %r10
+	adcq	$0, %r8
+	movq	%r10, 1248(%rsp)
+	movq	%r8, 1256(%rsp)
+	movq	1152(%rsp), %r8
+	movq	1160(%rsp), %r9
+	movq	1216(%rsp), %rdx
+	mulxq	%r8, %r10, %rax
+	mulxq	%r9, %rbx, %r11
+	movq	1224(%rsp), %rdx
+	mulxq	%r8, %rbp, %r8
+	mulxq	%r9, %r9, %rdx
+	addq	%rbp, %rbx
+	adcq	%r8, %r11
+	addq	%rbx, %rax
+	adcq	%r11, %r9
+	adcq	$0, %rdx
+	movq	%rax, %r8
+	andq	LOCAL(constants) + 672(%rip), %r8
+	addq	%rax, %rax
+	adcq	%r9, %r9
+	adcq	%rdx, %rdx
+	addq	%r9, %r10
+	adcq	%rdx, %r8
+	movq	%r8, %rax
+	shrq	$63, %rax
+	andq	LOCAL(constants) + 672(%rip), %r8
+	addq	%rax, %r10
+	adcq	$0, %r8
+	movq	%r10, 1216(%rsp)
+	movq	%r8, 1224(%rsp)
 	movq	1152(%rsp), %r8
 	movq	1160(%rsp), %r9
 	movq	1184(%rsp), %rdx
@@ -99,41 +153,14 @@ SYMBOL(rung_kummer_avx2):
 	andq	LOCAL(constants) + 672(%rip), %r8
 	addq	%rax, %r10
 	adcq	$0, %r8
-	movq	%r10, 1216(%rsp)
-	movq	%r8, 1224(%rsp)
-	movq	1120(%rsp), %r8
-	movq	1128(%rsp), %r9
-	movq	1184(%rsp), %rdx
-	mulxq	%r8, %r10, %rax
-	mulxq	%r9, %rbx, %r11
-	movq	1192(%rsp), %rdx
-	mulxq	%r8, %rbp, %r8
-	mulxq	%r9, %r9, %rdx
-	addq	%rbp, %rbx
-	adcq	%r8, %r11
-	addq	%rbx, %rax
-	adcq	%r11, %r9
-	adcq	$0, %rdx
-	movq	%rax, %r8
-	andq	LOCAL(constants) + 672(%rip), %r8
-	addq	%rax, %rax
-	adcq	%r9, %r9
-	adcq	%rdx, %rdx
-	addq	%r9, %r10
-	adcq	%rdx, %r8
-	movq	%r8, %rax
-	shrq	$63, %rax
-	andq	LOCAL(constants) + 672(%rip), %r8
-	addq	%rax, %r10
-	adcq	$0, %r8
 	movq	%r10, 1184(%rsp)
 	movq	%r8, 1192(%rsp)
-	movq	1120(%rsp), %r8
-	movq	1128(%rsp), %r9
-	movq	1152(%rsp), %rdx
+	movq	1168(%rsp), %r8
+	movq	1176(%rsp), %r9
+	movq	1248(%rsp), %rdx
 	mulxq	%r8, %r10, %rax
 	mulxq	%r9, %rbx, %r11
-	movq	1160(%rsp), %rdx
+	movq	1256(%rsp), %rdx
 	mulxq	%r8, %rbp, %r8
 	mulxq	%r9, %r9, %rdx
 	addq	%rbp, %rbx
@@ -155,70 +182,43 @@ SYMBOL(rung_kummer_avx2):
 	adcq	$0, %r8
 	movq	%r10, 1152(%rsp)
 	movq	%r8, 1160(%rsp)
-	movq	1136(%rsp), %r8
-	movq	1144(%rsp), %r9
-	movq	1216(%rsp), %rdx
-	mulxq	%r8, %r10, %rax
-	mulxq	%r9, %rbx, %r11
-	movq	1224(%rsp), %rdx
-	mulxq	%r8, %rbp, %r8
-	mulxq	%r9, %r9, %rdx
-	addq	%rbp, %rbx
-	adcq	%r8, %r11
-	addq	%rbx, %rax
-	adcq	%r11, %r9
-	adcq	$0, %rdx
-	movq	%rax, %r8
-	andq	LOCAL(constants) + 672(%rip), %r8
-	addq	%rax, %rax
-	adcq	%r9, %r9
-	adcq	%rdx, %rdx
-	addq	%r9, %r10
-	adcq	%rdx, %r8
-	movq	%r8, %rax
-	shrq	$63, %rax
-	andq	LOCAL(constants) + 672(%rip), %r8
-	addq	%rax, %r10
-	adcq	$0, %r8
-	movq	%r10, 1120(%rsp)
-	movq	%r8, 1128(%rsp)
-	movq	$1, 1232(%rsp)
-	movq	$0, 1240(%rsp)
-	vmovq	1232(%rsp), %xmm0
-	vpinsrq	$1, 1240(%rsp), %xmm0, %xmm0
+	movq	$1, 1264(%rsp)
+	movq	$0, 1272(%rsp)
+	vmovq	1264(%rsp), %xmm0
+	vpinsrq	$1, 1272(%rsp), %xmm0, %xmm0
 	vmovdqu	%xmm0, %xmm0
-	vmovq	1168(%rsp), %xmm1
-	vpinsrq	$1, 1176(%rsp), %xmm1, %xmm1
+	vmovq	1200(%rsp), %xmm1
+	vpinsrq	$1, 1208(%rsp), %xmm1, %xmm1
 	vinserti128	$1, %xmm1, %ymm0, %ymm1
-	vmovq	1136(%rsp), %xmm0
-	vpinsrq	$1, 1144(%rsp), %xmm0, %xmm0
+	vmovq	1168(%rsp), %xmm0
+	vpinsrq	$1, 1176(%rsp), %xmm0, %xmm0
 	vmovdqu	%xmm0, %xmm0
-	vmovq	1200(%rsp), %xmm2
-	vpinsrq	$1, 1208(%rsp), %xmm2, %xmm2
+	vmovq	1232(%rsp), %xmm2
+	vpinsrq	$1, 1240(%rsp), %xmm2, %xmm2
 	vinserti128	$1, %xmm2, %ymm0, %ymm2
 	vpunpcklqdq	%ymm2, %ymm1, %ymm0
 	vpunpckhqdq	%ymm2, %ymm1, %ymm1
 	vpsrlq	$0, %ymm0, %ymm2
 	vpand	LOCAL(constants) + 448(%rip), %ymm2, %ymm2
 	vpsllq	$6, %ymm2, %ymm2
-	vmovdqu	%ymm2, 320(%rsp)
+	vmovdqu	%ymm2, 352(%rsp)
 	vpsrlq	$26, %ymm0, %ymm2
 	vpand	LOCAL(constants) + 480(%rip), %ymm2, %ymm2
 	vpsllq	$7, %ymm2, %ymm2
-	vmovdqu	%ymm2, 352(%rsp)
+	vmovdqu	%ymm2, 384(%rsp)
 	vpsrlq	$51, %ymm0, %ymm2
 	vpsllq	$13, %ymm1, %ymm3
 	vpor	%ymm3, %ymm2, %ymm2
 	vpand	LOCAL(constants) + 448(%rip), %ymm2, %ymm2
 	vpsllq	$6, %ymm2, %ymm2
-	vmovdqu	%ymm2, 384(%rsp)
+	vmovdqu	%ymm2, 416(%rsp)
 	vpsrlq	$13, %ymm1, %ymm2
 	vpand	LOCAL(constants) + 480(%rip), %ymm2, %ymm2
 	vpsllq	$7, %ymm2, %ymm2
-	vmovdqu	%ymm2, 416(%rsp)
+	vmovdqu	%ymm2, 448(%rsp)
 	vpsrlq	$38, %ymm1, %ymm2
 	vpsllq	$7, %ymm2, %ymm2
-	vmovdqu	%ymm2, 448(%rsp)
+	vmovdqu	%ymm2, 480(%rsp)
 	vpsrlq	$37, %ymm1, %ymm2
 	vpsrlq	$38, %ymm0, %ymm3
 	vpsllq	$26, %ymm0, %ymm0
@@ -229,25 +229,25 @@ SYMBOL(rung_kummer_avx2):
 	vpsrlq	$0, %ymm0, %ymm2
 	vpand	LOCAL(constants) + 448(%rip), %ymm2, %ymm2
 	vpsllq	$6, %ymm2, %ymm2
-	vmovdqu	%ymm2, 480(%rsp)
+	vmovdqu	%ymm2, 512(%rsp)
 	vpsrlq	$26, %ymm0, %ymm2
 	vpand	LOCAL(constants) + 480(%rip), %ymm2, %ymm2
 	vpsllq	$7, %ymm2, %ymm2
-	vmovdqu	%ymm2, 512(%rsp)
+	vmovdqu	%ymm2, 544(%rsp)
 	vpsrlq	$51, %ymm0, %ymm2
 	vpsllq	$13, %ymm1, %ymm3
 	vpor	%ymm3, %ymm2, %ymm2
 	vpand	LOCAL(constants) + 448(%rip), %ymm2, %ymm2
 	vpsllq	$6, %ymm2, %ymm2
-	vmovdqu	%ymm2, 544(%rsp)
+	vmovdqu	%ymm2, 576(%rsp)
 	vpsrlq	$13, %ymm1, %ymm2
 	vpand	LOCAL(constants) + 480(%rip), %ymm2, %ymm2
-	vpsllq	$7, %ymm2, %ymm2
-	vmovdqu	%ymm2, 576(%rsp)
-	vpsrlq	$38, %ymm1, %ymm2
 	vpsllq	$7, %ymm2, %ymm2
 	vmovdqu	%ymm2, 608(%rsp)
 	vpsrlq	$38, %ymm1, %ymm2
+	vpsllq	$7, %ymm2, %ymm2
+	vmovdqu	%ymm2, 640(%rsp)
+	vpsrlq	$38, %ymm1, %ymm2
 	vpsrlq	$39, %ymm0, %ymm3
 	vpsllq	$25, %ymm0, %ymm0
 	vpor	%ymm2, %ymm0, %ymm0
@@ -257,24 +257,24 @@ SYMBOL(rung_kummer_avx2):
 	vpsrlq	$0, %ymm0, %ymm2
 	vpand	LOCAL(constants) + 448(%rip), %ymm2, %ymm2
 	vpsllq	$6, %ymm2, %ymm2
-	vmovdqu	%ymm2, 640(%rsp)
+	vmovdqu	%ymm2, 672(%rsp)
 	vpsrlq	$26, %ymm0, %ymm2
 	vpand	LOCAL(constants) + 480(%rip), %ymm2, %ymm2
 	vpsllq	$7, %ymm2, %ymm2
-	vmovdqu	%ymm2, 672(%rsp)
+	vmovdqu	%ymm2, 704(%rsp)
 	vpsrlq	$51, %ymm0, %ymm2
 	vpsllq	$13, %ymm1, %ymm3
 	vpor	%ymm3, %ymm2, %ymm2
 	vpand	LOCAL(constants) + 448(%rip), %ymm2, %ymm2
 	vpsllq	$6, %ymm2, %ymm2
-	vmovdqu	%ymm2, 704(%rsp)
+	vmovdqu	%ymm2, 736(%rsp)
 	vpsrlq	$13, %ymm1, %ymm2
 	vpand	LOCAL(constants) + 480(%rip), %ymm2, %ymm2
 	vpsllq	$7, %ymm2, %ymm2
-	vmovdqu	%ymm2, 736(%rsp)
+	vmovdqu	%ymm2, 768(%rsp)
 	vpsrlq	$38, %ymm1, %ymm2
 	vpsllq	$7, %ymm2, %ymm2
-	vmovdqu	%ymm2, 768(%rsp)
+	vmovdqu	%ymm2, 800(%rsp)
 	vpsrlq	$37, %ymm1, %ymm2
 	vpsrlq	$38, %ymm0, %ymm3
 	vpsllq	$26, %ymm0, %ymm0
@@ -285,24 +285,24 @@ SYMBOL(rung_kummer_avx2):
 	vpsrlq	$0, %ymm0, %ymm2
 	vpand	LOCAL(constants) + 448(%rip), %ymm2, %ymm2
 	vpsllq	$6, %ymm2, %ymm2
-	vmovdqu	%ymm2, 800(%rsp)
+	vmovdqu	%ymm2, 832(%rsp)
 	vpsrlq	$26, %ymm0, %ymm2
 	vpand	LOCAL(constants) + 480(%rip), %ymm2, %ymm2
 	vpsllq	$7, %ymm2, %ymm2
-	vmovdqu	%ymm2, 832(%rsp)
+	vmovdqu	%ymm2, 864(%rsp)
 	vpsrlq	$51, %ymm0, %ymm2
 	vpsllq	$13, %ymm1, %ymm3
 	vpor	%ymm3, %ymm2, %ymm2
 	vpand	LOCAL(constants) + 448(%rip), %ymm2, %ymm2
 	vpsllq	$6, %ymm2, %ymm2
-	vmovdqu	%ymm2, 864(%rsp)
+	vmovdqu	%ymm2, 896(%rsp)
 	vpsrlq	$13, %ymm1, %ymm2
 	vpand	LOCAL(constants) + 480(%rip), %ymm2, %ymm2
 	vpsllq	$7, %ymm2, %ymm2
-	vmovdqu	%ymm2, 896(%rsp)
+	vmovdqu	%ymm2, 928(%rsp)
 	vpsrlq	$38, %ymm1, %ymm2
 	vpsllq	$7, %ymm2, %ymm2
-	vmovdqu	%ymm2, 928(%rsp)
+	vmovdqu	%ymm2, 960(%rsp)
 	vpsrlq	$38, %ymm1, %ymm2
 	vpsrlq	$39, %ymm0, %ymm3
 	vpsllq	$25, %ymm0, %ymm0
@@ -313,53 +313,53 @@ SYMBOL(rung_kummer_avx2):
 	vpsrlq	$0, %ymm0, %ymm2
 	vpand	LOCAL(constants) + 448(%rip), %ymm2, %ymm2
 	vpsllq	$6, %ymm2, %ymm2
-	vmovdqu	%ymm2, 960(%rsp)
+	vmovdqu	%ymm2, 992(%rsp)
 	vpsrlq	$26, %ymm0, %ymm2
 	vpand	LOCAL(constants) + 480(%rip), %ymm2, %ymm2
 	vpsllq	$7, %ymm2, %ymm2
-	vmovdqu	%ymm2, 992(%rsp)
+	vmovdqu	%ymm2, 1024(%rsp)
 	vpsrlq	$51, %ymm0, %ymm2
 	vpsllq	$13, %ymm1, %ymm0
 	vpor	%ymm0, %ymm2, %ymm2
 	vpand	LOCAL(constants) + 448(%rip), %ymm2, %ymm0
 	vpsllq	$6, %ymm0, %ymm0
-	vmovdqu	%ymm0, 1024(%rsp)
+	vmovdqu	%ymm0, 1056(%rsp)
 	vpsrlq	$13, %ymm1, %ymm2
 	vpand	LOCAL(constants) + 480(%rip), %ymm2, %ymm0
 	vpsllq	$7, %ymm0, %ymm0
-	vmovdqu	%ymm0, 1056(%rsp)
+	vmovdqu	%ymm0, 1088(%rsp)
 	vpsrlq	$38, %ymm1, %ymm0
 	vpsllq	$7, %ymm0, %ymm0
-	vmovdqu	%ymm0, 1088(%rsp)
-	vmovq	1120(%rsp), %xmm0
-	vpinsrq	$1, 1128(%rsp), %xmm0, %xmm0
+	vmovdqu	%ymm0, 1120(%rsp)
+	vmovq	1152(%rsp), %xmm0
+	vpinsrq	$1, 1160(%rsp), %xmm0, %xmm0
 	vmovdqu	%xmm0, %xmm0
-	vmovq	1184(%rsp), %xmm1
-	vpinsrq	$1, 1192(%rsp), %xmm1, %xmm1
+	vmovq	1216(%rsp), %xmm1
+	vpinsrq	$1, 1224(%rsp), %xmm1, %xmm1
 	vinserti128	$1, %xmm1, %ymm0, %ymm1
-	vmovq	1216(%rsp), %xmm0
-	vpinsrq	$1, 1224(%rsp), %xmm0, %xmm0
+	vmovq	1248(%rsp), %xmm0
+	vpinsrq	$1, 1256(%rsp), %xmm0, %xmm0
 	vmovdqu	%xmm0, %xmm0
-	vmovq	1152(%rsp), %xmm2
-	vpinsrq	$1, 1160(%rsp), %xmm2, %xmm2
+	vmovq	1184(%rsp), %xmm2
+	vpinsrq	$1, 1192(%rsp), %xmm2, %xmm2
 	vinserti128	$1, %xmm2, %ymm0, %ymm2
 	vpunpcklqdq	%ymm2, %ymm1, %ymm0
-	vpunpckhqdq	%ymm2, %ymm1, %ymm1
-	vpsrlq	$0, %ymm0, %ymm2
-	vpand	LOCAL(constants) + 448(%rip), %ymm2, %ymm2
-	vpsllq	$32, %ymm2, %ymm2
-	vpsrlq	$26, %ymm0, %ymm3
-	vpand	LOCAL(constants) + 480(%rip), %ymm3, %ymm3
-	vpsrlq	$51, %ymm0, %ymm0
-	vpsllq	$13, %ymm1, %ymm4
-	vpor	%ymm4, %ymm0, %ymm0
-	vpand	LOCAL(constants) + 448(%rip), %ymm0, %ymm4
-	vpsllq	$32, %ymm4, %ymm4
-	vpsrlq	$13, %ymm1, %ymm0
-	vpand	LOCAL(constants) + 480(%rip), %ymm0, %ymm5
-	vpsrlq	$38, %ymm1, %ymm6
+	vpunpckhqdq	%ymm2, %ymm1, %ymm2
+	vpsrlq	$0, %ymm0, %ymm1
+	vpand	LOCAL(constants) + 448(%rip), %ymm1, %ymm6
 	vpsllq	$32, %ymm6, %ymm6
-	vpblendd	$85, LOCAL(constants) + 32(%rip), %ymm2, %ymm0
+	vpsrlq	$26, %ymm0, %ymm1
+	vpand	LOCAL(constants) + 480(%rip), %ymm1, %ymm5
+	vpsrlq	$51, %ymm0, %ymm1
+	vpsllq	$13, %ymm2, %ymm0
+	vpor	%ymm0, %ymm1, %ymm1
+	vpand	LOCAL(constants) + 448(%rip), %ymm1, %ymm1
+	vpsllq	$32, %ymm1, %ymm1
+	vpsrlq	$13, %ymm2, %ymm0
+	vpand	LOCAL(constants) + 480(%rip), %ymm0, %ymm4
+	vpsrlq	$38, %ymm2, %ymm2
+	vpsllq	$32, %ymm2, %ymm2
+	vpblendd	$85, LOCAL(constants) + 32(%rip), %ymm6, %ymm6
 	movq	(%rsi), %rax
 	movq	8(%rsi), %rdx
 	movq	16(%rsi), %r8
@@ -399,522 +399,445 @@ LOCAL(loop11):
 	sarq	$63, %r10
 	andq	$67372036, %r10
 	xorq	%r10, %rcx
-	movl	%ecx, 1248(%rsp)
-	vpbroadcastd	1248(%rsp), %ymm2
+	movl	%ecx, 1280(%rsp)
+	vpbroadcastd	1280(%rsp), %ymm7
 	movq	%r10, %rcx
 	addq	%rax, %rax
 	adcq	%rdx, %rdx
 	adcq	%r8, %r8
 	adcq	%rsi, %rsi
-	vpxor	LOCAL(constants) + 96(%rip), %ymm2, %ymm1
-	vpxor	LOCAL(constants) + 64(%rip), %ymm2, %ymm2
-	vpshufd	$78, %ymm3, %ymm8
-	vpaddd	%ymm3, %ymm8, %ymm7
-	vperm2i128	$1, %ymm7, %ymm7, %ymm7
-	vpsubd	%ymm3, %ymm8, %ymm3
-	vpshufd	$78, %ymm4, %ymm9
-	vpaddd	%ymm4, %ymm9, %ymm8
-	vperm2i128	$1, %ymm8, %ymm8, %ymm8
-	vpsubd	%ymm4, %ymm9, %ymm4
-	vpshufd	$78, %ymm5, %ymm10
-	vpaddd	%ymm5, %ymm10, %ymm9
-	vperm2i128	$1, %ymm9, %ymm9, %ymm9
-	vpsubd	%ymm5, %ymm10, %ymm5
-	vpshufd	$78, %ymm6, %ymm11
-	vpaddd	%ymm6, %ymm11, %ymm10
-	vperm2i128	$1, %ymm10, %ymm10, %ymm10
-	vpsubd	%ymm6, %ymm11, %ymm6
-	vpshufd	$78, %ymm0, %ymm12
-	vpaddd	%ymm0, %ymm12, %ymm11
-	vperm2i128	$1, %ymm11, %ymm11, %ymm11
-	vpsubd	%ymm0, %ymm12, %ymm12
-	vpaddd	%ymm7, %ymm3, %ymm0
-	vpaddd	%ymm8, %ymm4, %ymm3
-	vpaddd	%ymm9, %ymm5, %ymm4
-	vpaddd	%ymm10, %ymm6, %ymm7
-	vpaddd	%ymm11, %ymm12, %ymm9
-	vpshufb	%ymm2, %ymm0, %ymm12
-	vpshufb	%ymm1, %ymm3, %ymm5
-	vpshufb	%ymm2, %ymm4, %ymm6
-	vpshufb	%ymm1, %ymm7, %ymm8
-	vpshufb	%ymm1, %ymm9, %ymm10
-	vpshufb	%ymm1, %ymm0, %ymm0
-	vmovdqu	%ymm0, 32(%rsp)
-	vpshufb	%ymm2, %ymm3, %ymm0
-	vmovdqu	%ymm0, 64(%rsp)
-	vpshufb	%ymm1, %ymm4, %ymm0
-	vmovdqu	%ymm0, 96(%rsp)
-	vpshufb	%ymm2, %ymm7, %ymm0
-	vmovdqu	%ymm0, 128(%rsp)
-	vpshufb	%ymm2, %ymm9, %ymm0
-	vmovdqu	%ymm0, (%rsp)
-	vpaddd	%ymm12, %ymm12, %ymm0
-	vpaddd	%ymm5, %ymm5, %ymm1
-	vpaddd	%ymm6, %ymm6, %ymm2
-	vpaddd	%ymm8, %ymm8, %ymm3
-	vpmuldq	%ymm0, %ymm12, %ymm4
-	vpmuldq	%ymm1, %ymm10, %ymm7
-	vpaddq	%ymm7, %ymm4, %ymm4
-	vpmuldq	%ymm3, %ymm2, %ymm7
-	vpaddq	%ymm7, %ymm4, %ymm4
-	vpmuldq	%ymm8, %ymm8, %ymm7
-	vpmuldq	%ymm2, %ymm10, %ymm9
-	vpaddq	%ymm9, %ymm7, %ymm7
-	vpmuldq	%ymm1, %ymm12, %ymm9
-	vpaddq	%ymm9, %ymm7, %ymm7
-	vpmuldq	%ymm5, %ymm5, %ymm9
-	vpmuldq	%ymm2, %ymm0, %ymm11
-	vpaddq	%ymm11, %ymm9, %ymm9
-	vpmuldq	%ymm3, %ymm10, %ymm11
-	vpaddq	%ymm11, %ymm9, %ymm9
-	vpmuldq	%ymm10, %ymm10, %ymm11
-	vpmuldq	%ymm3, %ymm0, %ymm13
-	vpaddq	%ymm13, %ymm11, %ymm11
-	vpmuldq	%ymm2, %ymm1, %ymm13
-	vpaddq	%ymm13, %ymm11, %ymm11
-	vpmuldq	%ymm2, %ymm6, %ymm13
-	vpmuldq	%ymm3, %ymm5, %ymm14
-	vpaddq	%ymm14, %ymm13, %ymm13
-	vpmuldq	%ymm0, %ymm10, %ymm14
-	vpaddq	%ymm14, %ymm13, %ymm13
-	vmovdqu	%ymm4, 224(%rsp)
-	vmovdqu	%ymm7, 256(%rsp)
-	vmovdqu	%ymm9, 288(%rsp)
-	vmovdqu	%ymm11, 160(%rsp)
-	vmovdqu	%ymm13, 192(%rsp)
-	vpmuldq	64(%rsp), %ymm10, %ymm4
-	vpmuldq	96(%rsp), %ymm10, %ymm7
-	vpmuldq	128(%rsp), %ymm10, %ymm9
-	vpmuldq	(%rsp), %ymm10, %ymm11
-	vpmuldq	32(%rsp), %ymm10, %ymm10
-	vpmuldq	32(%rsp), %ymm0, %ymm13
-	vpaddq	%ymm13, %ymm4, %ymm4
-	vpmuldq	64(%rsp), %ymm12, %ymm13
-	vpaddq	%ymm13, %ymm7, %ymm7
-	vpmuldq	96(%rsp), %ymm0, %ymm13
-	vpaddq	%ymm13, %ymm9, %ymm9
-	vpmuldq	128(%rsp), %ymm0, %ymm0
-	vpaddq	%ymm0, %ymm11, %ymm11
-	vpmuldq	(%rsp), %ymm12, %ymm0
-	vpaddq	%ymm0, %ymm10, %ymm10
-	vpmuldq	(%rsp), %ymm5, %ymm0
-	vpaddq	%ymm0, %ymm4, %ymm4
-	vpmuldq	32(%rsp), %ymm5, %ymm0
-	vpaddq	%ymm0, %ymm7, %ymm7
-	vpmuldq	64(%rsp), %ymm5, %ymm0
-	vpaddq	%ymm0, %ymm9, %ymm9
-	vpmuldq	96(%rsp), %ymm1, %ymm0
-	vpaddq	%ymm0, %ymm11, %ymm11
-	vpmuldq	128(%rsp), %ymm5, %ymm0
-	vpaddq	%ymm0, %ymm10, %ymm10
-	vpmuldq	128(%rsp), %ymm2, %ymm0
-	vpaddq	%ymm0, %ymm4, %ymm4
-	vpmuldq	(%rsp), %ymm6, %ymm0
-	vpaddq	%ymm0, %ymm7, %ymm7
-	vpmuldq	32(%rsp), %ymm2, %ymm0
-	vpaddq	%ymm0, %ymm9, %ymm9
-	vpmuldq	64(%rsp), %ymm2, %ymm0
-	vpaddq	%ymm0, %ymm11, %ymm11
-	vpmuldq	96(%rsp), %ymm2, %ymm0
-	vpaddq	%ymm0, %ymm10, %ymm10
-	vpmuldq	96(%rsp), %ymm3, %ymm0
-	vpaddq	%ymm0, %ymm4, %ymm4
-	vpmuldq	128(%rsp), %ymm8, %ymm0
-	vpaddq	%ymm0, %ymm7, %ymm1
-	vpmuldq	(%rsp), %ymm8, %ymm0
-	vpaddq	%ymm0, %ymm9, %ymm9
-	vpmuldq	32(%rsp), %ymm3, %ymm0
-	vpaddq	%ymm0, %ymm11, %ymm11
-	vpmuldq	64(%rsp), %ymm8, %ymm0
-	vpaddq	%ymm0, %ymm10, %ymm10
-	vpsrlq	$32, %ymm4, %ymm13
-	vpmuludq	LOCAL(constants) + 352(%rip), %ymm4, %ymm4
-	vpsrlq	$32, %ymm1, %ymm14
-	vpmuludq	LOCAL(constants) + 320(%rip), %ymm1, %ymm0
-	vpsrlq	$32, %ymm9, %ymm7
-	vpmuludq	LOCAL(constants) + 320(%rip), %ymm9, %ymm1
-	vpsrlq	$32, %ymm11, %ymm9
-	vpmuludq	LOCAL(constants) + 352(%rip), %ymm11, %ymm2
-	vpsrlq	$32, %ymm10, %ymm11
-	vpmuludq	LOCAL(constants) + 320(%rip), %ymm10, %ymm3
-	vpmuldq	LOCAL(constants) + 416(%rip), %ymm13, %ymm13
-	vpmuldq	LOCAL(constants) + 384(%rip), %ymm14, %ymm14
-	vpmuldq	LOCAL(constants) + 416(%rip), %ymm7, %ymm7
-	vpmuldq	LOCAL(constants) + 416(%rip), %ymm9, %ymm9
-	vpmuldq	LOCAL(constants) + 416(%rip), %ymm11, %ymm11
-	vpaddq	%ymm13, %ymm0, %ymm0
-	vpaddq	%ymm14, %ymm1, %ymm1
-	vpaddq	%ymm7, %ymm2, %ymm2
-	vpaddq	%ymm9, %ymm3, %ymm3
-	vpaddq	%ymm11, %ymm4, %ymm4
-	vmovdqu	224(%rsp), %ymm5
-	vmovdqu	256(%rsp), %ymm7
-	vmovdqu	288(%rsp), %ymm8
-	vmovdqu	160(%rsp), %ymm11
-	vmovdqu	192(%rsp), %ymm12
-	vpsrlq	$32, %ymm5, %ymm13
-	vpmuludq	LOCAL(constants) + 352(%rip), %ymm5, %ymm5
-	vpsrlq	$32, %ymm7, %ymm14
-	vpmuludq	LOCAL(constants) + 320(%rip), %ymm7, %ymm6
-	vpsrlq	$32, %ymm8, %ymm7
-	vpmuludq	LOCAL(constants) + 320(%rip), %ymm8, %ymm8
-	vpsrlq	$32, %ymm11, %ymm9
-	vpmuludq	LOCAL(constants) + 352(%rip), %ymm11, %ymm10
-	vpsrlq	$32, %ymm12, %ymm11
-	vpmuludq	LOCAL(constants) + 320(%rip), %ymm12, %ymm12
-	vpmuldq	LOCAL(constants) + 416(%rip), %ymm13, %ymm13
-	vpmuldq	LOCAL(constants) + 384(%rip), %ymm14, %ymm14
-	vpmuldq	LOCAL(constants) + 416(%rip), %ymm7, %ymm7
-	vpmuldq	LOCAL(constants) + 416(%rip), %ymm9, %ymm9
-	vpmuldq	LOCAL(constants) + 416(%rip), %ymm11, %ymm11
-	vpaddq	%ymm13, %ymm6, %ymm6
-	vpaddq	%ymm14, %ymm8, %ymm8
-	vpaddq	%ymm7, %ymm10, %ymm10
-	vpaddq	%ymm9, %ymm12, %ymm12
-	vpaddq	%ymm11, %ymm5, %ymm5
-	vmovdqu	%ymm5, 224(%rsp)
-	vmovdqu	%ymm6, 256(%rsp)
-	vmovdqu	%ymm8, 288(%rsp)
-	vmovdqu	%ymm10, 160(%rsp)
-	vmovdqu	%ymm12, 192(%rsp)
-	vpshufd	$177, %ymm4, %ymm4
-	vpshufd	$177, %ymm1, %ymm1
-	vpblendd	$170, %ymm1, %ymm0, %ymm9
-	vpblendd	$170, %ymm0, %ymm4, %ymm0
-	vpblendd	$170, %ymm4, %ymm2, %ymm10
-	vpblendd	$170, %ymm3, %ymm1, %ymm1
-	vpsrlq	$32, %ymm2, %ymm2
-	vpsrld	$7, %ymm9, %ymm12
-	vpsrld	$6, %ymm10, %ymm4
-	vpsrld	$7, %ymm3, %ymm3
-	vpaddd	%ymm0, %ymm12, %ymm0
-	vpaddd	%ymm1, %ymm4, %ymm4
-	vpaddd	%ymm2, %ymm3, %ymm3
-	vpshufd	$78, %ymm0, %ymm8
-	vpaddd	%ymm0, %ymm8, %ymm7
-	vperm2i128	$1, %ymm7, %ymm7, %ymm11
-	vpsubd	%ymm0, %ymm8, %ymm0
-	vpshufd	$78, %ymm4, %ymm8
-	vpaddd	%ymm4, %ymm8, %ymm7
-	vperm2i128	$1, %ymm7, %ymm7, %ymm7
-	vpsubd	%ymm4, %ymm8, %ymm4
-	vpshufd	$78, %ymm3, %ymm8
-	vpaddd	%ymm3, %ymm8, %ymm9
-	vperm2i128	$1, %ymm9, %ymm9, %ymm1
-	vpsubd	%ymm3, %ymm8, %ymm3
-	vpaddd	LOCAL(constants) + 608(%rip), %ymm0, %ymm0
-	vpaddd	LOCAL(constants) + 512(%rip), %ymm4, %ymm4
-	vpaddd	LOCAL(constants) + 544(%rip), %ymm3, %ymm3
-	vpaddd	%ymm11, %ymm0, %ymm2
-	vpaddd	%ymm7, %ymm4, %ymm4
-	vpaddd	%ymm1, %ymm3, %ymm1
-	vmovdqu	%ymm2, %ymm0
-	vpsrlq	$32, %ymm2, %ymm8
-	vmovdqu	%ymm4, %ymm2
-	vpsrlq	$32, %ymm4, %ymm3
-	vmovdqu	%ymm1, %ymm4
-	vpaddd	%ymm4, %ymm4, %ymm1
-	vpaddd	%ymm3, %ymm3, %ymm5
-	vpaddd	%ymm0, %ymm0, %ymm7
-	vpaddd	%ymm8, %ymm8, %ymm9
-	vpmuludq	%ymm8, %ymm8, %ymm6
-	vpmuludq	%ymm7, %ymm2, %ymm11
-	vpaddq	%ymm11, %ymm6, %ymm6
-	vpmuludq	%ymm5, %ymm4, %ymm11
-	vpaddq	%ymm11, %ymm6, %ymm6
-	vpmuludq	%ymm3, %ymm3, %ymm8
-	vpmuludq	%ymm7, %ymm1, %ymm11
-	vpaddq	%ymm11, %ymm8, %ymm8
-	vpmuludq	%ymm9, %ymm2, %ymm11
-	vpaddq	%ymm11, %ymm8, %ymm8
-	vpmuludq	%ymm2, %ymm2, %ymm10
-	vpmuludq	%ymm9, %ymm1, %ymm11
-	vpaddq	%ymm11, %ymm10, %ymm10
-	vpmuludq	%ymm7, %ymm5, %ymm11
-	vpaddq	%ymm11, %ymm10, %ymm10
-	vpmuludq	%ymm7, %ymm0, %ymm12
-	vpmuludq	%ymm9, %ymm3, %ymm0
-	vpaddq	%ymm0, %ymm12, %ymm12
-	vpmuludq	%ymm1, %ymm2, %ymm0
-	vpaddq	%ymm0, %ymm12, %ymm12
-	vpmuludq	%ymm1, %ymm4, %ymm3
-	vpmuludq	%ymm5, %ymm2, %ymm0
-	vpaddq	%ymm0, %ymm3, %ymm3
-	vpmuludq	%ymm9, %ymm7, %ymm0
-	vpaddq	%ymm0, %ymm3, %ymm5
-	vmovdqu	224(%rsp), %ymm4
-	vmovdqu	256(%rsp), %ymm0
-	vmovdqu	288(%rsp), %ymm1
-	vmovdqu	160(%rsp), %ymm2
-	vmovdqu	192(%rsp), %ymm3
-	vpshufd	$177, %ymm4, %ymm4
-	vpshufd	$177, %ymm1, %ymm1
-	vpblendd	$170, %ymm1, %ymm0, %ymm9
-	vpblendd	$170, %ymm0, %ymm4, %ymm0
-	vpblendd	$170, %ymm4, %ymm2, %ymm4
-	vpblendd	$170, %ymm3, %ymm1, %ymm1
-	vpsrlq	$32, %ymm2, %ymm2
-	vpsrld	$7, %ymm9, %ymm7
-	vpsrld	$6, %ymm4, %ymm4
-	vpsrld	$7, %ymm3, %ymm3
-	vpaddd	%ymm0, %ymm7, %ymm7
-	vpaddd	%ymm1, %ymm4, %ymm0
-	vpaddd	%ymm2, %ymm3, %ymm3
-	vpshufd	$78, %ymm7, %ymm9
-	vpaddd	%ymm7, %ymm9, %ymm11
-	vperm2i128	$1, %ymm11, %ymm11, %ymm11
-	vpsubd	%ymm7, %ymm9, %ymm1
-	vpshufd	$78, %ymm0, %ymm9
-	vpaddd	%ymm0, %ymm9, %ymm7
-	vperm2i128	$1, %ymm7, %ymm7, %ymm7
-	vpsubd	%ymm0, %ymm9, %ymm4
-	vpshufd	$78, %ymm3, %ymm9
-	vpaddd	%ymm3, %ymm9, %ymm0
+	vpshufd	$78, %ymm4, %ymm10
+	vpshufd	$78, %ymm2, %ymm8
+	vpaddd	%ymm8, %ymm2, %ymm0
+	vpshufd	$78, %ymm6, %ymm14
+	vpaddd	%ymm10, %ymm4, %ymm13
+	vpshufd	$78, %ymm1, %ymm11
 	vperm2i128	$1, %ymm0, %ymm0, %ymm0
-	vpsubd	%ymm3, %ymm9, %ymm3
-	vpaddd	%ymm11, %ymm1, %ymm1
-	vpaddd	%ymm7, %ymm4, %ymm4
-	vpaddd	%ymm0, %ymm3, %ymm7
-	vmovdqu	%ymm1, %ymm0
-	vpsrlq	$32, %ymm1, %ymm1
-	vmovdqu	%ymm4, %ymm2
-	vpsrlq	$32, %ymm4, %ymm3
-	vmovdqu	%ymm7, %ymm4
-	vpsrlq	$25, %ymm6, %ymm7
-	vpaddq	%ymm7, %ymm8, %ymm8
-	vpand	LOCAL(constants) + 160(%rip), %ymm6, %ymm6
-	vpsrlq	$25, %ymm8, %ymm7
-	vpaddq	%ymm7, %ymm10, %ymm10
-	vpand	LOCAL(constants) + 160(%rip), %ymm8, %ymm8
-	vpsrlq	$26, %ymm10, %ymm7
-	vpaddq	%ymm7, %ymm12, %ymm12
-	vpand	LOCAL(constants) + 128(%rip), %ymm10, %ymm10
-	vpsrlq	$25, %ymm12, %ymm7
-	vpaddq	%ymm7, %ymm5, %ymm5
-	vpand	LOCAL(constants) + 160(%rip), %ymm12, %ymm12
-	vpsrlq	$26, %ymm5, %ymm7
-	vpaddq	%ymm7, %ymm6, %ymm6
-	vpand	LOCAL(constants) + 128(%rip), %ymm5, %ymm5
-	vpsrlq	$25, %ymm6, %ymm7
-	vpaddq	%ymm7, %ymm8, %ymm8
-	vpand	LOCAL(constants) + 160(%rip), %ymm6, %ymm6
-	vmovdqu	%ymm5, 224(%rsp)
-	vmovdqu	%ymm6, 256(%rsp)
-	vmovdqu	%ymm8, 288(%rsp)
-	vmovdqu	%ymm10, 160(%rsp)
-	vmovdqu	%ymm12, 192(%rsp)
-	vpaddd	%ymm4, %ymm4, %ymm5
-	vpaddd	%ymm3, %ymm3, %ymm6
-	vpaddd	%ymm0, %ymm0, %ymm7
-	vpaddd	%ymm1, %ymm1, %ymm9
-	vpmuldq	%ymm1, %ymm1, %ymm1
-	vpmuldq	%ymm7, %ymm2, %ymm11
-	vpaddq	%ymm11, %ymm1, %ymm1
-	vpmuldq	%ymm6, %ymm4, %ymm11
-	vpaddq	%ymm11, %ymm1, %ymm1
-	vpmuldq	%ymm3, %ymm3, %ymm8
-	vpmuldq	%ymm7, %ymm5, %ymm11
-	vpaddq	%ymm11, %ymm8, %ymm8
-	vpmuldq	%ymm9, %ymm2, %ymm11
-	vpaddq	%ymm11, %ymm8, %ymm8
-	vpmuldq	%ymm2, %ymm2, %ymm11
-	vpmuldq	%ymm9, %ymm5, %ymm13
+	vpsubd	%ymm6, %ymm14, %ymm9
+	vpxor	LOCAL(constants) + 96(%rip), %ymm7, %ymm3
+	vpaddd	%ymm14, %ymm6, %ymm14
+	vperm2i128	$1, %ymm14, %ymm14, %ymm14
+	vpsubd	%ymm2, %ymm8, %ymm6
+	vpaddd	%ymm9, %ymm14, %ymm15
+	vpshufb	%ymm3, %ymm15, %ymm2
+	vpaddd	%ymm11, %ymm1, %ymm12
+	vperm2i128	$1, %ymm13, %ymm13, %ymm13
+	vpxor	LOCAL(constants) + 64(%rip), %ymm7, %ymm14
+	vpshufb	%ymm14, %ymm15, %ymm15
+	vpmuldq	%ymm15, %ymm2, %ymm8
+	vpshufd	$78, %ymm5, %ymm9
+	vpsubd	%ymm1, %ymm11, %ymm7
+	vperm2i128	$1, %ymm12, %ymm12, %ymm11
+	vpaddd	%ymm7, %ymm11, %ymm7
+	vmovdqu	%ymm2, (%rsp)
+	vpaddd	%ymm5, %ymm9, %ymm11
+	vperm2i128	$1, %ymm11, %ymm11, %ymm11
+	vpaddd	%ymm6, %ymm0, %ymm6
+	vpshufb	%ymm3, %ymm6, %ymm0
+	vpshufb	%ymm14, %ymm7, %ymm1
+	vpshufb	%ymm3, %ymm7, %ymm7
+	vpshufb	%ymm14, %ymm6, %ymm6
+	vpsubd	%ymm5, %ymm9, %ymm5
+	vpaddd	%ymm11, %ymm5, %ymm11
+	vpshufb	%ymm14, %ymm11, %ymm5
+	vpmuldq	%ymm0, %ymm6, %ymm12
+	vpmuldq	%ymm1, %ymm5, %ymm9
+	vpaddq	%ymm12, %ymm9, %ymm12
+	vpsubd	%ymm4, %ymm10, %ymm10
+	vpaddd	%ymm10, %ymm13, %ymm10
+	vpshufb	%ymm3, %ymm10, %ymm4
+	vpshufb	%ymm14, %ymm10, %ymm10
+	vmovdqu	%ymm4, 32(%rsp)
+	vpmuldq	%ymm15, %ymm10, %ymm14
+	vpmuldq	%ymm7, %ymm1, %ymm9
+	vpshufb	%ymm3, %ymm11, %ymm3
+	vpmuldq	%ymm7, %ymm3, %ymm11
+	vpmuldq	%ymm2, %ymm4, %ymm4
+	vpaddq	%ymm12, %ymm4, %ymm4
+	vpmuldq	%ymm0, %ymm0, %ymm12
+	vpaddq	%ymm14, %ymm11, %ymm11
+	vpaddd	%ymm0, %ymm0, %ymm14
+	vpmuldq	%ymm14, %ymm7, %ymm13
+	vmovdqu	%ymm12, 64(%rsp)
+	vpaddd	%ymm10, %ymm10, %ymm12
+	vmovdqu	%ymm13, 96(%rsp)
+	vpmuldq	%ymm12, %ymm1, %ymm13
+	vmovdqu	%ymm10, 128(%rsp)
+	vpmuldq	%ymm2, %ymm1, %ymm10
+	vpaddq	%ymm13, %ymm8, %ymm8
+	vpmuldq	%ymm6, %ymm2, %ymm13
+	vpaddq	%ymm11, %ymm4, %ymm4
+	vpmuldq	%ymm15, %ymm0, %ymm11
+	vpaddq	%ymm9, %ymm11, %ymm11
+	vpmuldq	%ymm5, %ymm15, %ymm9
+	vpmuldq	%ymm0, %ymm1, %ymm0
+	vpmuldq	%ymm7, %ymm6, %ymm1
+	vpmuldq	%ymm15, %ymm7, %ymm15
+	vpaddq	%ymm10, %ymm15, %ymm10
+	vpmuldq	%ymm12, %ymm6, %ymm15
+	vpaddq	%ymm15, %ymm10, %ymm10
+	vpmuldq	%ymm2, %ymm3, %ymm15
+	vpmuldq	32(%rsp), %ymm12, %ymm2
 	vpaddq	%ymm13, %ymm11, %ymm11
-	vpmuldq	%ymm7, %ymm6, %ymm13
-	vpaddq	%ymm13, %ymm11, %ymm11
-	vpmuldq	%ymm7, %ymm0, %ymm10
-	vpmuldq	%ymm9, %ymm3, %ymm0
-	vpaddq	%ymm0, %ymm10, %ymm10
-	vpmuldq	%ymm5, %ymm2, %ymm0
-	vpaddq	%ymm0, %ymm10, %ymm10
-	vpmuldq	%ymm5, %ymm4, %ymm4
-	vpmuldq	%ymm6, %ymm2, %ymm0
-	vpaddq	%ymm0, %ymm4, %ymm4
-	vpmuldq	%ymm9, %ymm7, %ymm0
-	vpaddq	%ymm0, %ymm4, %ymm5
-	vpsrlq	$32, %ymm1, %ymm14
-	vpmuludq	LOCAL(constants) + 192(%rip), %ymm1, %ymm4
-	vpsrlq	$32, %ymm8, %ymm7
-	vpmuludq	LOCAL(constants) + 192(%rip), %ymm8, %ymm0
-	vpsrlq	$32, %ymm11, %ymm9
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm11, %ymm1
-	vpsrlq	$32, %ymm10, %ymm11
-	vpmuludq	LOCAL(constants) + 192(%rip), %ymm10, %ymm2
-	vpsrlq	$32, %ymm5, %ymm13
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm5, %ymm3
-	vpmuldq	LOCAL(constants) + 256(%rip), %ymm14, %ymm14
-	vpmuldq	LOCAL(constants) + 288(%rip), %ymm7, %ymm7
-	vpmuldq	LOCAL(constants) + 288(%rip), %ymm9, %ymm9
-	vpmuldq	LOCAL(constants) + 288(%rip), %ymm11, %ymm11
-	vpmuldq	LOCAL(constants) + 288(%rip), %ymm13, %ymm13
-	vpaddq	%ymm14, %ymm0, %ymm0
-	vpaddq	%ymm7, %ymm1, %ymm1
-	vpaddq	%ymm9, %ymm2, %ymm2
+	vpmuldq	%ymm14, %ymm3, %ymm13
+	vpaddq	%ymm1, %ymm0, %ymm0
+	vpmuldq	%ymm3, %ymm12, %ymm1
+	vpaddq	%ymm1, %ymm11, %ymm11
+	vpmuldq	32(%rsp), %ymm14, %ymm1
+	vpaddq	%ymm2, %ymm0, %ymm0
+	vpaddd	%ymm5, %ymm5, %ymm2
+	vpmuldq	%ymm6, %ymm2, %ymm6
+	vpaddq	%ymm9, %ymm15, %ymm15
+	vpaddq	%ymm15, %ymm0, %ymm0
+	vpaddq	%ymm6, %ymm8, %ymm6
+	vpmuldq	%ymm2, %ymm3, %ymm15
+	vpmuldq	32(%rsp), %ymm2, %ymm3
 	vpaddq	%ymm11, %ymm3, %ymm3
-	vpaddq	%ymm13, %ymm4, %ymm4
-	vmovdqu	224(%rsp), %ymm8
-	vmovdqu	256(%rsp), %ymm9
-	vmovdqu	288(%rsp), %ymm10
-	vmovdqu	160(%rsp), %ymm11
-	vmovdqu	192(%rsp), %ymm12
-	vpmuludq	480(%rsp), %ymm12, %ymm5
-	vpmuludq	640(%rsp), %ymm8, %ymm7
-	vpaddq	%ymm7, %ymm5, %ymm5
-	vpmuludq	800(%rsp), %ymm9, %ymm7
-	vpaddq	%ymm7, %ymm5, %ymm5
-	vpmuludq	960(%rsp), %ymm10, %ymm7
-	vpaddq	%ymm7, %ymm5, %ymm5
-	vpmuludq	320(%rsp), %ymm11, %ymm7
-	vpaddq	%ymm7, %ymm5, %ymm13
-	vpmuludq	512(%rsp), %ymm12, %ymm5
-	vpmuludq	672(%rsp), %ymm8, %ymm7
-	vpaddq	%ymm7, %ymm5, %ymm5
-	vpmuludq	832(%rsp), %ymm9, %ymm7
-	vpaddq	%ymm7, %ymm5, %ymm5
-	vpmuludq	992(%rsp), %ymm10, %ymm7
-	vpaddq	%ymm7, %ymm5, %ymm5
-	vpmuludq	352(%rsp), %ymm11, %ymm7
-	vpaddq	%ymm7, %ymm5, %ymm5
-	vpmuludq	544(%rsp), %ymm12, %ymm6
-	vpmuludq	704(%rsp), %ymm8, %ymm7
-	vpaddq	%ymm7, %ymm6, %ymm6
-	vpmuludq	864(%rsp), %ymm9, %ymm7
-	vpaddq	%ymm7, %ymm6, %ymm6
-	vpmuludq	1024(%rsp), %ymm10, %ymm7
-	vpaddq	%ymm7, %ymm6, %ymm6
-	vpmuludq	384(%rsp), %ymm11, %ymm7
-	vpaddq	%ymm7, %ymm6, %ymm6
-	vpmuludq	576(%rsp), %ymm12, %ymm7
-	vpmuludq	736(%rsp), %ymm8, %ymm14
-	vpaddq	%ymm14, %ymm7, %ymm7
-	vpmuludq	896(%rsp), %ymm9, %ymm14
-	vpaddq	%ymm14, %ymm7, %ymm7
-	vpmuludq	1056(%rsp), %ymm10, %ymm14
-	vpaddq	%ymm14, %ymm7, %ymm7
-	vpmuludq	416(%rsp), %ymm11, %ymm14
-	vpaddq	%ymm14, %ymm7, %ymm7
-	vpmuludq	608(%rsp), %ymm12, %ymm12
-	vpmuludq	768(%rsp), %ymm8, %ymm14
-	vpaddq	%ymm14, %ymm12, %ymm12
-	vpmuludq	928(%rsp), %ymm9, %ymm9
-	vpaddq	%ymm9, %ymm12, %ymm12
-	vpmuludq	1088(%rsp), %ymm10, %ymm9
-	vpaddq	%ymm9, %ymm12, %ymm12
-	vpmuludq	448(%rsp), %ymm11, %ymm9
-	vpaddq	%ymm9, %ymm12, %ymm8
-	vpshufd	$177, %ymm13, %ymm13
-	vpblendd	$170, %ymm13, %ymm1, %ymm9
-	vpblendd	$170, %ymm1, %ymm13, %ymm1
-	vpshufd	$177, %ymm2, %ymm2
-	vpblendd	$170, %ymm2, %ymm5, %ymm10
-	vpblendd	$170, %ymm5, %ymm2, %ymm2
+	vpmuludq	LOCAL(constants) + 320(%rip), %ymm4, %ymm11
+	vpaddd	%ymm7, %ymm7, %ymm8
+	vpmuludq	LOCAL(constants) + 320(%rip), %ymm0, %ymm9
+	vmovdqu	%ymm8, 160(%rsp)
+	vpmuldq	32(%rsp), %ymm8, %ymm8
+	vpaddq	%ymm6, %ymm13, %ymm6
+	vpsrlq	$32, %ymm4, %ymm4
+	vpsrlq	$32, %ymm0, %ymm0
+	vpmuldq	LOCAL(constants) + 416(%rip), %ymm0, %ymm0
+	vpaddq	%ymm10, %ymm15, %ymm10
+	vpaddq	%ymm6, %ymm8, %ymm6
+	vpaddq	%ymm10, %ymm1, %ymm10
+	vpmuludq	LOCAL(constants) + 320(%rip), %ymm3, %ymm15
+	vpmuludq	LOCAL(constants) + 352(%rip), %ymm6, %ymm8
+	vpsrlq	$32, %ymm10, %ymm1
+	vpsrlq	$32, %ymm6, %ymm6
+	vpsrlq	$32, %ymm3, %ymm3
+	vpmuldq	LOCAL(constants) + 416(%rip), %ymm1, %ymm1
+	vpmuludq	LOCAL(constants) + 352(%rip), %ymm10, %ymm10
+	vpmuldq	(%rsp), %ymm12, %ymm13
+	vpmuldq	LOCAL(constants) + 384(%rip), %ymm4, %ymm4
+	vpmuldq	LOCAL(constants) + 416(%rip), %ymm3, %ymm3
+	vpaddq	%ymm0, %ymm10, %ymm10
+	vpaddq	%ymm8, %ymm3, %ymm0
+	vpaddq	%ymm4, %ymm15, %ymm15
+	vpmuldq	LOCAL(constants) + 416(%rip), %ymm6, %ymm6
+	vpmuldq	160(%rsp), %ymm5, %ymm4
+	vpmuldq	128(%rsp), %ymm12, %ymm3
+	vpaddq	96(%rsp), %ymm3, %ymm3
+	vpmuldq	%ymm5, %ymm2, %ymm8
+	vpmuldq	(%rsp), %ymm2, %ymm5
+	vpaddq	%ymm6, %ymm9, %ymm6
+	vpaddq	64(%rsp), %ymm13, %ymm9
+	vpshufd	$177, %ymm15, %ymm15
+	vpaddq	%ymm9, %ymm4, %ymm4
+	vpaddq	%ymm11, %ymm1, %ymm11
+	vpaddq	%ymm3, %ymm5, %ymm3
+	vpshufd	$177, %ymm10, %ymm10
+	vpblendd	$170, %ymm11, %ymm10, %ymm5
+	vpblendd	$170, %ymm15, %ymm11, %ymm11
+	vpmuldq	%ymm14, %ymm12, %ymm1
+	vpsrld	$7, %ymm11, %ymm11
+	vpaddd	%ymm5, %ymm11, %ymm11
+	vpmuldq	(%rsp), %ymm14, %ymm5
+	vpmuldq	%ymm7, %ymm7, %ymm7
+	vpblendd	$170, %ymm10, %ymm0, %ymm10
+	vpmuldq	%ymm12, %ymm2, %ymm9
+	vpaddq	%ymm5, %ymm9, %ymm5
+	vpmuldq	160(%rsp), %ymm12, %ymm12
+	vpaddq	%ymm7, %ymm5, %ymm7
+	vmovdqu	(%rsp), %ymm5
+	vpmuldq	%ymm5, %ymm5, %ymm9
+	vpsrld	$7, %ymm6, %ymm13
+	vpsrlq	$32, %ymm0, %ymm0
+	vpaddd	%ymm0, %ymm13, %ymm0
+	vpmuldq	%ymm14, %ymm2, %ymm2
+	vpsrlq	$32, %ymm3, %ymm14
+	vpmuldq	LOCAL(constants) + 416(%rip), %ymm14, %ymm14
+	vpblendd	$170, %ymm6, %ymm15, %ymm6
+	vpmuldq	160(%rsp), %ymm5, %ymm15
+	vpaddq	%ymm15, %ymm8, %ymm15
+	vpaddq	%ymm1, %ymm15, %ymm15
+	vpshufd	$78, %ymm11, %ymm8
+	vpsrld	$6, %ymm10, %ymm10
+	vpaddq	%ymm12, %ymm2, %ymm2
+	vpsrlq	$32, %ymm4, %ymm5
+	vpshufd	$78, %ymm0, %ymm1
+	vpsubd	%ymm11, %ymm8, %ymm12
+	vpaddd	%ymm11, %ymm8, %ymm11
+	vperm2i128	$1, %ymm11, %ymm11, %ymm11
+	vpsrlq	$32, %ymm15, %ymm8
+	vpmuldq	LOCAL(constants) + 416(%rip), %ymm8, %ymm8
+	vpaddq	%ymm9, %ymm2, %ymm2
+	vpmuludq	LOCAL(constants) + 320(%rip), %ymm3, %ymm3
+	vpaddd	%ymm10, %ymm6, %ymm10
+	vpmuludq	LOCAL(constants) + 320(%rip), %ymm7, %ymm6
+	vpmuludq	LOCAL(constants) + 320(%rip), %ymm4, %ymm4
+	vpshufd	$78, %ymm10, %ymm9
+	vpaddq	%ymm8, %ymm4, %ymm4
+	vpmuludq	LOCAL(constants) + 352(%rip), %ymm15, %ymm15
+	vpmuldq	LOCAL(constants) + 384(%rip), %ymm5, %ymm8
+	vpsubd	%ymm10, %ymm9, %ymm5
+	vpaddd	LOCAL(constants) + 512(%rip), %ymm5, %ymm5
+	vpaddd	%ymm9, %ymm10, %ymm10
+	vpaddq	%ymm6, %ymm8, %ymm6
 	vpshufd	$177, %ymm6, %ymm6
-	vpblendd	$170, %ymm6, %ymm3, %ymm5
-	vpblendd	$170, %ymm3, %ymm6, %ymm6
-	vpshufd	$177, %ymm4, %ymm4
-	vpblendd	$170, %ymm4, %ymm7, %ymm3
-	vpblendd	$170, %ymm7, %ymm4, %ymm7
+	vpsrlq	$32, %ymm7, %ymm7
+	vpblendd	$170, %ymm6, %ymm4, %ymm8
+	vpmuludq	LOCAL(constants) + 352(%rip), %ymm2, %ymm9
+	vpaddd	LOCAL(constants) + 608(%rip), %ymm12, %ymm12
+	vperm2i128	$1, %ymm10, %ymm10, %ymm10
+	vpaddd	%ymm11, %ymm12, %ymm11
+	vpsrlq	$32, %ymm11, %ymm12
+	vpaddd	%ymm0, %ymm1, %ymm13
+	vpaddq	%ymm14, %ymm15, %ymm14
+	vpsrlq	$32, %ymm2, %ymm2
+	vpmuldq	LOCAL(constants) + 416(%rip), %ymm2, %ymm2
+	vpaddq	%ymm3, %ymm2, %ymm2
+	vpblendd	$170, %ymm2, %ymm6, %ymm6
+	vpshufd	$177, %ymm14, %ymm14
+	vpaddd	%ymm10, %ymm5, %ymm10
+	vpsubd	%ymm0, %ymm1, %ymm0
+	vpmuldq	LOCAL(constants) + 416(%rip), %ymm7, %ymm7
+	vpaddq	%ymm9, %ymm7, %ymm7
+	vpblendd	$170, %ymm14, %ymm7, %ymm3
+	vpsrld	$6, %ymm3, %ymm3
+	vpaddd	%ymm3, %ymm6, %ymm6
+	vpshufd	$78, %ymm6, %ymm3
+	vpaddd	LOCAL(constants) + 544(%rip), %ymm0, %ymm0
+	vpaddd	%ymm11, %ymm11, %ymm1
+	vpsrlq	$32, %ymm10, %ymm5
+	vpaddd	%ymm5, %ymm5, %ymm9
+	vpsrld	$7, %ymm8, %ymm8
+	vpblendd	$170, %ymm4, %ymm14, %ymm14
+	vperm2i128	$1, %ymm13, %ymm13, %ymm13
+	vpaddd	%ymm14, %ymm8, %ymm14
+	vpshufd	$78, %ymm14, %ymm8
+	vpaddd	%ymm8, %ymm14, %ymm4
+	vperm2i128	$1, %ymm4, %ymm4, %ymm4
+	vpaddd	%ymm13, %ymm0, %ymm0
+	vpmuludq	%ymm12, %ymm12, %ymm13
+	vpsrlq	$32, %ymm7, %ymm7
+	vpsubd	%ymm14, %ymm8, %ymm14
+	vpmuludq	%ymm10, %ymm1, %ymm8
+	vpaddq	%ymm13, %ymm8, %ymm13
+	vpmuludq	%ymm0, %ymm9, %ymm8
+	vpmuludq	%ymm1, %ymm11, %ymm11
+	vpaddd	%ymm12, %ymm12, %ymm12
+	vpaddd	%ymm4, %ymm14, %ymm14
+	vpaddd	%ymm6, %ymm3, %ymm4
+	vperm2i128	$1, %ymm4, %ymm4, %ymm4
+	vpsubd	%ymm6, %ymm3, %ymm6
+	vpaddd	%ymm6, %ymm4, %ymm6
+	vpsrld	$7, %ymm2, %ymm2
+	vpaddd	%ymm0, %ymm0, %ymm3
+	vpmuludq	%ymm5, %ymm5, %ymm4
+	vpaddd	%ymm7, %ymm2, %ymm7
+	vpshufd	$78, %ymm7, %ymm2
+	vpaddd	%ymm7, %ymm2, %ymm15
+	vperm2i128	$1, %ymm15, %ymm15, %ymm15
+	vpsubd	%ymm7, %ymm2, %ymm7
+	vpaddd	%ymm15, %ymm7, %ymm7
+	vpmuludq	%ymm12, %ymm10, %ymm2
+	vpaddq	%ymm2, %ymm4, %ymm2
+	vpmuludq	%ymm10, %ymm10, %ymm4
+	vpmuludq	%ymm1, %ymm3, %ymm15
+	vpaddq	%ymm13, %ymm8, %ymm13
+	vpmuludq	%ymm5, %ymm12, %ymm8
+	vpaddq	%ymm15, %ymm2, %ymm2
+	vpsrlq	$32, %ymm14, %ymm5
+	vpaddq	%ymm8, %ymm11, %ymm11
+	vpmuludq	%ymm0, %ymm3, %ymm0
+	vpmuludq	%ymm3, %ymm12, %ymm8
+	vpmuludq	%ymm1, %ymm12, %ymm12
+	vpmuludq	%ymm9, %ymm1, %ymm1
+	vpaddq	%ymm8, %ymm4, %ymm8
+	vpsrlq	$25, %ymm13, %ymm4
+	vpaddq	%ymm2, %ymm4, %ymm2
+	vpaddq	%ymm12, %ymm0, %ymm0
+	vpaddq	%ymm1, %ymm8, %ymm1
+	vpaddd	%ymm14, %ymm14, %ymm8
+	vpsrlq	$25, %ymm2, %ymm12
+	vpaddq	%ymm12, %ymm1, %ymm1
+	vpmuludq	%ymm10, %ymm3, %ymm3
+	vpmuludq	%ymm10, %ymm9, %ymm10
+	vpaddq	%ymm10, %ymm0, %ymm10
+	vpsrlq	$32, %ymm6, %ymm0
+	vpaddd	%ymm0, %ymm0, %ymm9
+	vpand	LOCAL(constants) + 160(%rip), %ymm13, %ymm4
+	vpmuldq	%ymm9, %ymm7, %ymm13
+	vpsrlq	$26, %ymm1, %ymm12
+	vpmuldq	%ymm6, %ymm8, %ymm15
+	vpaddq	%ymm13, %ymm15, %ymm13
+	vpmuldq	%ymm5, %ymm5, %ymm15
+	vpmuldq	%ymm14, %ymm8, %ymm14
+	vpaddq	%ymm3, %ymm11, %ymm3
+	vpaddq	%ymm3, %ymm12, %ymm3
+	vpaddd	%ymm7, %ymm7, %ymm11
+	vpmuldq	%ymm7, %ymm11, %ymm7
+	vpaddq	%ymm13, %ymm15, %ymm12
+	vpmuldq	%ymm9, %ymm6, %ymm13
+	vpmuludq	LOCAL(constants) + 192(%rip), %ymm12, %ymm15
+	vpmuldq	%ymm8, %ymm9, %ymm9
+	vmovdqu	%ymm12, 160(%rsp)
+	vpaddq	%ymm13, %ymm7, %ymm7
+	vpand	LOCAL(constants) + 128(%rip), %ymm1, %ymm1
+	vpaddd	%ymm5, %ymm5, %ymm5
+	vpmuldq	%ymm5, %ymm8, %ymm12
+	vpaddq	%ymm7, %ymm12, %ymm7
+	vpsrlq	$32, %ymm7, %ymm12
+	vpmuldq	LOCAL(constants) + 288(%rip), %ymm12, %ymm12
+	vpaddq	%ymm15, %ymm12, %ymm12
+	vpmuldq	%ymm8, %ymm11, %ymm8
+	vpmuldq	%ymm11, %ymm6, %ymm13
+	vpaddq	%ymm14, %ymm13, %ymm14
+	vpsrlq	$25, %ymm3, %ymm13
+	vpaddq	%ymm13, %ymm10, %ymm10
+	vpsrlq	$26, %ymm10, %ymm13
+	vpaddq	%ymm4, %ymm13, %ymm4
+	vpand	LOCAL(constants) + 160(%rip), %ymm4, %ymm13
+	vpmuludq	832(%rsp), %ymm13, %ymm15
+	vmovdqu	%ymm9, (%rsp)
+	vpand	LOCAL(constants) + 128(%rip), %ymm10, %ymm10
+	vmovdqu	%ymm12, 64(%rsp)
+	vpmuldq	%ymm0, %ymm0, %ymm9
+	vmovdqu	%ymm15, 96(%rsp)
+	vpmuludq	736(%rsp), %ymm10, %ymm12
+	vpmuludq	480(%rsp), %ymm1, %ymm15
+	vpmuldq	%ymm0, %ymm5, %ymm0
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm7, %ymm7
+	vmovdqu	%ymm7, 128(%rsp)
+	vpmuludq	352(%rsp), %ymm1, %ymm7
+	vpsrlq	$25, %ymm4, %ymm4
+	vpand	LOCAL(constants) + 160(%rip), %ymm2, %ymm2
+	vpaddq	%ymm2, %ymm4, %ymm4
+	vpaddq	%ymm8, %ymm9, %ymm2
+	vpmuldq	%ymm5, %ymm11, %ymm11
+	vpand	LOCAL(constants) + 160(%rip), %ymm3, %ymm3
+	vpmuludq	576(%rsp), %ymm3, %ymm8
+	vpmuldq	%ymm6, %ymm6, %ymm9
+	vpmuldq	%ymm6, %ymm5, %ymm6
+	vpmuludq	896(%rsp), %ymm13, %ymm5
+	vpaddq	%ymm6, %ymm2, %ymm6
+	vpmuludq	1056(%rsp), %ymm4, %ymm2
+	vpaddq	%ymm2, %ymm5, %ymm2
+	vpaddq	%ymm2, %ymm8, %ymm2
+	vpmuludq	512(%rsp), %ymm3, %ymm8
+	vpmuludq	640(%rsp), %ymm3, %ymm5
+	vpaddq	%ymm5, %ymm15, %ymm5
+	vpmuludq	960(%rsp), %ymm13, %ymm15
+	vpaddq	%ymm9, %ymm11, %ymm11
+	vpmuludq	800(%rsp), %ymm10, %ymm9
+	vpaddq	%ymm7, %ymm8, %ymm7
+	vpmuludq	416(%rsp), %ymm1, %ymm8
+	vpaddq	%ymm12, %ymm8, %ymm8
+	vpaddq	%ymm8, %ymm2, %ymm2
+	vpmuludq	1120(%rsp), %ymm4, %ymm8
+	vpaddq	%ymm9, %ymm8, %ymm8
+	vpaddq	%ymm8, %ymm15, %ymm8
+	vpaddq	%ymm8, %ymm5, %ymm8
+	vpmuludq	384(%rsp), %ymm1, %ymm5
+	vpaddq	(%rsp), %ymm11, %ymm11
+	vpaddq	%ymm14, %ymm0, %ymm0
+	vpmuludq	992(%rsp), %ymm4, %ymm14
+	vpmuludq	672(%rsp), %ymm10, %ymm9
+	vpaddq	%ymm9, %ymm7, %ymm7
+	vpaddq	%ymm14, %ymm7, %ymm14
+	vpaddq	96(%rsp), %ymm14, %ymm14
+	vpmuludq	704(%rsp), %ymm10, %ymm7
+	vpmuludq	768(%rsp), %ymm10, %ymm10
+	vpmuludq	LOCAL(constants) + 192(%rip), %ymm6, %ymm9
+	vpmuludq	1088(%rsp), %ymm4, %ymm12
+	vmovdqu	160(%rsp), %ymm15
+	vpsrlq	$32, %ymm15, %ymm15
+	vpmuldq	LOCAL(constants) + 256(%rip), %ymm15, %ymm15
+	vpshufd	$177, %ymm14, %ymm14
+	vpshufd	$177, %ymm2, %ymm2
+	vpsrlq	$32, %ymm6, %ymm6
+	vpaddq	%ymm12, %ymm10, %ymm10
+	vpmuludq	544(%rsp), %ymm3, %ymm12
+	vpaddq	%ymm12, %ymm5, %ymm5
+	vpaddq	%ymm15, %ymm9, %ymm9
+	vpsrlq	$32, %ymm0, %ymm12
+	vpmuldq	LOCAL(constants) + 288(%rip), %ymm12, %ymm12
 	vpshufd	$177, %ymm8, %ymm8
-	vpblendd	$170, %ymm8, %ymm0, %ymm4
-	vpblendd	$170, %ymm0, %ymm8, %ymm0
+	vpmuldq	LOCAL(constants) + 288(%rip), %ymm6, %ymm6
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm11, %ymm15
+	vpaddq	%ymm6, %ymm15, %ymm6
+	vpblendd	$170, %ymm14, %ymm6, %ymm15
+	vpsrld	$6, %ymm15, %ymm15
+	vpmuludq	608(%rsp), %ymm3, %ymm3
+	vpblendd	$170, %ymm6, %ymm14, %ymm6
+	vpmuludq	928(%rsp), %ymm13, %ymm14
+	vpmuludq	448(%rsp), %ymm1, %ymm1
+	vpaddq	%ymm3, %ymm14, %ymm14
+	vpmuludq	864(%rsp), %ymm13, %ymm3
+	vpblendd	$170, %ymm9, %ymm8, %ymm13
+	vpaddq	%ymm3, %ymm7, %ymm7
+	vpshufd	$177, %ymm13, %ymm3
+	vpaddq	128(%rsp), %ymm12, %ymm12
+	vpblendd	$170, %ymm8, %ymm9, %ymm8
+	vpaddq	%ymm10, %ymm1, %ymm10
+	vpaddq	%ymm10, %ymm14, %ymm10
+	vpmuludq	LOCAL(constants) + 192(%rip), %ymm0, %ymm0
+	vpmuludq	1024(%rsp), %ymm4, %ymm14
+	vpsrlq	$32, %ymm11, %ymm4
+	vpblendd	$170, %ymm2, %ymm12, %ymm11
+	vpblendd	$170, %ymm12, %ymm2, %ymm2
+	vpsrld	$7, %ymm8, %ymm1
+	vpaddd	%ymm3, %ymm15, %ymm3
+	vpshufd	$177, 64(%rsp), %ymm8
+	vpblendd	$170, %ymm8, %ymm10, %ymm9
+	vpsrld	$6, %ymm11, %ymm11
+	vpsrld	$7, %ymm9, %ymm9
+	vpmuldq	LOCAL(constants) + 288(%rip), %ymm4, %ymm4
+	vpaddq	%ymm4, %ymm0, %ymm0
 	vpshufd	$177, %ymm0, %ymm0
-	vpsrld	$6, %ymm9, %ymm12
-	vpsrld	$7, %ymm10, %ymm8
-	vpsrld	$6, %ymm5, %ymm5
-	vpsrld	$7, %ymm3, %ymm9
-	vpsrld	$7, %ymm4, %ymm10
-	vpaddd	%ymm0, %ymm12, %ymm0
-	vpaddd	%ymm1, %ymm8, %ymm3
-	vpaddd	%ymm2, %ymm5, %ymm4
-	vpaddd	%ymm6, %ymm9, %ymm5
-	vpaddd	%ymm7, %ymm10, %ymm6
+	vpblendd	$170, %ymm10, %ymm8, %ymm10
+	vpaddd	%ymm9, %ymm2, %ymm4
+	vpaddq	%ymm7, %ymm5, %ymm7
+	vpaddq	%ymm14, %ymm7, %ymm14
+	vpblendd	$170, %ymm0, %ymm14, %ymm7
+	vpblendd	$170, %ymm14, %ymm0, %ymm0
+	vpaddd	%ymm10, %ymm1, %ymm2
+	vpaddd	%ymm0, %ymm11, %ymm1
+	vpsrld	$7, %ymm7, %ymm14
+	vpaddd	%ymm14, %ymm6, %ymm5
+	vmovdqu	%ymm3, %ymm6
 	decq	%r9
 	jne 	LOCAL(loop11)
 	sarq	$63, %rsi
 	andq	$67372036, %rsi
 	xorq	%rsi, %rcx
-	movl	%ecx, 1248(%rsp)
-	vpbroadcastd	1248(%rsp), %ymm1
-	vpxor	LOCAL(constants) + 96(%rip), %ymm1, %ymm2
-	vpxor	LOCAL(constants) + 64(%rip), %ymm1, %ymm1
-	vpaddd	LOCAL(constants) + 512(%rip), %ymm0, %ymm0
-	vpshufb	%ymm2, %ymm0, %ymm0
-	vmovdqu	%ymm0, 160(%rsp)
-	vpaddd	LOCAL(constants) + 544(%rip), %ymm3, %ymm0
-	vpshufb	%ymm1, %ymm0, %ymm0
-	vmovdqu	%ymm0, 192(%rsp)
-	vpaddd	LOCAL(constants) + 576(%rip), %ymm4, %ymm0
-	vpshufb	%ymm2, %ymm0, %ymm0
-	vmovdqu	%ymm0, 224(%rsp)
-	vpaddd	LOCAL(constants) + 608(%rip), %ymm5, %ymm0
-	vpshufb	%ymm1, %ymm0, %ymm0
-	vmovdqu	%ymm0, 256(%rsp)
-	vpaddd	LOCAL(constants) + 640(%rip), %ymm6, %ymm0
-	vpshufb	%ymm2, %ymm0, %ymm0
-	vmovdqu	%ymm0, 288(%rsp)
-	movq	288(%rsp), %r8
+	movl	%ecx, 1280(%rsp)
+	vpbroadcastd	1280(%rsp), %ymm7
+	vpxor	LOCAL(constants) + 96(%rip), %ymm7, %ymm0
+	vpxor	LOCAL(constants) + 64(%rip), %ymm7, %ymm3
+	vpaddd	LOCAL(constants) + 512(%rip), %ymm6, %ymm6
+	vpshufb	%ymm0, %ymm6, %ymm6
+	vmovdqu	%ymm6, 192(%rsp)
+	vpaddd	LOCAL(constants) + 544(%rip), %ymm5, %ymm6
+	vpshufb	%ymm3, %ymm6, %ymm6
+	vmovdqu	%ymm6, 224(%rsp)
+	vpaddd	LOCAL(constants) + 576(%rip), %ymm1, %ymm6
+	vpshufb	%ymm0, %ymm6, %ymm1
+	vmovdqu	%ymm1, 256(%rsp)
+	vpaddd	LOCAL(constants) + 608(%rip), %ymm4, %ymm6
+	vpshufb	%ymm3, %ymm6, %ymm1
+	vmovdqu	%ymm1, 288(%rsp)
+	vpaddd	LOCAL(constants) + 640(%rip), %ymm2, %ymm6
+	vpshufb	%ymm0, %ymm6, %ymm0
+	vmovdqu	%ymm0, 320(%rsp)
+	movq	320(%rsp), %r8
 	movq	%r8, %rax
 	shrq	$25, %rax
 	andq	$33554431, %r8
 	shlq	$38, %r8
-	addq	160(%rsp), %rax
-	movq	192(%rsp), %rcx
-	shlq	$26, %rcx
-	addq	%rcx, %rax
-	movq	256(%rsp), %rcx
-	shlq	$13, %rcx
-	addq	%rcx, %r8
+	addq	192(%rsp), %rax
 	movq	224(%rsp), %rcx
-	movq	%rcx, %rdx
-	shlq	$51, %rcx
-	shrq	$13, %rdx
-	addq	%rcx, %rax
-	adcq	%rdx, %r8
-	movq	%r8, %rcx
-	shrq	$63, %rcx
-	andq	LOCAL(constants) + 672(%rip), %r8
-	addq	%rcx, %rax
-	adcq	$0, %r8
-	movq	%rax, 1152(%rsp)
-	movq	%r8, 1160(%rsp)
-	movq	296(%rsp), %r8
-	movq	%r8, %rax
-	shrq	$25, %rax
-	andq	$33554431, %r8
-	shlq	$38, %r8
-	addq	168(%rsp), %rax
-	movq	200(%rsp), %rcx
 	shlq	$26, %rcx
 	addq	%rcx, %rax
-	movq	264(%rsp), %rcx
+	movq	288(%rsp), %rcx
 	shlq	$13, %rcx
 	addq	%rcx, %r8
-	movq	232(%rsp), %rcx
-	movq	%rcx, %rdx
-	shlq	$51, %rcx
-	shrq	$13, %rdx
-	addq	%rcx, %rax
-	adcq	%rdx, %r8
-	movq	%r8, %rcx
-	shrq	$63, %rcx
-	andq	LOCAL(constants) + 672(%rip), %r8
-	addq	%rcx, %rax
-	adcq	$0, %r8
-	movq	%rax, 1216(%rsp)
-	movq	%r8, 1224(%rsp)
-	movq	304(%rsp), %r8
-	movq	%r8, %rax
-	shrq	$25, %rax
-	andq	$33554431, %r8
-	shlq	$38, %r8
-	addq	176(%rsp), %rax
-	movq	208(%rsp), %rcx
-	shlq	$26, %rcx
-	addq	%rcx, %rax
-	movq	272(%rsp), %rcx
-	shlq	$13, %rcx
-	addq	%rcx, %r8
-	movq	240(%rsp), %rcx
+	movq	256(%rsp), %rcx
 	movq	%rcx, %rdx
 	shlq	$51, %rcx
 	shrq	$13, %rdx
@@ -927,19 +850,19 @@ LOCAL(loop11):
 	adcq	$0, %r8
 	movq	%rax, 1184(%rsp)
 	movq	%r8, 1192(%rsp)
-	movq	312(%rsp), %r8
+	movq	328(%rsp), %r8
 	movq	%r8, %rax
 	shrq	$25, %rax
 	andq	$33554431, %r8
 	shlq	$38, %r8
-	addq	184(%rsp), %rax
-	movq	216(%rsp), %rcx
+	addq	200(%rsp), %rax
+	movq	232(%rsp), %rcx
 	shlq	$26, %rcx
 	addq	%rcx, %rax
-	movq	280(%rsp), %rcx
+	movq	296(%rsp), %rcx
 	shlq	$13, %rcx
 	addq	%rcx, %r8
-	movq	248(%rsp), %rcx
+	movq	264(%rsp), %rcx
 	movq	%rcx, %rdx
 	shlq	$51, %rcx
 	shrq	$13, %rdx
@@ -950,118 +873,168 @@ LOCAL(loop11):
 	andq	LOCAL(constants) + 672(%rip), %r8
 	addq	%rcx, %rax
 	adcq	$0, %r8
-	movq	%rax, 1120(%rsp)
-	movq	%r8, 1128(%rsp)
+	movq	%rax, 1248(%rsp)
+	movq	%r8, 1256(%rsp)
+	movq	336(%rsp), %r8
+	movq	%r8, %rax
+	shrq	$25, %rax
+	andq	$33554431, %r8
+	shlq	$38, %r8
+	addq	208(%rsp), %rax
+	movq	240(%rsp), %rcx
+	shlq	$26, %rcx
+	addq	%rcx, %rax
+	movq	304(%rsp), %rcx
+	shlq	$13, %rcx
+	addq	%rcx, %r8
+	movq	272(%rsp), %rcx
+	movq	%rcx, %rdx
+	shlq	$51, %rcx
+	shrq	$13, %rdx
+	addq	%rcx, %rax
+	adcq	%rdx, %r8
+	movq	%r8, %rcx
+	shrq	$63, %rcx
+	andq	LOCAL(constants) + 672(%rip), %r8
+	addq	%rcx, %rax
+	adcq	$0, %r8
+	movq	%rax, 1216(%rsp)
+	movq	%r8, 1224(%rsp)
+	movq	344(%rsp), %r8
+	movq	%r8, %rax
+	shrq	$25, %rax
+	andq	$33554431, %r8
+	shlq	$38, %r8
+	addq	216(%rsp), %rax
+	movq	248(%rsp), %rcx
+	shlq	$26, %rcx
+	addq	%rcx, %rax
+	movq	312(%rsp), %rcx
+	shlq	$13, %rcx
+	addq	%rcx, %r8
+	movq	280(%rsp), %rcx
+	movq	%rcx, %rdx
+	shlq	$51, %rcx
+	shrq	$13, %rdx
+	addq	%rcx, %rax
+	adcq	%rdx, %r8
+	movq	%r8, %rcx
+	shrq	$63, %rcx
+	andq	LOCAL(constants) + 672(%rip), %r8
+	addq	%rcx, %rax
+	adcq	$0, %r8
+	movq	%rax, 1152(%rsp)
+	movq	%r8, 1160(%rsp)
+	movq	1216(%rsp), %rax
+	movq	1224(%rsp), %rcx
+	movq	1152(%rsp), %rdx
+	mulxq	%rax, %r10, %rsi
+	mulxq	%rcx, %r8, %r11
+	movq	1160(%rsp), %rdx
+	mulxq	%rax, %r9, %rax
+	mulxq	%rcx, %rcx, %rdx
+	addq	%r9, %r8
+	adcq	%rax, %r11
+	addq	%r8, %rsi
+	adcq	%r11, %rcx
+	adcq	$0, %rdx
+	movq	%rsi, %r8
+	andq	LOCAL(constants) + 672(%rip), %r8
+	addq	%rsi, %rsi
+	adcq	%rcx, %rcx
+	adcq	%rdx, %rdx
+	addq	%rcx, %r10
+	adcq	%rdx, %r8
+	movq	%r8, %rax
+	shrq	$63, %rax
+	andq	LOCAL(constants) + 672(%rip), %r8
+	addq	%rax, %r10
+	adcq	$0, %r8
+	movq	%r10, 1232(%rsp)
+	movq	%r8, 1240(%rsp)
+	movq	1248(%rsp), %rax
+	movq	1256(%rsp), %rcx
+	movq	1232(%rsp), %rdx
+	mulxq	%rax, %r10, %rsi
+	mulxq	%rcx, %r8, %r11
+	movq	1240(%rsp), %rdx
+	mulxq	%rax, %r9, %rax
+	mulxq	%rcx, %rcx, %rdx
+	addq	%r9, %r8
+	adcq	%rax, %r11
+	addq	%r8, %rsi
+	adcq	%r11, %rcx
+	adcq	$0, %rdx
+	movq	%rsi, %r8
+	andq	LOCAL(constants) + 672(%rip), %r8
+	addq	%rsi, %rsi
+	adcq	%rcx, %rcx
+	adcq	%rdx, %rdx
+	addq	%rcx, %r10
+	adcq	%rdx, %r8
+	movq	%r8, %rax
+	shrq	$63, %rax
+	andq	LOCAL(constants) + 672(%rip), %r8
+	addq	%rax, %r10
+	adcq	$0, %r8
+	movq	%r10, 1168(%rsp)
+	movq	%r8, 1176(%rsp)
+	movq	1248(%rsp), %rax
+	movq	1256(%rsp), %rcx
+	movq	1152(%rsp), %rdx
+	mulxq	%rax, %r10, %rsi
+	mulxq	%rcx, %r8, %r11
+	movq	1160(%rsp), %rdx
+	mulxq	%rax, %r9, %rax
+	mulxq	%rcx, %rcx, %rdx
+	addq	%r9, %r8
+	adcq	%rax, %r11
+	addq	%r8, %rsi
+	adcq	%r11, %rcx
+	adcq	$0, %rdx
+	movq	%rsi, %r8
+	andq	LOCAL(constants) + 672(%rip), %r8
+	addq	%rsi, %rsi
+	adcq	%rcx, %rcx
+	adcq	%rdx, %rdx
+	addq	%rcx, %r10
+	adcq	%rdx, %r8
+	movq	%r8, %rax
+	shrq	$63, %rax
+	andq	LOCAL(constants) + 672(%rip), %r8
+	addq	%rax, %r10
+	adcq	$0, %r8
+	movq	%r10, 1152(%rsp)
+	movq	%r8, 1160(%rsp)
+	movq	1248(%rsp), %rax
+	movq	1256(%rsp), %rcx
+	movq	1216(%rsp), %rdx
+	mulxq	%rax, %r10, %rsi
+	mulxq	%rcx, %r8, %r11
+	movq	1224(%rsp), %rdx
+	mulxq	%rax, %r9, %rax
+	mulxq	%rcx, %rcx, %rdx
+	addq	%r9, %r8
+	adcq	%rax, %r11
+	addq	%r8, %rsi
+	adcq	%r11, %rcx
+	adcq	$0, %rdx
+	movq	%rsi, %r8
+	andq	LOCAL(constants) + 672(%rip), %r8
+	addq	%rsi, %rsi
+	adcq	%rcx, %rcx
+	adcq	%rdx, %rdx
+	addq	%rcx, %r10
+	adcq	%rdx, %r8
+	movq	%r8, %rax
+	shrq	$63, %rax
+	andq	LOCAL(constants) + 672(%rip), %r8
+	addq	%rax, %r10
+	adcq	$0, %r8
+	movq	%r10, 1216(%rsp)
+	movq	%r8, 1224(%rsp)
 	movq	1184(%rsp), %rax
-	movq	1192(%rsp), %rcx
-	movq	1120(%rsp), %rdx
-	mulxq	%rax, %r10, %rsi
-	mulxq	%rcx, %r8, %r11
-	movq	1128(%rsp), %rdx
-	mulxq	%rax, %r9, %rax
-	mulxq	%rcx, %rcx, %rdx
-	addq	%r9, %r8
-	adcq	%rax, %r11
-	addq	%r8, %rsi
-	adcq	%r11, %rcx
-	adcq	$0, %rdx
-	movq	%rsi, %r8
-	andq	LOCAL(constants) + 672(%rip), %r8
-	addq	%rsi, %rsi
-	adcq	%rcx, %rcx
-	adcq	%rdx, %rdx
-	addq	%rcx, %r10
-	adcq	%rdx, %r8
-	movq	%r8, %rax
-	shrq	$63, %rax
-	andq	LOCAL(constants) + 672(%rip), %r8
-	addq	%rax, %r10
-	adcq	$0, %r8
-	movq	%r10, 1200(%rsp)
-	movq	%r8, 1208(%rsp)
-	movq	1216(%rsp), %rax
-	movq	1224(%rsp), %rcx
-	movq	1200(%rsp), %rdx
-	mulxq	%rax, %r10, %rsi
-	mulxq	%rcx, %r8, %r11
-	movq	1208(%rsp), %rdx
-	mulxq	%rax, %r9, %rax
-	mulxq	%rcx, %rcx, %rdx
-	addq	%r9, %r8
-	adcq	%rax, %r11
-	addq	%r8, %rsi
-	adcq	%r11, %rcx
-	adcq	$0, %rdx
-	movq	%rsi, %r8
-	andq	LOCAL(constants) + 672(%rip), %r8
-	addq	%rsi, %rsi
-	adcq	%rcx, %rcx
-	adcq	%rdx, %rdx
-	addq	%rcx, %r10
-	adcq	%rdx, %r8
-	movq	%r8, %rax
-	shrq	$63, %rax
-	andq	LOCAL(constants) + 672(%rip), %r8
-	addq	%rax, %r10
-	adcq	$0, %r8
-	movq	%r10, 1136(%rsp)
-	movq	%r8, 1144(%rsp)
-	movq	1216(%rsp), %rax
-	movq	1224(%rsp), %rcx
-	movq	1120(%rsp), %rdx
-	mulxq	%rax, %r10, %rsi
-	mulxq	%rcx, %r8, %r11
-	movq	1128(%rsp), %rdx
-	mulxq	%rax, %r9, %rax
-	mulxq	%rcx, %rcx, %rdx
-	addq	%r9, %r8
-	adcq	%rax, %r11
-	addq	%r8, %rsi
-	adcq	%r11, %rcx
-	adcq	$0, %rdx
-	movq	%rsi, %r8
-	andq	LOCAL(constants) + 672(%rip), %r8
-	addq	%rsi, %rsi
-	adcq	%rcx, %rcx
-	adcq	%rdx, %rdx
-	addq	%rcx, %r10
-	adcq	%rdx, %r8
-	movq	%r8, %rax
-	shrq	$63, %rax
-	andq	LOCAL(constants) + 672(%rip), %r8
-	addq	%rax, %r10
-	adcq	$0, %r8
-	movq	%r10, 1120(%rsp)
-	movq	%r8, 1128(%rsp)
-	movq	1216(%rsp), %rax
-	movq	1224(%rsp), %rcx
-	movq	1184(%rsp), %rdx
-	mulxq	%rax, %r10, %rsi
-	mulxq	%rcx, %r8, %r11
-	movq	1192(%rsp), %rdx
-	mulxq	%rax, %r9, %rax
-	mulxq	%rcx, %rcx, %rdx
-	addq	%r9, %r8
-	adcq	%rax, %r11
-	addq	%r8, %rsi
-	adcq	%r11, %rcx
-	adcq	$0, %rdx
-	movq	%rsi, %r8
-	andq	LOCAL(constants) + 672(%rip), %r8
-	addq	%rsi, %rsi
-	adcq	%rcx, %rcx
-	adcq	%rdx, %rdx
-	addq	%rcx, %r10
-	adcq	%rdx, %r8
-	movq	%r8, %rax
-	shrq	$63, %rax
-	andq	LOCAL(constants) + 672(%rip), %r8
-	addq	%rax, %r10
-	adcq	$0, %r8
-	movq	%r10, 1184(%rsp)
-	movq	%r8, 1192(%rsp)
-	movq	1152(%rsp), %rax
-	movq	1160(%rsp), %r8
+	movq	1192(%rsp), %r8
 	movq	%rax, %rcx
 	movq	%r8, %rdx
 	addq	$1, %rcx
@@ -1072,10 +1045,10 @@ LOCAL(loop11):
 	notq	%rax
 	notq	%r8
 	andq	LOCAL(constants) + 672(%rip), %r8
-	movq	%rax, 1152(%rsp)
-	movq	%r8, 1160(%rsp)
-	movq	1136(%rsp), %r10
-	movq	1144(%rsp), %rax
+	movq	%rax, 1184(%rsp)
+	movq	%r8, 1192(%rsp)
+	movq	1168(%rsp), %r10
+	movq	1176(%rsp), %rax
 	movq	$1, %rcx
 LOCAL(loop10):
 	movq	%r10, %rdx
@@ -1102,10 +1075,10 @@ LOCAL(loop10):
 	adcq	$0, %rax
 	decq	%rcx
 	jne 	LOCAL(loop10)
-	movq	1136(%rsp), %rdx
+	movq	1168(%rsp), %rdx
 	mulxq	%r10, %rcx, %rsi
 	mulxq	%rax, %r8, %r11
-	movq	1144(%rsp), %rdx
+	movq	1176(%rsp), %rdx
 	mulxq	%r10, %r10, %r9
 	mulxq	%rax, %rbx, %rdx
 	addq	%r10, %r8
@@ -1126,8 +1099,8 @@ LOCAL(loop10):
 	andq	LOCAL(constants) + 672(%rip), %rcx
 	addq	%rdx, %rax
 	adcq	$0, %rcx
-	movq	%rax, 1216(%rsp)
-	movq	%rcx, 1224(%rsp)
+	movq	%rax, 1248(%rsp)
+	movq	%rcx, 1256(%rsp)
 	movq	$2, %rsi
 LOCAL(loop9):
 	movq	%rax, %rdx
@@ -1154,10 +1127,10 @@ LOCAL(loop9):
 	adcq	$0, %rcx
 	decq	%rsi
 	jne 	LOCAL(loop9)
-	movq	1216(%rsp), %rdx
+	movq	1248(%rsp), %rdx
 	mulxq	%rax, %r10, %rsi
 	mulxq	%rcx, %r8, %r11
-	movq	1224(%rsp), %rdx
+	movq	1256(%rsp), %rdx
 	mulxq	%rax, %r9, %rax
 	mulxq	%rcx, %rbx, %rdx
 	addq	%r9, %r8
@@ -1204,10 +1177,10 @@ LOCAL(loop8):
 	adcq	$0, %rcx
 	decq	%rsi
 	jne 	LOCAL(loop8)
-	movq	1136(%rsp), %rdx
+	movq	1168(%rsp), %rdx
 	mulxq	%rax, %r10, %rsi
 	mulxq	%rcx, %r8, %r11
-	movq	1144(%rsp), %rdx
+	movq	1176(%rsp), %rdx
 	mulxq	%rax, %r9, %rax
 	mulxq	%rcx, %rbx, %rdx
 	addq	%r9, %r8
@@ -1228,8 +1201,8 @@ LOCAL(loop8):
 	andq	LOCAL(constants) + 672(%rip), %rcx
 	addq	%rdx, %rax
 	adcq	$0, %rcx
-	movq	%rax, 1216(%rsp)
-	movq	%rcx, 1224(%rsp)
+	movq	%rax, 1248(%rsp)
+	movq	%rcx, 1256(%rsp)
 	movq	$5, %rsi
 LOCAL(loop7):
 	movq	%rax, %rdx
@@ -1256,10 +1229,10 @@ LOCAL(loop7):
 	adcq	$0, %rcx
 	decq	%rsi
 	jne 	LOCAL(loop7)
-	movq	1216(%rsp), %rdx
+	movq	1248(%rsp), %rdx
 	mulxq	%rax, %r10, %rsi
 	mulxq	%rcx, %r8, %r11
-	movq	1224(%rsp), %rdx
+	movq	1256(%rsp), %rdx
 	mulxq	%rax, %r9, %rax
 	mulxq	%rcx, %rbx, %rdx
 	addq	%r9, %r8
@@ -1280,8 +1253,8 @@ LOCAL(loop7):
 	andq	LOCAL(constants) + 672(%rip), %rcx
 	addq	%rdx, %rax
 	adcq	$0, %rcx
-	movq	%rax, 1168(%rsp)
-	movq	%rcx, 1176(%rsp)
+	movq	%rax, 1200(%rsp)
+	movq	%rcx, 1208(%rsp)
 	movq	$10, %rsi
 LOCAL(loop6):
 	movq	%rax, %rdx
@@ -1308,10 +1281,10 @@ LOCAL(loop6):
 	adcq	$0, %rcx
 	decq	%rsi
 	jne 	LOCAL(loop6)
-	movq	1168(%rsp), %rdx
+	movq	1200(%rsp), %rdx
 	mulxq	%rax, %r10, %rsi
 	mulxq	%rcx, %r8, %r11
-	movq	1176(%rsp), %rdx
+	movq	1208(%rsp), %rdx
 	mulxq	%rax, %r9, %rax
 	mulxq	%rcx, %rbx, %rdx
 	addq	%r9, %r8
@@ -1332,8 +1305,8 @@ LOCAL(loop6):
 	andq	LOCAL(constants) + 672(%rip), %rcx
 	addq	%rdx, %rax
 	adcq	$0, %rcx
-	movq	%rax, 1168(%rsp)
-	movq	%rcx, 1176(%rsp)
+	movq	%rax, 1200(%rsp)
+	movq	%rcx, 1208(%rsp)
 	movq	$20, %rsi
 LOCAL(loop5):
 	movq	%rax, %rdx
@@ -1360,10 +1333,10 @@ LOCAL(loop5):
 	adcq	$0, %rcx
 	decq	%rsi
 	jne 	LOCAL(loop5)
-	movq	1168(%rsp), %rdx
+	movq	1200(%rsp), %rdx
 	mulxq	%rax, %r10, %rsi
 	mulxq	%rcx, %r8, %r11
-	movq	1176(%rsp), %rdx
+	movq	1208(%rsp), %rdx
 	mulxq	%rax, %r9, %rax
 	mulxq	%rcx, %rbx, %rdx
 	addq	%r9, %r8
@@ -1384,8 +1357,8 @@ LOCAL(loop5):
 	andq	LOCAL(constants) + 672(%rip), %rcx
 	addq	%rdx, %rax
 	adcq	$0, %rcx
-	movq	%rax, 1168(%rsp)
-	movq	%rcx, 1176(%rsp)
+	movq	%rax, 1200(%rsp)
+	movq	%rcx, 1208(%rsp)
 	movq	$40, %rsi
 LOCAL(loop4):
 	movq	%rax, %rdx
@@ -1412,10 +1385,10 @@ LOCAL(loop4):
 	adcq	$0, %rcx
 	decq	%rsi
 	jne 	LOCAL(loop4)
-	movq	1168(%rsp), %rdx
+	movq	1200(%rsp), %rdx
 	mulxq	%rax, %r10, %rsi
 	mulxq	%rcx, %r8, %r11
-	movq	1176(%rsp), %rdx
+	movq	1208(%rsp), %rdx
 	mulxq	%rax, %r9, %rax
 	mulxq	%rcx, %rbx, %rdx
 	addq	%r9, %r8
@@ -1462,10 +1435,10 @@ LOCAL(loop3):
 	adcq	$0, %rcx
 	decq	%rsi
 	jne 	LOCAL(loop3)
-	movq	1168(%rsp), %rdx
+	movq	1200(%rsp), %rdx
 	mulxq	%rax, %r10, %rsi
 	mulxq	%rcx, %r8, %r11
-	movq	1176(%rsp), %rdx
+	movq	1208(%rsp), %rdx
 	mulxq	%rax, %r9, %rax
 	mulxq	%rcx, %rbx, %rdx
 	addq	%r9, %r8
@@ -1512,10 +1485,10 @@ LOCAL(loop2):
 	adcq	$0, %rcx
 	decq	%rsi
 	jne 	LOCAL(loop2)
-	movq	1216(%rsp), %rdx
+	movq	1248(%rsp), %rdx
 	mulxq	%rax, %r10, %rsi
 	mulxq	%rcx, %r8, %r11
-	movq	1224(%rsp), %rdx
+	movq	1256(%rsp), %rdx
 	mulxq	%rax, %r9, %rax
 	mulxq	%rcx, %rbx, %rdx
 	addq	%r9, %r8
@@ -1562,10 +1535,10 @@ LOCAL(loop1):
 	adcq	$0, %rcx
 	decq	%rsi
 	jne 	LOCAL(loop1)
-	movq	1136(%rsp), %rdx
+	movq	1168(%rsp), %rdx
 	mulxq	%rax, %r10, %rsi
 	mulxq	%rcx, %r8, %r11
-	movq	1144(%rsp), %rdx
+	movq	1176(%rsp), %rdx
 	mulxq	%rax, %r9, %rax
 	mulxq	%rcx, %rcx, %rdx
 	addq	%r9, %r8
@@ -1585,10 +1558,10 @@ LOCAL(loop1):
 	andq	LOCAL(constants) + 672(%rip), %rax
 	addq	%rcx, %r10
 	adcq	$0, %rax
-	movq	1152(%rsp), %rdx
+	movq	1184(%rsp), %rdx
 	mulxq	%r10, %rcx, %rsi
 	mulxq	%rax, %r8, %r11
-	movq	1160(%rsp), %rdx
+	movq	1192(%rsp), %rdx
 	mulxq	%r10, %r10, %r9
 	mulxq	%rax, %rax, %rdx
 	addq	%r10, %r8
@@ -1608,14 +1581,14 @@ LOCAL(loop1):
 	andq	LOCAL(constants) + 672(%rip), %r8
 	addq	%rax, %rcx
 	adcq	$0, %r8
-	movq	%rcx, 1152(%rsp)
-	movq	%r8, 1160(%rsp)
-	movq	1152(%rsp), %rax
-	movq	1160(%rsp), %rcx
-	movq	1200(%rsp), %rdx
+	movq	%rcx, 1184(%rsp)
+	movq	%r8, 1192(%rsp)
+	movq	1184(%rsp), %rax
+	movq	1192(%rsp), %rcx
+	movq	1232(%rsp), %rdx
 	mulxq	%rax, %r10, %rsi
 	mulxq	%rcx, %r8, %r11
-	movq	1208(%rsp), %rdx
+	movq	1240(%rsp), %rdx
 	mulxq	%rax, %r9, %rax
 	mulxq	%rcx, %rcx, %rdx
 	addq	%r9, %r8
@@ -1644,12 +1617,12 @@ LOCAL(loop1):
 	cmovb	%rdx, %r8
 	movq	%r10, (%rdi)
 	movq	%r8, 8(%rdi)
-	movq	1152(%rsp), %rax
-	movq	1160(%rsp), %rcx
-	movq	1120(%rsp), %rdx
+	movq	1184(%rsp), %rax
+	movq	1192(%rsp), %rcx
+	movq	1152(%rsp), %rdx
 	mulxq	%rax, %r10, %rsi
 	mulxq	%rcx, %r8, %r11
-	movq	1128(%rsp), %rdx
+	movq	1160(%rsp), %rdx
 	mulxq	%rax, %r9, %rax
 	mulxq	%rcx, %rcx, %rdx
 	addq	%r9, %r8
@@ -1678,12 +1651,12 @@ LOCAL(loop1):
 	cmovb	%rdx, %r8
 	movq	%r10, 16(%rdi)
 	movq	%r8, 24(%rdi)
-	movq	1152(%rsp), %rax
-	movq	1160(%rsp), %rcx
-	movq	1184(%rsp), %rdx
+	movq	1184(%rsp), %rax
+	movq	1192(%rsp), %rcx
+	movq	1216(%rsp), %rdx
 	mulxq	%rax, %r10, %rsi
 	mulxq	%rcx, %r8, %r11
-	movq	1192(%rsp), %rdx
+	movq	1224(%rsp), %rdx
 	mulxq	%rax, %r9, %rax
 	mulxq	%rcx, %rcx, %rdx
 	addq	%r9, %r8
@@ -1712,17 +1685,18 @@ LOCAL(loop1):
 	cmovb	%rdx, %r8
 	movq	%r10, 32(%rdi)
 	movq	%r8, 40(%rdi)
-	movq	1256(%rsp), %rbp
+	movq	1288(%rsp), %rbp
 	.cfi_restore %rbp
-	movq	1264(%rsp), %rbx
+	movq	1296(%rsp), %rbx
 	.cfi_restore %rbx
-	movq	1272(%rsp), %rsp
+	movq	1304(%rsp), %rsp
 	.cfi_def_cfa %rsp, 8
 	movq	%rsp, %rsi
 	.cfi_def_cfa %rsi, 8
 	vpxor	%ymm2, %ymm2, %ymm2
 	andq	$-32, %rsp
-	subq	$1280, %rsp
+	subq	$1312, %rsp
+	vmovdqu	%ymm2, 1280(%rsp)
 	vmovdqu	%ymm2, 1248(%rsp)
 	vmovdqu	%ymm2, 1216(%rsp)
 	vmovdqu	%ymm2, 1184(%rsp)

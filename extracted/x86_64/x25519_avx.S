@@ -34,237 +34,237 @@ SYMBOL(rung_x25519_avx):
 	endbr64
 	movq	%rsp, %rax
 	.cfi_def_cfa %rax, 8
-	leaq	-1680(%rsp), %rsp
+	leaq	-1856(%rsp), %rsp
 	andq	$-16, %rsp
-	movq	%rbp, 1656(%rsp)
-	.cfi_escape 0x10, 0x06, 0x03, 0x77, 0xf8, 0x0c
-	movq	%rbx, 1664(%rsp)
-	.cfi_escape 0x10, 0x03, 0x03, 0x77, 0x80, 0x0d
-	movq	%rax, 1672(%rsp)
-	.cfi_escape 0x0f, 0x06, 0x77, 0x88, 0x0d, 0x06, 0x23, 0x08
+	movq	%rbp, 1832(%rsp)
+	.cfi_escape 0x10, 0x06, 0x03, 0x77, 0xa8, 0x0e
+	movq	%rbx, 1840(%rsp)
+	.cfi_escape 0x10, 0x03, 0x03, 0x77, 0xb0, 0x0e
+	movq	%rax, 1848(%rsp)
+	.cfi_escape 0x0f, 0x06, 0x77, 0xb8, 0x0e, 0x06, 0x23, 0x08
 	lfence
 	movq	$0, %rax
-	movq	%rdi, 1440(%rsp)
+	movq	%rdi, 1616(%rsp)
 	movq	(%rdx), %rax
 	movq	8(%rdx), %rcx
 	movq	16(%rdx), %rdi
 	movq	24(%rdx), %rdx
-	movq	%rax, 1512(%rsp)
-	movq	%rcx, 1520(%rsp)
-	movq	%rdi, 1528(%rsp)
-	movq	%rdx, 1536(%rsp)
-	movq	1512(%rsp), %rax
+	movq	%rax, 1688(%rsp)
+	movq	%rcx, 1696(%rsp)
+	movq	%rdi, 1704(%rsp)
+	movq	%rdx, 1712(%rsp)
+	movq	1688(%rsp), %rax
 	andq	$67108863, %rax
-	movq	1512(%rsp), %rcx
+	movq	1688(%rsp), %rcx
 	shrq	$26, %rcx
 	andq	$33554431, %rcx
-	movq	1512(%rsp), %rdx
+	movq	1688(%rsp), %rdx
 	shrq	$51, %rdx
-	movq	1520(%rsp), %rdi
+	movq	1696(%rsp), %rdi
 	andq	$8191, %rdi
 	shlq	$13, %rdi
 	addq	%rdi, %rdx
-	movq	1520(%rsp), %rdi
+	movq	1696(%rsp), %rdi
 	shrq	$13, %rdi
 	andq	$33554431, %rdi
-	movq	1520(%rsp), %r8
+	movq	1696(%rsp), %r8
 	shrq	$38, %r8
-	movq	1528(%rsp), %r9
+	movq	1704(%rsp), %r9
 	andq	$33554431, %r9
-	movq	1528(%rsp), %r10
+	movq	1704(%rsp), %r10
 	shrq	$25, %r10
 	andq	$67108863, %r10
-	movq	1528(%rsp), %r11
+	movq	1704(%rsp), %r11
 	shrq	$51, %r11
-	movq	1536(%rsp), %rbx
+	movq	1712(%rsp), %rbx
 	andq	$4095, %rbx
 	shlq	$13, %rbx
 	addq	%rbx, %r11
-	movq	1536(%rsp), %rbx
+	movq	1712(%rsp), %rbx
 	shrq	$12, %rbx
 	andq	$67108863, %rbx
-	movq	1536(%rsp), %rbp
+	movq	1712(%rsp), %rbp
 	shrq	$38, %rbp
 	andq	$33554431, %rbp
-	movq	%rax, 1576(%rsp)
-	movq	%rcx, 1584(%rsp)
-	movq	%rdx, 1592(%rsp)
-	movq	%rdi, 1600(%rsp)
-	movq	%r8, 1608(%rsp)
-	movq	%r9, 1616(%rsp)
-	movq	%r10, 1624(%rsp)
-	movq	%r11, 1632(%rsp)
-	movq	%rbx, 1640(%rsp)
-	movq	%rbp, 1648(%rsp)
+	movq	%rax, 1752(%rsp)
+	movq	%rcx, 1760(%rsp)
+	movq	%rdx, 1768(%rsp)
+	movq	%rdi, 1776(%rsp)
+	movq	%r8, 1784(%rsp)
+	movq	%r9, 1792(%rsp)
+	movq	%r10, 1800(%rsp)
+	movq	%r11, 1808(%rsp)
+	movq	%rbx, 1816(%rsp)
+	movq	%rbp, 1824(%rsp)
 	movq	(%rsi), %rax
 	movq	8(%rsi), %rcx
 	movq	16(%rsi), %rdx
 	movq	24(%rsi), %rsi
 	andq	$-8, %rax
 	btsq	$62, %rsi
-	movq	1576(%rsp), %rdi
-	movq	%rdi, 832(%rsp)
-	movq	1584(%rsp), %rdi
-	movq	%rdi, 840(%rsp)
-	movq	1584(%rsp), %rdi
-	imulq	$2, %rdi, %rdi
-	movq	%rdi, 848(%rsp)
-	movq	1592(%rsp), %rdi
-	movq	%rdi, 856(%rsp)
-	movq	1584(%rsp), %rdi
-	imulq	$38, %rdi, %rdi
-	movq	%rdi, 864(%rsp)
-	movq	1592(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
-	movq	%rdi, 872(%rsp)
-	movq	1592(%rsp), %rdi
-	movq	%rdi, 880(%rsp)
-	movq	1600(%rsp), %rdi
-	movq	%rdi, 888(%rsp)
-	movq	1592(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
-	movq	%rdi, 896(%rsp)
-	movq	1600(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
-	movq	%rdi, 904(%rsp)
-	movq	1600(%rsp), %rdi
-	imulq	$2, %rdi, %rdi
-	movq	%rdi, 912(%rsp)
-	movq	1608(%rsp), %rdi
-	movq	%rdi, 920(%rsp)
-	movq	1600(%rsp), %rdi
-	imulq	$38, %rdi, %rdi
-	movq	%rdi, 928(%rsp)
-	movq	1608(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
-	movq	%rdi, 936(%rsp)
-	movq	1608(%rsp), %rdi
-	movq	%rdi, 944(%rsp)
-	movq	1616(%rsp), %rdi
-	movq	%rdi, 952(%rsp)
-	movq	1608(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
-	movq	%rdi, 960(%rsp)
-	movq	1616(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
-	movq	%rdi, 968(%rsp)
-	movq	1616(%rsp), %rdi
-	imulq	$2, %rdi, %rdi
-	movq	%rdi, 976(%rsp)
-	movq	1624(%rsp), %rdi
-	movq	%rdi, 984(%rsp)
-	movq	1616(%rsp), %rdi
-	imulq	$38, %rdi, %rdi
-	movq	%rdi, 992(%rsp)
-	movq	1624(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
-	movq	%rdi, 1000(%rsp)
-	movq	1624(%rsp), %rdi
+	movq	1752(%rsp), %rdi
 	movq	%rdi, 1008(%rsp)
-	movq	1632(%rsp), %rdi
+	movq	1760(%rsp), %rdi
 	movq	%rdi, 1016(%rsp)
-	movq	1624(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
-	movq	%rdi, 1024(%rsp)
-	movq	1632(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
-	movq	%rdi, 1032(%rsp)
-	movq	1632(%rsp), %rdi
+	movq	1760(%rsp), %rdi
 	imulq	$2, %rdi, %rdi
-	movq	%rdi, 1040(%rsp)
-	movq	1640(%rsp), %rdi
-	movq	%rdi, 1048(%rsp)
-	movq	1632(%rsp), %rdi
+	movq	%rdi, 1024(%rsp)
+	movq	1768(%rsp), %rdi
+	movq	%rdi, 1032(%rsp)
+	movq	1760(%rsp), %rdi
 	imulq	$38, %rdi, %rdi
+	movq	%rdi, 1040(%rsp)
+	movq	1768(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
+	movq	%rdi, 1048(%rsp)
+	movq	1768(%rsp), %rdi
 	movq	%rdi, 1056(%rsp)
-	movq	1640(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
+	movq	1776(%rsp), %rdi
 	movq	%rdi, 1064(%rsp)
-	movq	1640(%rsp), %rdi
+	movq	1768(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
 	movq	%rdi, 1072(%rsp)
-	movq	1648(%rsp), %rdi
+	movq	1776(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
 	movq	%rdi, 1080(%rsp)
-	movq	1640(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
+	movq	1776(%rsp), %rdi
+	imulq	$2, %rdi, %rdi
 	movq	%rdi, 1088(%rsp)
-	movq	1648(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
+	movq	1784(%rsp), %rdi
 	movq	%rdi, 1096(%rsp)
-	movq	1648(%rsp), %rdi
+	movq	1776(%rsp), %rdi
 	imulq	$38, %rdi, %rdi
 	movq	%rdi, 1104(%rsp)
-	movq	1576(%rsp), %rdi
+	movq	1784(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
 	movq	%rdi, 1112(%rsp)
-	movq	1576(%rsp), %rdi
-	movq	$0, 672(%rsp)
-	movq	$1, 680(%rsp)
-	movq	%rdi, 512(%rsp)
-	movq	$0, 520(%rsp)
-	movq	$0, 352(%rsp)
-	movq	$1, 360(%rsp)
-	movq	1584(%rsp), %rdi
-	movq	$0, 688(%rsp)
+	movq	1784(%rsp), %rdi
+	movq	%rdi, 1120(%rsp)
+	movq	1792(%rsp), %rdi
+	movq	%rdi, 1128(%rsp)
+	movq	1784(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
+	movq	%rdi, 1136(%rsp)
+	movq	1792(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
+	movq	%rdi, 1144(%rsp)
+	movq	1792(%rsp), %rdi
+	imulq	$2, %rdi, %rdi
+	movq	%rdi, 1152(%rsp)
+	movq	1800(%rsp), %rdi
+	movq	%rdi, 1160(%rsp)
+	movq	1792(%rsp), %rdi
+	imulq	$38, %rdi, %rdi
+	movq	%rdi, 1168(%rsp)
+	movq	1800(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
+	movq	%rdi, 1176(%rsp)
+	movq	1800(%rsp), %rdi
+	movq	%rdi, 1184(%rsp)
+	movq	1808(%rsp), %rdi
+	movq	%rdi, 1192(%rsp)
+	movq	1800(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
+	movq	%rdi, 1200(%rsp)
+	movq	1808(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
+	movq	%rdi, 1208(%rsp)
+	movq	1808(%rsp), %rdi
+	imulq	$2, %rdi, %rdi
+	movq	%rdi, 1216(%rsp)
+	movq	1816(%rsp), %rdi
+	movq	%rdi, 1224(%rsp)
+	movq	1808(%rsp), %rdi
+	imulq	$38, %rdi, %rdi
+	movq	%rdi, 1232(%rsp)
+	movq	1816(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
+	movq	%rdi, 1240(%rsp)
+	movq	1816(%rsp), %rdi
+	movq	%rdi, 1248(%rsp)
+	movq	1824(%rsp), %rdi
+	movq	%rdi, 1256(%rsp)
+	movq	1816(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
+	movq	%rdi, 1264(%rsp)
+	movq	1824(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
+	movq	%rdi, 1272(%rsp)
+	movq	1824(%rsp), %rdi
+	imulq	$38, %rdi, %rdi
+	movq	%rdi, 1280(%rsp)
+	movq	1752(%rsp), %rdi
+	movq	%rdi, 1288(%rsp)
+	movq	1752(%rsp), %rdi
+	movq	$0, 848(%rsp)
+	movq	$1, 856(%rsp)
+	movq	%rdi, 688(%rsp)
 	movq	$0, 696(%rsp)
-	movq	%rdi, 528(%rsp)
-	movq	$0, 536(%rsp)
-	movq	$0, 368(%rsp)
-	movq	$0, 376(%rsp)
-	movq	1592(%rsp), %rdi
-	movq	$0, 704(%rsp)
+	movq	$0, 528(%rsp)
+	movq	$1, 536(%rsp)
+	movq	1760(%rsp), %rdi
+	movq	$0, 864(%rsp)
+	movq	$0, 872(%rsp)
+	movq	%rdi, 704(%rsp)
 	movq	$0, 712(%rsp)
-	movq	%rdi, 544(%rsp)
+	movq	$0, 544(%rsp)
 	movq	$0, 552(%rsp)
-	movq	$0, 384(%rsp)
-	movq	$0, 392(%rsp)
-	movq	1600(%rsp), %rdi
-	movq	$0, 720(%rsp)
+	movq	1768(%rsp), %rdi
+	movq	$0, 880(%rsp)
+	movq	$0, 888(%rsp)
+	movq	%rdi, 720(%rsp)
 	movq	$0, 728(%rsp)
-	movq	%rdi, 560(%rsp)
+	movq	$0, 560(%rsp)
 	movq	$0, 568(%rsp)
-	movq	$0, 400(%rsp)
-	movq	$0, 408(%rsp)
-	movq	1608(%rsp), %rdi
-	movq	$0, 736(%rsp)
+	movq	1776(%rsp), %rdi
+	movq	$0, 896(%rsp)
+	movq	$0, 904(%rsp)
+	movq	%rdi, 736(%rsp)
 	movq	$0, 744(%rsp)
-	movq	%rdi, 576(%rsp)
+	movq	$0, 576(%rsp)
 	movq	$0, 584(%rsp)
-	movq	$0, 416(%rsp)
-	movq	$0, 424(%rsp)
-	movq	1616(%rsp), %rdi
-	movq	$0, 752(%rsp)
+	movq	1784(%rsp), %rdi
+	movq	$0, 912(%rsp)
+	movq	$0, 920(%rsp)
+	movq	%rdi, 752(%rsp)
 	movq	$0, 760(%rsp)
-	movq	%rdi, 592(%rsp)
+	movq	$0, 592(%rsp)
 	movq	$0, 600(%rsp)
-	movq	$0, 432(%rsp)
-	movq	$0, 440(%rsp)
-	movq	1624(%rsp), %rdi
-	movq	$0, 768(%rsp)
+	movq	1792(%rsp), %rdi
+	movq	$0, 928(%rsp)
+	movq	$0, 936(%rsp)
+	movq	%rdi, 768(%rsp)
 	movq	$0, 776(%rsp)
-	movq	%rdi, 608(%rsp)
+	movq	$0, 608(%rsp)
 	movq	$0, 616(%rsp)
-	movq	$0, 448(%rsp)
-	movq	$0, 456(%rsp)
-	movq	1632(%rsp), %rdi
-	movq	$0, 784(%rsp)
+	movq	1800(%rsp), %rdi
+	movq	$0, 944(%rsp)
+	movq	$0, 952(%rsp)
+	movq	%rdi, 784(%rsp)
 	movq	$0, 792(%rsp)
-	movq	%rdi, 624(%rsp)
+	movq	$0, 624(%rsp)
 	movq	$0, 632(%rsp)
-	movq	$0, 464(%rsp)
-	movq	$0, 472(%rsp)
-	movq	1640(%rsp), %rdi
-	movq	$0, 800(%rsp)
+	movq	1808(%rsp), %rdi
+	movq	$0, 960(%rsp)
+	movq	$0, 968(%rsp)
+	movq	%rdi, 800(%rsp)
 	movq	$0, 808(%rsp)
-	movq	%rdi, 640(%rsp)
+	movq	$0, 640(%rsp)
 	movq	$0, 648(%rsp)
-	movq	$0, 480(%rsp)
-	movq	$0, 488(%rsp)
-	movq	1648(%rsp), %rdi
-	movq	$0, 816(%rsp)
+	movq	1816(%rsp), %rdi
+	movq	$0, 976(%rsp)
+	movq	$0, 984(%rsp)
+	movq	%rdi, 816(%rsp)
 	movq	$0, 824(%rsp)
-	movq	%rdi, 656(%rsp)
+	movq	$0, 656(%rsp)
 	movq	$0, 664(%rsp)
-	movq	$0, 496(%rsp)
-	movq	$0, 504(%rsp)
+	movq	1824(%rsp), %rdi
+	movq	$0, 992(%rsp)
+	movq	$0, 1000(%rsp)
+	movq	%rdi, 832(%rsp)
+	movq	$0, 840(%rsp)
+	movq	$0, 672(%rsp)
+	movq	$0, 680(%rsp)
 	addq	%rax, %rax
 	adcq	%rcx, %rcx
 	adcq	%rdx, %rdx
@@ -276,8 +276,8 @@ LOCAL(loop3):
 	sarq	$63, %r9
 	andq	$134744072, %r9
 	xorq	%r9, %rdi
-	movq	%rdi, 1448(%rsp)
-	vmovq	1448(%rsp), %xmm0
+	movq	%rdi, 1624(%rsp)
+	vmovq	1624(%rsp), %xmm0
 	vpshufd	$0, %xmm0, %xmm2
 	movq	%r9, %rdi
 	addq	%rax, %rax
@@ -288,1366 +288,1523 @@ LOCAL(loop3):
 	vmovdqu	%xmm0, (%rsp)
 	vpxor	LOCAL(constants) + 336(%rip), %xmm2, %xmm0
 	vmovdqu	%xmm0, 16(%rsp)
-	vmovdqu	512(%rsp), %xmm0
-	vpalignr	$8, 672(%rsp), %xmm0, %xmm0
-	vmovdqu	672(%rsp), %xmm1
-	vpblendw	$240, 352(%rsp), %xmm1, %xmm1
-	vpaddq	%xmm1, %xmm0, %xmm11
-	vpshufb	(%rsp), %xmm11, %xmm11
-	vpaddq	LOCAL(constants) + 496(%rip), %xmm0, %xmm0
-	vpsubq	%xmm1, %xmm0, %xmm0
-	vpshufb	16(%rsp), %xmm0, %xmm0
-	vmovdqu	528(%rsp), %xmm1
-	vpalignr	$8, 688(%rsp), %xmm1, %xmm1
-	vmovdqu	688(%rsp), %xmm2
-	vpblendw	$240, 368(%rsp), %xmm2, %xmm2
-	vpaddq	%xmm2, %xmm1, %xmm9
-	vpshufb	(%rsp), %xmm9, %xmm9
-	vpaddq	LOCAL(constants) + 400(%rip), %xmm1, %xmm1
-	vpsubq	%xmm2, %xmm1, %xmm1
-	vpshufb	16(%rsp), %xmm1, %xmm1
-	vmovdqu	544(%rsp), %xmm2
-	vpalignr	$8, 704(%rsp), %xmm2, %xmm2
-	vmovdqu	704(%rsp), %xmm13
-	vpblendw	$240, 384(%rsp), %xmm13, %xmm13
-	vpaddq	%xmm13, %xmm2, %xmm10
-	vpshufb	(%rsp), %xmm10, %xmm10
-	vpaddq	LOCAL(constants) + 464(%rip), %xmm2, %xmm2
-	vpsubq	%xmm13, %xmm2, %xmm2
-	vpshufb	16(%rsp), %xmm2, %xmm14
-	vmovdqu	560(%rsp), %xmm13
-	vpalignr	$8, 720(%rsp), %xmm13, %xmm13
-	vmovdqu	720(%rsp), %xmm5
-	vpblendw	$240, 400(%rsp), %xmm5, %xmm5
-	vpaddq	%xmm5, %xmm13, %xmm8
-	vpshufb	(%rsp), %xmm8, %xmm8
-	vpaddq	LOCAL(constants) + 400(%rip), %xmm13, %xmm13
-	vpsubq	%xmm5, %xmm13, %xmm13
-	vpshufb	16(%rsp), %xmm13, %xmm13
-	vmovdqu	576(%rsp), %xmm5
-	vpalignr	$8, 736(%rsp), %xmm5, %xmm5
-	vmovdqu	736(%rsp), %xmm3
-	vpblendw	$240, 416(%rsp), %xmm3, %xmm3
-	vpaddq	%xmm3, %xmm5, %xmm4
-	vpshufb	(%rsp), %xmm4, %xmm4
-	vpaddq	LOCAL(constants) + 464(%rip), %xmm5, %xmm5
-	vpsubq	%xmm3, %xmm5, %xmm5
-	vpshufb	16(%rsp), %xmm5, %xmm5
-	vmovdqu	592(%rsp), %xmm3
-	vpalignr	$8, 752(%rsp), %xmm3, %xmm3
-	vmovdqu	752(%rsp), %xmm12
-	vpblendw	$240, 432(%rsp), %xmm12, %xmm12
-	vpaddq	%xmm12, %xmm3, %xmm2
-	vpshufb	(%rsp), %xmm2, %xmm2
-	vpaddq	LOCAL(constants) + 400(%rip), %xmm3, %xmm3
-	vpsubq	%xmm12, %xmm3, %xmm3
-	vpshufb	16(%rsp), %xmm3, %xmm3
-	vmovdqu	608(%rsp), %xmm12
-	vpalignr	$8, 768(%rsp), %xmm12, %xmm12
-	vmovdqu	768(%rsp), %xmm6
-	vpblendw	$240, 448(%rsp), %xmm6, %xmm6
-	vpaddq	%xmm6, %xmm12, %xmm7
-	vpshufb	(%rsp), %xmm7, %xmm7
-	vpaddq	LOCAL(constants) + 464(%rip), %xmm12, %xmm12
-	vpsubq	%xmm6, %xmm12, %xmm12
-	vpshufb	16(%rsp), %xmm12, %xmm12
-	vmovdqu	624(%rsp), %xmm6
-	vpalignr	$8, 784(%rsp), %xmm6, %xmm6
-	vmovdqu	784(%rsp), %xmm15
-	vpblendw	$240, 464(%rsp), %xmm15, %xmm15
-	vmovdqu	%xmm9, 32(%rsp)
-	vpaddq	%xmm15, %xmm6, %xmm9
-	vpshufb	(%rsp), %xmm9, %xmm9
-	vpaddq	LOCAL(constants) + 400(%rip), %xmm6, %xmm6
-	vpsubq	%xmm15, %xmm6, %xmm6
-	vpshufb	16(%rsp), %xmm6, %xmm6
-	vmovdqu	640(%rsp), %xmm15
-	vpalignr	$8, 800(%rsp), %xmm15, %xmm15
-	vmovdqu	%xmm7, 48(%rsp)
-	vmovdqu	800(%rsp), %xmm7
-	vpblendw	$240, 480(%rsp), %xmm7, %xmm7
-	vmovdqu	%xmm4, 64(%rsp)
-	vpaddq	%xmm7, %xmm15, %xmm4
-	vpshufb	(%rsp), %xmm4, %xmm4
-	vpaddq	LOCAL(constants) + 464(%rip), %xmm15, %xmm15
-	vpsubq	%xmm7, %xmm15, %xmm7
-	vpshufb	16(%rsp), %xmm7, %xmm7
-	vmovdqu	656(%rsp), %xmm15
-	vpalignr	$8, 816(%rsp), %xmm15, %xmm15
-	vmovdqu	%xmm4, 80(%rsp)
-	vmovdqu	816(%rsp), %xmm4
-	vpblendw	$240, 496(%rsp), %xmm4, %xmm4
-	vmovdqu	%xmm10, 96(%rsp)
-	vpaddq	%xmm4, %xmm15, %xmm10
-	vpshufb	(%rsp), %xmm10, %xmm10
-	vpaddq	LOCAL(constants) + 400(%rip), %xmm15, %xmm15
-	vpsubq	%xmm4, %xmm15, %xmm4
-	vpshufb	16(%rsp), %xmm4, %xmm4
-	vpmuludq	32(%rsp), %xmm1, %xmm15
-	vmovdqu	%xmm11, 16(%rsp)
-	vpmuludq	32(%rsp), %xmm13, %xmm11
-	vmovdqu	%xmm7, (%rsp)
-	vpmuludq	32(%rsp), %xmm3, %xmm7
-	vmovdqu	%xmm12, 112(%rsp)
-	vpmuludq	32(%rsp), %xmm6, %xmm12
-	vmovdqu	%xmm5, 128(%rsp)
-	vpmuludq	32(%rsp), %xmm4, %xmm5
-	vmovdqu	%xmm8, 144(%rsp)
-	vpmuludq	LOCAL(constants) + 432(%rip), %xmm8, %xmm8
-	vmovdqu	%xmm14, 160(%rsp)
-	vpmuludq	144(%rsp), %xmm1, %xmm14
-	vpaddq	%xmm14, %xmm11, %xmm11
-	vpmuludq	144(%rsp), %xmm13, %xmm14
-	vpaddq	%xmm14, %xmm7, %xmm14
-	vpmuludq	144(%rsp), %xmm3, %xmm7
-	vpaddq	%xmm7, %xmm12, %xmm12
-	vpmuludq	144(%rsp), %xmm6, %xmm7
-	vpaddq	%xmm7, %xmm5, %xmm5
-	vpmuludq	%xmm8, %xmm4, %xmm8
-	vpaddq	%xmm8, %xmm15, %xmm8
-	vpmuludq	LOCAL(constants) + 432(%rip), %xmm2, %xmm7
-	vpmuludq	%xmm2, %xmm1, %xmm15
-	vpaddq	%xmm15, %xmm14, %xmm14
-	vpmuludq	%xmm2, %xmm13, %xmm15
-	vpaddq	%xmm15, %xmm12, %xmm12
-	vpmuludq	%xmm2, %xmm3, %xmm15
-	vpaddq	%xmm15, %xmm5, %xmm5
-	vpmuludq	%xmm7, %xmm6, %xmm15
-	vpaddq	%xmm15, %xmm8, %xmm8
-	vpmuludq	%xmm7, %xmm4, %xmm7
-	vpaddq	%xmm7, %xmm11, %xmm11
-	vpmuludq	LOCAL(constants) + 432(%rip), %xmm9, %xmm7
-	vpmuludq	%xmm9, %xmm1, %xmm15
-	vpaddq	%xmm15, %xmm12, %xmm12
-	vpmuludq	%xmm9, %xmm13, %xmm15
-	vpaddq	%xmm15, %xmm5, %xmm5
-	vpmuludq	%xmm7, %xmm3, %xmm15
-	vpaddq	%xmm15, %xmm8, %xmm8
-	vpmuludq	%xmm7, %xmm6, %xmm15
-	vpaddq	%xmm15, %xmm11, %xmm11
-	vpmuludq	%xmm7, %xmm4, %xmm7
-	vpaddq	%xmm7, %xmm14, %xmm14
-	vpmuludq	LOCAL(constants) + 432(%rip), %xmm10, %xmm7
-	vpmuludq	%xmm10, %xmm1, %xmm15
-	vpaddq	%xmm15, %xmm5, %xmm5
-	vpmuludq	%xmm7, %xmm13, %xmm15
-	vpaddq	%xmm15, %xmm8, %xmm8
-	vpmuludq	%xmm7, %xmm3, %xmm15
-	vpaddq	%xmm15, %xmm11, %xmm11
-	vpmuludq	%xmm7, %xmm6, %xmm15
-	vpaddq	%xmm15, %xmm14, %xmm14
-	vpmuludq	%xmm7, %xmm4, %xmm7
-	vpaddq	%xmm7, %xmm12, %xmm12
-	vpaddd	%xmm1, %xmm0, %xmm7
-	vpaddd	160(%rsp), %xmm13, %xmm15
-	vmovdqu	%xmm10, 176(%rsp)
-	vpaddd	128(%rsp), %xmm3, %xmm10
-	vmovdqu	%xmm4, 192(%rsp)
-	vpaddd	112(%rsp), %xmm6, %xmm4
-	vmovdqu	%xmm9, 208(%rsp)
-	vmovdqu	(%rsp), %xmm9
-	vmovdqu	%xmm6, 224(%rsp)
-	vpaddd	192(%rsp), %xmm9, %xmm6
-	vmovdqu	%xmm2, 240(%rsp)
-	vmovdqu	16(%rsp), %xmm2
-	vpaddd	32(%rsp), %xmm2, %xmm2
-	vmovdqu	%xmm3, 256(%rsp)
-	vpmuludq	%xmm2, %xmm7, %xmm3
-	vmovdqu	%xmm13, 272(%rsp)
-	vpmuludq	%xmm2, %xmm15, %xmm13
-	vmovdqu	%xmm1, 288(%rsp)
-	vpmuludq	%xmm2, %xmm10, %xmm1
-	vmovdqu	%xmm14, 304(%rsp)
-	vpmuludq	%xmm2, %xmm4, %xmm14
-	vpmuludq	%xmm2, %xmm6, %xmm2
-	vmovdqu	96(%rsp), %xmm9
-	vpaddd	144(%rsp), %xmm9, %xmm9
-	vmovdqu	%xmm11, 320(%rsp)
-	vpmuludq	LOCAL(constants) + 432(%rip), %xmm9, %xmm11
-	vmovdqu	%xmm8, 336(%rsp)
-	vpmuludq	%xmm9, %xmm7, %xmm8
-	vpaddq	%xmm8, %xmm13, %xmm13
-	vpmuludq	%xmm9, %xmm15, %xmm8
-	vpaddq	%xmm8, %xmm1, %xmm1
-	vpmuludq	%xmm9, %xmm10, %xmm8
-	vpaddq	%xmm8, %xmm14, %xmm14
-	vpmuludq	%xmm9, %xmm4, %xmm9
-	vpaddq	%xmm9, %xmm2, %xmm9
-	vpmuludq	%xmm11, %xmm6, %xmm11
-	vpaddq	%xmm11, %xmm3, %xmm11
-	vmovdqu	64(%rsp), %xmm8
-	vpaddd	240(%rsp), %xmm8, %xmm3
-	vpmuludq	LOCAL(constants) + 432(%rip), %xmm3, %xmm2
-	vpmuludq	%xmm3, %xmm7, %xmm8
-	vpaddq	%xmm8, %xmm1, %xmm1
-	vpmuludq	%xmm3, %xmm15, %xmm8
-	vpaddq	%xmm8, %xmm14, %xmm14
-	vpmuludq	%xmm3, %xmm10, %xmm8
-	vpaddq	%xmm8, %xmm9, %xmm9
-	vpmuludq	%xmm2, %xmm4, %xmm8
-	vpaddq	%xmm8, %xmm11, %xmm11
-	vpmuludq	%xmm2, %xmm6, %xmm8
-	vpaddq	%xmm8, %xmm13, %xmm13
-	vmovdqu	48(%rsp), %xmm8
-	vpaddd	208(%rsp), %xmm8, %xmm3
-	vpmuludq	LOCAL(constants) + 432(%rip), %xmm3, %xmm2
-	vpmuludq	%xmm3, %xmm7, %xmm8
-	vpaddq	%xmm8, %xmm14, %xmm14
-	vpmuludq	%xmm3, %xmm15, %xmm8
-	vpaddq	%xmm8, %xmm9, %xmm9
-	vpmuludq	%xmm2, %xmm10, %xmm8
-	vpaddq	%xmm8, %xmm11, %xmm11
-	vpmuludq	%xmm2, %xmm4, %xmm8
-	vpaddq	%xmm8, %xmm13, %xmm13
-	vpmuludq	%xmm2, %xmm6, %xmm8
-	vpaddq	%xmm8, %xmm1, %xmm1
-	vmovdqu	80(%rsp), %xmm8
-	vpaddd	176(%rsp), %xmm8, %xmm3
-	vpmuludq	LOCAL(constants) + 432(%rip), %xmm3, %xmm2
-	vpmuludq	%xmm3, %xmm7, %xmm3
-	vpaddq	%xmm3, %xmm9, %xmm9
-	vpmuludq	%xmm2, %xmm15, %xmm3
-	vpaddq	%xmm3, %xmm11, %xmm11
-	vpmuludq	%xmm2, %xmm10, %xmm10
-	vpaddq	%xmm10, %xmm13, %xmm13
-	vpmuludq	%xmm2, %xmm4, %xmm10
-	vpaddq	%xmm10, %xmm1, %xmm1
-	vpmuludq	%xmm2, %xmm6, %xmm10
-	vpaddq	%xmm10, %xmm14, %xmm2
-	vpsubq	336(%rsp), %xmm11, %xmm11
-	vpsubq	320(%rsp), %xmm13, %xmm13
-	vpsubq	304(%rsp), %xmm1, %xmm1
-	vpsubq	%xmm12, %xmm2, %xmm2
-	vpsubq	%xmm5, %xmm9, %xmm9
-	vpaddq	%xmm5, %xmm5, %xmm10
-	vpmuludq	%xmm8, %xmm0, %xmm5
-	vmovdqu	160(%rsp), %xmm3
-	vpmuludq	48(%rsp), %xmm3, %xmm4
-	vpaddq	%xmm4, %xmm5, %xmm5
-	vmovdqu	128(%rsp), %xmm4
-	vpmuludq	64(%rsp), %xmm4, %xmm14
-	vpaddq	%xmm14, %xmm5, %xmm14
-	vmovdqu	112(%rsp), %xmm5
-	vpmuludq	96(%rsp), %xmm5, %xmm6
-	vpaddq	%xmm6, %xmm14, %xmm14
-	vmovdqu	(%rsp), %xmm6
-	vpmuludq	16(%rsp), %xmm6, %xmm7
-	vpaddq	%xmm7, %xmm14, %xmm14
-	vpaddq	%xmm12, %xmm12, %xmm12
-	vpaddq	%xmm12, %xmm14, %xmm12
-	vpsubq	%xmm14, %xmm9, %xmm9
-	vpsrlq	$26, %xmm12, %xmm14
-	vpand	LOCAL(constants) + 368(%rip), %xmm12, %xmm12
-	vpaddq	%xmm14, %xmm9, %xmm9
-	vpmuludq	16(%rsp), %xmm0, %xmm14
-	vpmuludq	LOCAL(constants) + 432(%rip), %xmm8, %xmm7
-	vpmuludq	%xmm7, %xmm3, %xmm15
-	vpaddq	%xmm15, %xmm14, %xmm14
-	vmovdqu	48(%rsp), %xmm15
-	vpmuludq	LOCAL(constants) + 432(%rip), %xmm15, %xmm8
-	vpmuludq	%xmm8, %xmm4, %xmm15
-	vpaddq	%xmm15, %xmm14, %xmm14
-	vmovdqu	64(%rsp), %xmm15
-	vpmuludq	LOCAL(constants) + 432(%rip), %xmm15, %xmm15
-	vmovdqu	%xmm12, 128(%rsp)
-	vpmuludq	%xmm15, %xmm5, %xmm12
-	vpaddq	%xmm12, %xmm14, %xmm12
-	vmovdqu	96(%rsp), %xmm14
-	vpmuludq	LOCAL(constants) + 432(%rip), %xmm14, %xmm14
-	vpmuludq	%xmm14, %xmm6, %xmm14
-	vpaddq	%xmm14, %xmm12, %xmm12
-	vpsrlq	$25, %xmm9, %xmm14
-	vpand	LOCAL(constants) + 384(%rip), %xmm9, %xmm9
-	vpaddq	%xmm10, %xmm14, %xmm10
-	vpaddq	%xmm10, %xmm10, %xmm14
-	vpaddq	%xmm10, %xmm14, %xmm14
-	vpsllq	$4, %xmm10, %xmm10
-	vpaddq	%xmm14, %xmm10, %xmm10
-	vpaddq	%xmm10, %xmm12, %xmm10
-	vpsubq	%xmm12, %xmm11, %xmm11
-	vpsrlq	$26, %xmm10, %xmm12
-	vpand	LOCAL(constants) + 368(%rip), %xmm10, %xmm10
-	vpaddq	%xmm12, %xmm11, %xmm11
-	vpmuludq	96(%rsp), %xmm0, %xmm12
-	vpmuludq	16(%rsp), %xmm3, %xmm14
-	vpaddq	%xmm14, %xmm12, %xmm12
-	vpmuludq	%xmm7, %xmm4, %xmm14
-	vpaddq	%xmm14, %xmm12, %xmm12
-	vpmuludq	%xmm8, %xmm5, %xmm14
-	vpaddq	%xmm14, %xmm12, %xmm12
-	vpmuludq	%xmm15, %xmm6, %xmm14
-	vpaddq	%xmm14, %xmm12, %xmm12
-	vmovdqu	336(%rsp), %xmm14
-	vpaddq	%xmm14, %xmm14, %xmm14
-	vpaddq	%xmm14, %xmm12, %xmm14
-	vpsrlq	$25, %xmm11, %xmm15
-	vpand	LOCAL(constants) + 384(%rip), %xmm11, %xmm11
-	vpaddq	%xmm15, %xmm14, %xmm14
-	vpsubq	%xmm12, %xmm13, %xmm13
-	vpsrlq	$26, %xmm14, %xmm15
-	vpand	LOCAL(constants) + 368(%rip), %xmm14, %xmm12
-	vpaddq	%xmm15, %xmm13, %xmm13
-	vpmuludq	64(%rsp), %xmm0, %xmm14
-	vpmuludq	96(%rsp), %xmm3, %xmm15
-	vpaddq	%xmm15, %xmm14, %xmm14
-	vpmuludq	16(%rsp), %xmm4, %xmm15
-	vpaddq	%xmm15, %xmm14, %xmm14
-	vpmuludq	%xmm7, %xmm5, %xmm15
-	vpaddq	%xmm15, %xmm14, %xmm14
-	vpmuludq	%xmm8, %xmm6, %xmm8
-	vpaddq	%xmm8, %xmm14, %xmm8
-	vmovdqu	320(%rsp), %xmm14
-	vpaddq	%xmm14, %xmm14, %xmm14
-	vpaddq	%xmm14, %xmm8, %xmm14
-	vpsrlq	$25, %xmm13, %xmm15
-	vpand	LOCAL(constants) + 384(%rip), %xmm13, %xmm13
-	vpaddq	%xmm15, %xmm14, %xmm14
-	vpsubq	%xmm8, %xmm1, %xmm1
-	vpsrlq	$26, %xmm14, %xmm15
-	vpand	LOCAL(constants) + 368(%rip), %xmm14, %xmm8
-	vpaddq	%xmm15, %xmm1, %xmm1
-	vpmuludq	48(%rsp), %xmm0, %xmm14
-	vpmuludq	64(%rsp), %xmm3, %xmm15
-	vpaddq	%xmm15, %xmm14, %xmm14
-	vpmuludq	96(%rsp), %xmm4, %xmm15
-	vpaddq	%xmm15, %xmm14, %xmm14
-	vpmuludq	16(%rsp), %xmm5, %xmm15
-	vpaddq	%xmm15, %xmm14, %xmm5
-	vpmuludq	%xmm7, %xmm6, %xmm7
-	vpaddq	%xmm7, %xmm5, %xmm5
-	vmovdqu	304(%rsp), %xmm7
-	vpaddq	%xmm7, %xmm7, %xmm7
-	vpaddq	%xmm7, %xmm5, %xmm7
-	vpsrlq	$25, %xmm1, %xmm15
-	vpand	LOCAL(constants) + 384(%rip), %xmm1, %xmm1
-	vpaddq	%xmm15, %xmm7, %xmm7
-	vpsubq	%xmm5, %xmm2, %xmm2
-	vpsrlq	$26, %xmm7, %xmm5
-	vpand	LOCAL(constants) + 368(%rip), %xmm7, %xmm7
-	vpaddq	%xmm5, %xmm2, %xmm2
-	vpsrlq	$25, %xmm2, %xmm5
-	vpand	LOCAL(constants) + 384(%rip), %xmm2, %xmm2
-	vpaddq	128(%rsp), %xmm5, %xmm5
-	vpsrlq	$26, %xmm5, %xmm15
-	vpand	LOCAL(constants) + 368(%rip), %xmm5, %xmm5
-	vpaddq	%xmm15, %xmm9, %xmm9
-	vpunpcklqdq	%xmm11, %xmm10, %xmm15
-	vpunpckhqdq	%xmm11, %xmm10, %xmm11
-	vpaddq	%xmm11, %xmm15, %xmm10
-	vpaddq	LOCAL(constants) + 480(%rip), %xmm15, %xmm15
-	vpsubq	%xmm11, %xmm15, %xmm11
-	vpunpcklqdq	%xmm11, %xmm10, %xmm15
-	vpunpckhqdq	%xmm11, %xmm10, %xmm11
-	vpunpcklqdq	%xmm13, %xmm12, %xmm10
-	vpunpckhqdq	%xmm13, %xmm12, %xmm13
-	vpaddq	%xmm13, %xmm10, %xmm12
-	vpaddq	LOCAL(constants) + 448(%rip), %xmm10, %xmm10
-	vpsubq	%xmm13, %xmm10, %xmm13
-	vpunpcklqdq	%xmm13, %xmm12, %xmm10
-	vpunpckhqdq	%xmm13, %xmm12, %xmm13
-	vpunpcklqdq	%xmm1, %xmm8, %xmm12
-	vpunpckhqdq	%xmm1, %xmm8, %xmm1
-	vpaddq	%xmm1, %xmm12, %xmm8
-	vpaddq	LOCAL(constants) + 448(%rip), %xmm12, %xmm12
-	vpsubq	%xmm1, %xmm12, %xmm1
-	vpunpcklqdq	%xmm1, %xmm8, %xmm12
-	vpunpckhqdq	%xmm1, %xmm8, %xmm1
-	vpunpcklqdq	%xmm2, %xmm7, %xmm8
-	vpunpckhqdq	%xmm2, %xmm7, %xmm2
-	vpaddq	%xmm2, %xmm8, %xmm7
-	vpaddq	LOCAL(constants) + 448(%rip), %xmm8, %xmm8
-	vpsubq	%xmm2, %xmm8, %xmm2
-	vpunpcklqdq	%xmm2, %xmm7, %xmm8
-	vpunpckhqdq	%xmm2, %xmm7, %xmm2
-	vpunpcklqdq	%xmm9, %xmm5, %xmm7
-	vpunpckhqdq	%xmm9, %xmm5, %xmm9
-	vpaddq	%xmm9, %xmm7, %xmm5
-	vpaddq	LOCAL(constants) + 448(%rip), %xmm7, %xmm7
-	vpsubq	%xmm9, %xmm7, %xmm9
-	vpunpcklqdq	%xmm9, %xmm5, %xmm7
-	vpunpckhqdq	%xmm9, %xmm5, %xmm9
-	vmovdqu	16(%rsp), %xmm5
-	vpblendw	$240, %xmm0, %xmm5, %xmm0
-	vmovdqu	32(%rsp), %xmm5
-	vpblendw	$240, 288(%rsp), %xmm5, %xmm5
-	vmovdqu	96(%rsp), %xmm6
-	vpblendw	$240, %xmm3, %xmm6, %xmm3
-	vmovdqu	144(%rsp), %xmm6
-	vpblendw	$240, 272(%rsp), %xmm6, %xmm6
-	vmovdqu	64(%rsp), %xmm14
-	vpblendw	$240, %xmm4, %xmm14, %xmm4
-	vmovdqu	240(%rsp), %xmm14
-	vpblendw	$240, 256(%rsp), %xmm14, %xmm14
-	vmovdqu	%xmm8, 256(%rsp)
-	vmovdqu	48(%rsp), %xmm8
-	vpblendw	$240, 112(%rsp), %xmm8, %xmm8
-	vmovdqu	%xmm7, 112(%rsp)
-	vmovdqu	208(%rsp), %xmm7
-	vpblendw	$240, 224(%rsp), %xmm7, %xmm7
-	vmovdqu	%xmm9, 224(%rsp)
-	vmovdqu	80(%rsp), %xmm9
-	vpblendw	$240, (%rsp), %xmm9, %xmm9
-	vmovdqu	%xmm12, (%rsp)
-	vmovdqu	176(%rsp), %xmm12
-	vpblendw	$240, 192(%rsp), %xmm12, %xmm12
-	vmovdqu	%xmm1, 192(%rsp)
-	vpaddd	%xmm0, %xmm0, %xmm1
-	vmovdqu	%xmm13, 176(%rsp)
-	vpmuludq	%xmm9, %xmm1, %xmm13
-	vmovdqu	%xmm10, 80(%rsp)
-	vpaddd	%xmm5, %xmm5, %xmm10
-	vmovdqu	%xmm2, 208(%rsp)
-	vpaddd	%xmm7, %xmm7, %xmm2
-	vmovdqu	%xmm11, 48(%rsp)
-	vpmuludq	%xmm2, %xmm10, %xmm11
-	vpaddq	%xmm11, %xmm13, %xmm11
-	vpaddd	%xmm3, %xmm3, %xmm13
-	vmovdqu	%xmm15, 240(%rsp)
-	vpmuludq	%xmm8, %xmm13, %xmm15
-	vpaddq	%xmm15, %xmm11, %xmm11
-	vpaddd	%xmm6, %xmm6, %xmm15
-	vmovdqu	%xmm6, 64(%rsp)
-	vpaddd	%xmm14, %xmm14, %xmm6
-	vmovdqu	%xmm2, 272(%rsp)
-	vpmuludq	%xmm6, %xmm15, %xmm2
-	vpaddq	%xmm2, %xmm11, %xmm11
-	vpmuludq	%xmm4, %xmm4, %xmm2
-	vpaddq	%xmm2, %xmm11, %xmm11
-	vpmuludq	LOCAL(constants) + 416(%rip), %xmm12, %xmm2
-	vmovdqu	%xmm2, 144(%rsp)
-	vpmuludq	%xmm2, %xmm12, %xmm2
-	vpaddq	%xmm2, %xmm11, %xmm11
-	vpmuludq	%xmm12, %xmm1, %xmm2
-	vpmuludq	%xmm9, %xmm10, %xmm12
-	vpaddq	%xmm12, %xmm2, %xmm2
-	vpmuludq	%xmm7, %xmm13, %xmm12
-	vpaddq	%xmm12, %xmm2, %xmm2
-	vpmuludq	%xmm8, %xmm15, %xmm12
-	vpaddq	%xmm12, %xmm2, %xmm2
-	vpaddd	%xmm4, %xmm4, %xmm12
-	vmovdqu	%xmm5, 96(%rsp)
-	vpmuludq	%xmm14, %xmm12, %xmm5
-	vpaddq	%xmm5, %xmm2, %xmm2
-	vpsrlq	$26, %xmm11, %xmm5
-	vpand	LOCAL(constants) + 368(%rip), %xmm11, %xmm11
-	vpaddq	%xmm5, %xmm2, %xmm2
-	vpmuludq	%xmm0, %xmm0, %xmm0
-	vpmuludq	144(%rsp), %xmm10, %xmm5
-	vpaddq	%xmm5, %xmm0, %xmm0
-	vpmuludq	LOCAL(constants) + 432(%rip), %xmm9, %xmm5
-	vmovdqu	%xmm11, 288(%rsp)
-	vpmuludq	%xmm5, %xmm13, %xmm11
-	vpaddq	%xmm11, %xmm0, %xmm0
-	vpmuludq	LOCAL(constants) + 416(%rip), %xmm7, %xmm11
-	vmovdqu	%xmm9, 32(%rsp)
-	vpmuludq	%xmm11, %xmm15, %xmm9
-	vpaddq	%xmm9, %xmm0, %xmm0
-	vpmuludq	LOCAL(constants) + 432(%rip), %xmm8, %xmm9
-	vmovdqu	%xmm5, 16(%rsp)
-	vpmuludq	%xmm9, %xmm12, %xmm5
-	vpaddq	%xmm5, %xmm0, %xmm0
-	vpmuludq	LOCAL(constants) + 416(%rip), %xmm14, %xmm5
-	vpmuludq	%xmm5, %xmm14, %xmm5
-	vpaddq	%xmm5, %xmm0, %xmm0
-	vpsrlq	$25, %xmm2, %xmm5
-	vpand	LOCAL(constants) + 384(%rip), %xmm2, %xmm2
-	vmovdqu	%xmm2, 128(%rsp)
-	vpaddq	%xmm5, %xmm5, %xmm2
-	vpaddq	%xmm5, %xmm2, %xmm2
-	vpsllq	$4, %xmm5, %xmm5
-	vpaddq	%xmm2, %xmm5, %xmm2
-	vpaddq	%xmm2, %xmm0, %xmm0
-	vpmuludq	96(%rsp), %xmm1, %xmm2
-	vpmuludq	144(%rsp), %xmm3, %xmm5
-	vpaddq	%xmm5, %xmm2, %xmm2
-	vpmuludq	16(%rsp), %xmm15, %xmm5
-	vpaddq	%xmm5, %xmm2, %xmm2
-	vpmuludq	%xmm11, %xmm4, %xmm5
-	vpaddq	%xmm5, %xmm2, %xmm2
-	vpmuludq	%xmm9, %xmm6, %xmm5
-	vpaddq	%xmm5, %xmm2, %xmm2
-	vpsrlq	$26, %xmm0, %xmm5
-	vpand	LOCAL(constants) + 368(%rip), %xmm0, %xmm0
-	vpaddq	%xmm5, %xmm2, %xmm2
-	vpmuludq	%xmm3, %xmm1, %xmm5
-	vmovdqu	%xmm0, 304(%rsp)
-	vpmuludq	96(%rsp), %xmm10, %xmm0
-	vpaddq	%xmm0, %xmm5, %xmm0
-	vpmuludq	144(%rsp), %xmm15, %xmm5
-	vpaddq	%xmm5, %xmm0, %xmm0
-	vpmuludq	16(%rsp), %xmm12, %xmm5
-	vpaddq	%xmm5, %xmm0, %xmm0
-	vpmuludq	%xmm11, %xmm6, %xmm5
-	vpaddq	%xmm5, %xmm0, %xmm0
-	vpmuludq	%xmm9, %xmm8, %xmm9
-	vpaddq	%xmm9, %xmm0, %xmm0
-	vpsrlq	$25, %xmm2, %xmm9
-	vpand	LOCAL(constants) + 384(%rip), %xmm2, %xmm2
-	vpaddq	%xmm9, %xmm0, %xmm0
-	vpmuludq	64(%rsp), %xmm1, %xmm9
-	vpmuludq	%xmm3, %xmm10, %xmm5
-	vpaddq	%xmm5, %xmm9, %xmm9
-	vpmuludq	144(%rsp), %xmm4, %xmm5
-	vpaddq	%xmm5, %xmm9, %xmm9
-	vpmuludq	16(%rsp), %xmm6, %xmm5
-	vpaddq	%xmm5, %xmm9, %xmm9
-	vpmuludq	%xmm11, %xmm8, %xmm5
-	vpaddq	%xmm5, %xmm9, %xmm9
-	vpsrlq	$26, %xmm0, %xmm5
-	vpand	LOCAL(constants) + 368(%rip), %xmm0, %xmm0
-	vpaddq	%xmm5, %xmm9, %xmm9
-	vpmuludq	%xmm4, %xmm1, %xmm5
-	vpmuludq	%xmm15, %xmm10, %xmm12
-	vpaddq	%xmm12, %xmm5, %xmm5
-	vpmuludq	%xmm3, %xmm3, %xmm3
-	vpaddq	%xmm3, %xmm5, %xmm5
-	vpmuludq	144(%rsp), %xmm6, %xmm3
-	vpaddq	%xmm3, %xmm5, %xmm5
-	vpaddd	%xmm8, %xmm8, %xmm3
-	vpmuludq	16(%rsp), %xmm3, %xmm3
-	vpaddq	%xmm3, %xmm5, %xmm5
-	vpmuludq	%xmm11, %xmm7, %xmm11
-	vpaddq	%xmm11, %xmm5, %xmm11
-	vpsrlq	$25, %xmm9, %xmm5
-	vpand	LOCAL(constants) + 384(%rip), %xmm9, %xmm9
-	vpaddq	%xmm5, %xmm11, %xmm11
-	vpmuludq	%xmm14, %xmm1, %xmm5
-	vpmuludq	%xmm4, %xmm10, %xmm3
-	vpaddq	%xmm3, %xmm5, %xmm5
-	vpmuludq	64(%rsp), %xmm13, %xmm3
-	vpaddq	%xmm3, %xmm5, %xmm5
-	vpmuludq	144(%rsp), %xmm8, %xmm3
-	vpaddq	%xmm3, %xmm5, %xmm5
-	vmovdqu	272(%rsp), %xmm3
-	vpmuludq	16(%rsp), %xmm3, %xmm12
-	vpaddq	%xmm12, %xmm5, %xmm5
-	vpsrlq	$26, %xmm11, %xmm12
-	vpand	LOCAL(constants) + 368(%rip), %xmm11, %xmm11
-	vpaddq	%xmm12, %xmm5, %xmm5
-	vpmuludq	%xmm8, %xmm1, %xmm12
-	vpmuludq	%xmm6, %xmm10, %xmm6
-	vpaddq	%xmm6, %xmm12, %xmm12
-	vpmuludq	%xmm4, %xmm13, %xmm6
-	vpaddq	%xmm6, %xmm12, %xmm12
-	vpmuludq	64(%rsp), %xmm15, %xmm6
-	vpaddq	%xmm6, %xmm12, %xmm12
-	vpmuludq	144(%rsp), %xmm3, %xmm3
-	vpaddq	%xmm3, %xmm12, %xmm3
-	vmovdqu	32(%rsp), %xmm12
-	vpmuludq	16(%rsp), %xmm12, %xmm6
-	vpaddq	%xmm6, %xmm3, %xmm3
-	vpsrlq	$25, %xmm5, %xmm6
-	vpand	LOCAL(constants) + 384(%rip), %xmm5, %xmm5
-	vpaddq	%xmm6, %xmm3, %xmm3
-	vpmuludq	%xmm7, %xmm1, %xmm1
-	vpmuludq	%xmm8, %xmm10, %xmm10
-	vpaddq	%xmm10, %xmm1, %xmm1
-	vpmuludq	%xmm14, %xmm13, %xmm13
-	vpaddq	%xmm13, %xmm1, %xmm1
-	vpmuludq	%xmm4, %xmm15, %xmm13
-	vpaddq	%xmm13, %xmm1, %xmm1
-	vpmuludq	144(%rsp), %xmm12, %xmm13
-	vpaddq	%xmm13, %xmm1, %xmm1
-	vpsrlq	$26, %xmm3, %xmm13
-	vpand	LOCAL(constants) + 368(%rip), %xmm3, %xmm10
-	vpaddq	%xmm13, %xmm1, %xmm1
-	vpsrlq	$25, %xmm1, %xmm13
-	vpand	LOCAL(constants) + 384(%rip), %xmm1, %xmm1
-	vpaddq	288(%rsp), %xmm13, %xmm13
-	vpsrlq	$26, %xmm13, %xmm8
-	vpand	LOCAL(constants) + 368(%rip), %xmm13, %xmm13
-	vpaddq	128(%rsp), %xmm8, %xmm8
-	vmovdqu	240(%rsp), %xmm3
-	vpaddd	%xmm3, %xmm3, %xmm4
-	vpmuludq	112(%rsp), %xmm4, %xmm12
-	vmovdqu	48(%rsp), %xmm14
-	vpaddd	%xmm14, %xmm14, %xmm6
-	vmovdqu	208(%rsp), %xmm7
-	vpaddd	%xmm7, %xmm7, %xmm15
-	vpmuludq	%xmm15, %xmm6, %xmm14
-	vpaddq	%xmm14, %xmm12, %xmm12
-	vmovdqu	80(%rsp), %xmm14
-	vmovdqu	%xmm8, 80(%rsp)
-	vpaddd	%xmm14, %xmm14, %xmm8
-	vmovdqu	%xmm1, 240(%rsp)
-	vpmuludq	256(%rsp), %xmm8, %xmm1
-	vpaddq	%xmm1, %xmm12, %xmm1
-	vmovdqu	176(%rsp), %xmm12
-	vpaddd	%xmm12, %xmm12, %xmm12
-	vmovdqu	%xmm5, 128(%rsp)
-	vmovdqu	192(%rsp), %xmm5
-	vmovdqu	%xmm9, 288(%rsp)
-	vpaddd	%xmm5, %xmm5, %xmm9
-	vmovdqu	%xmm2, 144(%rsp)
-	vpmuludq	%xmm9, %xmm12, %xmm2
-	vpaddq	%xmm2, %xmm1, %xmm1
-	vmovdqu	(%rsp), %xmm2
-	vmovdqu	%xmm13, (%rsp)
-	vpmuludq	%xmm2, %xmm2, %xmm13
-	vpaddq	%xmm13, %xmm1, %xmm1
-	vmovdqu	224(%rsp), %xmm13
-	vmovdqu	%xmm10, 16(%rsp)
-	vpmuludq	LOCAL(constants) + 416(%rip), %xmm13, %xmm10
-	vpmuludq	%xmm10, %xmm13, %xmm13
-	vpaddq	%xmm13, %xmm1, %xmm1
-	vpmuludq	224(%rsp), %xmm4, %xmm13
-	vmovdqu	%xmm11, 224(%rsp)
-	vpmuludq	112(%rsp), %xmm6, %xmm11
-	vpaddq	%xmm11, %xmm13, %xmm11
-	vpmuludq	%xmm7, %xmm8, %xmm13
-	vpaddq	%xmm13, %xmm11, %xmm11
-	vpmuludq	256(%rsp), %xmm12, %xmm13
-	vpaddq	%xmm13, %xmm11, %xmm11
-	vpaddd	%xmm2, %xmm2, %xmm13
-	vmovdqu	%xmm0, 32(%rsp)
-	vpmuludq	%xmm5, %xmm13, %xmm0
-	vpaddq	%xmm0, %xmm11, %xmm0
-	vpsrlq	$26, %xmm1, %xmm11
-	vpand	LOCAL(constants) + 368(%rip), %xmm1, %xmm1
-	vpaddq	%xmm11, %xmm0, %xmm0
-	vpmuludq	%xmm3, %xmm3, %xmm11
-	vpmuludq	%xmm10, %xmm6, %xmm3
-	vpaddq	%xmm3, %xmm11, %xmm11
-	vmovdqu	112(%rsp), %xmm3
-	vpmuludq	LOCAL(constants) + 432(%rip), %xmm3, %xmm3
-	vmovdqu	%xmm1, 64(%rsp)
-	vpmuludq	%xmm3, %xmm8, %xmm1
-	vpaddq	%xmm1, %xmm11, %xmm1
-	vpmuludq	LOCAL(constants) + 416(%rip), %xmm7, %xmm11
-	vpmuludq	%xmm11, %xmm12, %xmm7
-	vpaddq	%xmm7, %xmm1, %xmm1
-	vmovdqu	256(%rsp), %xmm7
-	vmovdqu	%xmm10, 256(%rsp)
-	vpmuludq	LOCAL(constants) + 432(%rip), %xmm7, %xmm10
-	vmovdqu	%xmm3, 272(%rsp)
-	vpmuludq	%xmm10, %xmm13, %xmm3
-	vpaddq	%xmm3, %xmm1, %xmm1
-	vpmuludq	LOCAL(constants) + 416(%rip), %xmm5, %xmm3
-	vpmuludq	%xmm3, %xmm5, %xmm3
-	vpaddq	%xmm3, %xmm1, %xmm1
-	vpsrlq	$25, %xmm0, %xmm3
-	vpand	LOCAL(constants) + 384(%rip), %xmm0, %xmm0
-	vpaddq	%xmm3, %xmm3, %xmm5
-	vpaddq	%xmm3, %xmm5, %xmm5
-	vpsllq	$4, %xmm3, %xmm3
-	vpaddq	%xmm5, %xmm3, %xmm5
-	vpaddq	%xmm5, %xmm1, %xmm1
-	vpmuludq	48(%rsp), %xmm4, %xmm5
-	vpmuludq	256(%rsp), %xmm14, %xmm3
-	vpaddq	%xmm3, %xmm5, %xmm5
-	vpmuludq	272(%rsp), %xmm12, %xmm3
-	vpaddq	%xmm3, %xmm5, %xmm5
-	vpmuludq	%xmm11, %xmm2, %xmm3
-	vpaddq	%xmm3, %xmm5, %xmm5
-	vpmuludq	%xmm10, %xmm9, %xmm3
-	vpaddq	%xmm3, %xmm5, %xmm5
-	vpsrlq	$26, %xmm1, %xmm3
-	vpand	LOCAL(constants) + 368(%rip), %xmm1, %xmm1
-	vmovdqu	%xmm1, 512(%rsp)
-	vpaddq	%xmm3, %xmm5, %xmm1
-	vpmuludq	%xmm14, %xmm4, %xmm3
-	vpmuludq	48(%rsp), %xmm6, %xmm5
-	vpaddq	%xmm5, %xmm3, %xmm3
-	vpmuludq	256(%rsp), %xmm12, %xmm5
-	vpaddq	%xmm5, %xmm3, %xmm3
-	vpmuludq	272(%rsp), %xmm13, %xmm13
-	vpaddq	%xmm13, %xmm3, %xmm3
-	vpmuludq	%xmm11, %xmm9, %xmm13
-	vpaddq	%xmm13, %xmm3, %xmm3
-	vpmuludq	%xmm10, %xmm7, %xmm13
-	vpaddq	%xmm13, %xmm3, %xmm3
-	vpsrlq	$25, %xmm1, %xmm13
-	vpand	LOCAL(constants) + 384(%rip), %xmm1, %xmm10
-	vmovdqu	%xmm10, 528(%rsp)
-	vpaddq	%xmm13, %xmm3, %xmm1
-	vpmuludq	176(%rsp), %xmm4, %xmm13
-	vpmuludq	%xmm14, %xmm6, %xmm5
-	vpaddq	%xmm5, %xmm13, %xmm13
-	vpmuludq	256(%rsp), %xmm2, %xmm5
-	vpaddq	%xmm5, %xmm13, %xmm13
-	vpmuludq	272(%rsp), %xmm9, %xmm5
-	vpaddq	%xmm5, %xmm13, %xmm13
-	vpmuludq	%xmm11, %xmm7, %xmm5
-	vpaddq	%xmm5, %xmm13, %xmm13
-	vpsrlq	$26, %xmm1, %xmm5
-	vpand	LOCAL(constants) + 368(%rip), %xmm1, %xmm1
-	vmovdqu	%xmm1, 544(%rsp)
-	vpaddq	%xmm5, %xmm13, %xmm13
-	vpmuludq	%xmm2, %xmm4, %xmm1
-	vpmuludq	%xmm12, %xmm6, %xmm3
-	vpaddq	%xmm3, %xmm1, %xmm1
-	vpmuludq	%xmm14, %xmm14, %xmm3
-	vpaddq	%xmm3, %xmm1, %xmm1
-	vpmuludq	256(%rsp), %xmm9, %xmm3
-	vpaddq	%xmm3, %xmm1, %xmm1
-	vpaddd	%xmm7, %xmm7, %xmm3
-	vpmuludq	272(%rsp), %xmm3, %xmm3
-	vpaddq	%xmm3, %xmm1, %xmm1
-	vpmuludq	208(%rsp), %xmm11, %xmm11
-	vpaddq	%xmm11, %xmm1, %xmm11
-	vpsrlq	$25, %xmm13, %xmm1
-	vpand	LOCAL(constants) + 384(%rip), %xmm13, %xmm13
-	vmovdqu	%xmm13, 560(%rsp)
-	vpaddq	%xmm1, %xmm11, %xmm11
-	vpmuludq	192(%rsp), %xmm4, %xmm1
-	vpmuludq	%xmm2, %xmm6, %xmm3
-	vpaddq	%xmm3, %xmm1, %xmm1
-	vpmuludq	176(%rsp), %xmm8, %xmm3
-	vpaddq	%xmm3, %xmm1, %xmm1
-	vpmuludq	256(%rsp), %xmm7, %xmm3
-	vpaddq	%xmm3, %xmm1, %xmm1
-	vpmuludq	272(%rsp), %xmm15, %xmm3
-	vpaddq	%xmm3, %xmm1, %xmm1
-	vpsrlq	$26, %xmm11, %xmm3
-	vpand	LOCAL(constants) + 368(%rip), %xmm11, %xmm11
-	vmovdqu	%xmm11, 576(%rsp)
-	vpaddq	%xmm3, %xmm1, %xmm1
-	vpmuludq	%xmm7, %xmm4, %xmm3
-	vpmuludq	%xmm9, %xmm6, %xmm9
-	vpaddq	%xmm9, %xmm3, %xmm9
-	vpmuludq	%xmm2, %xmm8, %xmm3
-	vpaddq	%xmm3, %xmm9, %xmm9
-	vpmuludq	176(%rsp), %xmm12, %xmm3
-	vpaddq	%xmm3, %xmm9, %xmm9
-	vpmuludq	256(%rsp), %xmm15, %xmm3
-	vpaddq	%xmm3, %xmm9, %xmm9
-	vmovdqu	112(%rsp), %xmm3
-	vpmuludq	272(%rsp), %xmm3, %xmm5
-	vpaddq	%xmm5, %xmm9, %xmm9
-	vpsrlq	$25, %xmm1, %xmm5
-	vpand	LOCAL(constants) + 384(%rip), %xmm1, %xmm1
-	vmovdqu	%xmm1, 592(%rsp)
-	vpaddq	%xmm5, %xmm9, %xmm9
-	vpmuludq	208(%rsp), %xmm4, %xmm4
-	vpmuludq	%xmm7, %xmm6, %xmm5
-	vpaddq	%xmm5, %xmm4, %xmm4
-	vpmuludq	192(%rsp), %xmm8, %xmm8
-	vpaddq	%xmm8, %xmm4, %xmm8
-	vpmuludq	%xmm2, %xmm12, %xmm2
-	vpaddq	%xmm2, %xmm8, %xmm2
-	vpmuludq	256(%rsp), %xmm3, %xmm8
-	vpaddq	%xmm8, %xmm2, %xmm2
-	vpsrlq	$26, %xmm9, %xmm8
-	vpand	LOCAL(constants) + 368(%rip), %xmm9, %xmm9
-	vmovdqu	%xmm9, 608(%rsp)
-	vpaddq	%xmm8, %xmm2, %xmm2
-	vpsrlq	$25, %xmm2, %xmm8
-	vpand	LOCAL(constants) + 384(%rip), %xmm2, %xmm2
-	vmovdqu	%xmm2, 624(%rsp)
-	vpaddq	64(%rsp), %xmm8, %xmm8
-	vpsrlq	$26, %xmm8, %xmm3
-	vpand	LOCAL(constants) + 368(%rip), %xmm8, %xmm8
-	vmovdqu	%xmm8, 640(%rsp)
-	vpaddq	%xmm3, %xmm0, %xmm0
-	vmovdqu	%xmm0, 656(%rsp)
-	vmovdqu	304(%rsp), %xmm3
-	vpunpcklqdq	144(%rsp), %xmm3, %xmm4
-	vpunpckhqdq	144(%rsp), %xmm3, %xmm12
-	vpaddq	LOCAL(constants) + 480(%rip), %xmm4, %xmm2
-	vpsubq	%xmm12, %xmm2, %xmm2
-	vpunpcklqdq	%xmm4, %xmm2, %xmm14
-	vpunpckhqdq	%xmm4, %xmm2, %xmm4
-	vpmuludq	LOCAL(constants) + 512(%rip), %xmm2, %xmm2
-	vpaddq	%xmm12, %xmm2, %xmm12
-	vmovdqu	32(%rsp), %xmm2
-	vpunpcklqdq	288(%rsp), %xmm2, %xmm7
-	vpunpckhqdq	288(%rsp), %xmm2, %xmm15
-	vpaddq	LOCAL(constants) + 448(%rip), %xmm7, %xmm2
-	vpsubq	%xmm15, %xmm2, %xmm2
-	vpunpcklqdq	%xmm7, %xmm2, %xmm6
-	vpunpckhqdq	%xmm7, %xmm2, %xmm7
-	vpmuludq	LOCAL(constants) + 512(%rip), %xmm2, %xmm2
-	vpaddq	%xmm15, %xmm2, %xmm5
-	vmovdqu	224(%rsp), %xmm15
-	vpunpcklqdq	128(%rsp), %xmm15, %xmm0
-	vpunpckhqdq	128(%rsp), %xmm15, %xmm15
-	vpaddq	LOCAL(constants) + 448(%rip), %xmm0, %xmm8
-	vpsubq	%xmm15, %xmm8, %xmm8
-	vpunpcklqdq	%xmm0, %xmm8, %xmm2
-	vpunpckhqdq	%xmm0, %xmm8, %xmm0
-	vpmuludq	LOCAL(constants) + 512(%rip), %xmm8, %xmm8
-	vpaddq	%xmm15, %xmm8, %xmm8
-	vmovdqu	16(%rsp), %xmm15
-	vpunpcklqdq	240(%rsp), %xmm15, %xmm9
-	vpunpckhqdq	240(%rsp), %xmm15, %xmm15
-	vpaddq	LOCAL(constants) + 448(%rip), %xmm9, %xmm1
-	vpsubq	%xmm15, %xmm1, %xmm1
-	vpunpcklqdq	%xmm9, %xmm1, %xmm11
-	vpunpckhqdq	%xmm9, %xmm1, %xmm9
-	vpmuludq	LOCAL(constants) + 512(%rip), %xmm1, %xmm1
-	vpaddq	%xmm15, %xmm1, %xmm1
-	vmovdqu	(%rsp), %xmm15
-	vpunpcklqdq	80(%rsp), %xmm15, %xmm13
-	vpunpckhqdq	80(%rsp), %xmm15, %xmm15
-	vpaddq	LOCAL(constants) + 448(%rip), %xmm13, %xmm3
-	vpsubq	%xmm15, %xmm3, %xmm3
-	vpunpcklqdq	%xmm13, %xmm3, %xmm10
-	vpunpckhqdq	%xmm13, %xmm3, %xmm13
-	vpmuludq	LOCAL(constants) + 512(%rip), %xmm3, %xmm3
-	vpaddq	%xmm15, %xmm3, %xmm3
-	vpshufd	$238, 512(%rsp), %xmm15
-	vmovdqu	%xmm10, 64(%rsp)
-	vpmuludq	832(%rsp), %xmm15, %xmm10
-	vmovdqu	%xmm11, 256(%rsp)
-	vpmuludq	880(%rsp), %xmm15, %xmm11
-	vmovdqu	%xmm2, 192(%rsp)
-	vpmuludq	944(%rsp), %xmm15, %xmm2
-	vmovdqu	%xmm6, 208(%rsp)
-	vpmuludq	1008(%rsp), %xmm15, %xmm6
-	vpmuludq	1072(%rsp), %xmm15, %xmm15
-	vmovdqu	%xmm14, 272(%rsp)
-	vpshufd	$238, 528(%rsp), %xmm14
-	vmovdqu	%xmm13, 112(%rsp)
-	vpmuludq	1104(%rsp), %xmm14, %xmm13
-	vpaddq	%xmm13, %xmm10, %xmm13
-	vpmuludq	848(%rsp), %xmm14, %xmm10
-	vpaddq	%xmm10, %xmm11, %xmm11
-	vpmuludq	912(%rsp), %xmm14, %xmm10
-	vpaddq	%xmm10, %xmm2, %xmm2
-	vpmuludq	976(%rsp), %xmm14, %xmm10
-	vpaddq	%xmm10, %xmm6, %xmm10
-	vpmuludq	1040(%rsp), %xmm14, %xmm6
-	vpaddq	%xmm6, %xmm15, %xmm6
-	vpshufd	$238, 544(%rsp), %xmm14
-	vpmuludq	1088(%rsp), %xmm14, %xmm15
-	vpaddq	%xmm15, %xmm13, %xmm13
-	vpmuludq	832(%rsp), %xmm14, %xmm15
-	vpaddq	%xmm15, %xmm11, %xmm11
-	vpmuludq	880(%rsp), %xmm14, %xmm15
-	vpaddq	%xmm15, %xmm2, %xmm2
-	vpmuludq	944(%rsp), %xmm14, %xmm15
-	vpaddq	%xmm15, %xmm10, %xmm10
-	vpmuludq	1008(%rsp), %xmm14, %xmm14
-	vpaddq	%xmm14, %xmm6, %xmm6
-	vpshufd	$238, 560(%rsp), %xmm14
-	vpmuludq	1056(%rsp), %xmm14, %xmm15
-	vpaddq	%xmm15, %xmm13, %xmm13
-	vpmuludq	1104(%rsp), %xmm14, %xmm15
-	vpaddq	%xmm15, %xmm11, %xmm11
-	vpmuludq	848(%rsp), %xmm14, %xmm15
-	vpaddq	%xmm15, %xmm2, %xmm2
-	vpmuludq	912(%rsp), %xmm14, %xmm15
-	vpaddq	%xmm15, %xmm10, %xmm10
-	vpmuludq	976(%rsp), %xmm14, %xmm14
-	vpaddq	%xmm14, %xmm6, %xmm6
-	vpshufd	$238, 576(%rsp), %xmm14
-	vpmuludq	1024(%rsp), %xmm14, %xmm15
-	vpaddq	%xmm15, %xmm13, %xmm13
-	vpmuludq	1088(%rsp), %xmm14, %xmm15
-	vpaddq	%xmm15, %xmm11, %xmm11
-	vpmuludq	832(%rsp), %xmm14, %xmm15
-	vpaddq	%xmm15, %xmm2, %xmm2
-	vpmuludq	880(%rsp), %xmm14, %xmm15
-	vpaddq	%xmm15, %xmm10, %xmm10
-	vpmuludq	944(%rsp), %xmm14, %xmm14
-	vpaddq	%xmm14, %xmm6, %xmm6
-	vpshufd	$238, 592(%rsp), %xmm14
-	vpmuludq	992(%rsp), %xmm14, %xmm15
-	vpaddq	%xmm15, %xmm13, %xmm13
-	vpmuludq	1056(%rsp), %xmm14, %xmm15
-	vpaddq	%xmm15, %xmm11, %xmm11
-	vpmuludq	1104(%rsp), %xmm14, %xmm15
-	vpaddq	%xmm15, %xmm2, %xmm2
-	vpmuludq	848(%rsp), %xmm14, %xmm15
-	vpaddq	%xmm15, %xmm10, %xmm10
-	vpmuludq	912(%rsp), %xmm14, %xmm14
-	vpaddq	%xmm14, %xmm6, %xmm6
-	vpshufd	$238, 608(%rsp), %xmm14
-	vpmuludq	960(%rsp), %xmm14, %xmm15
-	vpaddq	%xmm15, %xmm13, %xmm13
-	vpmuludq	1024(%rsp), %xmm14, %xmm15
-	vpaddq	%xmm15, %xmm11, %xmm11
-	vpmuludq	1088(%rsp), %xmm14, %xmm15
-	vpaddq	%xmm15, %xmm2, %xmm2
-	vpmuludq	832(%rsp), %xmm14, %xmm15
-	vpaddq	%xmm15, %xmm10, %xmm10
-	vpmuludq	880(%rsp), %xmm14, %xmm14
-	vpaddq	%xmm14, %xmm6, %xmm6
-	vpshufd	$238, 624(%rsp), %xmm14
-	vpmuludq	928(%rsp), %xmm14, %xmm15
-	vpaddq	%xmm15, %xmm13, %xmm13
-	vpmuludq	992(%rsp), %xmm14, %xmm15
-	vpaddq	%xmm15, %xmm11, %xmm11
-	vpmuludq	1056(%rsp), %xmm14, %xmm15
-	vpaddq	%xmm15, %xmm2, %xmm2
-	vpmuludq	1104(%rsp), %xmm14, %xmm15
-	vpaddq	%xmm15, %xmm10, %xmm10
-	vpmuludq	848(%rsp), %xmm14, %xmm14
-	vpaddq	%xmm14, %xmm6, %xmm6
-	vpshufd	$238, 640(%rsp), %xmm14
-	vpmuludq	896(%rsp), %xmm14, %xmm15
-	vpaddq	%xmm15, %xmm13, %xmm13
-	vpmuludq	960(%rsp), %xmm14, %xmm15
-	vpaddq	%xmm15, %xmm11, %xmm11
-	vpmuludq	1024(%rsp), %xmm14, %xmm15
-	vpaddq	%xmm15, %xmm2, %xmm2
-	vpmuludq	1088(%rsp), %xmm14, %xmm15
-	vpaddq	%xmm15, %xmm10, %xmm10
-	vpmuludq	832(%rsp), %xmm14, %xmm14
-	vpaddq	%xmm14, %xmm6, %xmm6
-	vpshufd	$238, 656(%rsp), %xmm14
-	vpmuludq	864(%rsp), %xmm14, %xmm15
-	vpaddq	%xmm15, %xmm13, %xmm13
-	vpmuludq	928(%rsp), %xmm14, %xmm15
-	vpaddq	%xmm15, %xmm11, %xmm11
-	vpmuludq	992(%rsp), %xmm14, %xmm15
-	vpaddq	%xmm15, %xmm2, %xmm2
-	vpmuludq	1056(%rsp), %xmm14, %xmm15
-	vpaddq	%xmm15, %xmm10, %xmm10
-	vpmuludq	1104(%rsp), %xmm14, %xmm14
-	vpaddq	%xmm14, %xmm6, %xmm14
-	vpunpcklqdq	%xmm14, %xmm3, %xmm6
-	vpunpckhqdq	%xmm14, %xmm3, %xmm3
-	vpsrlq	$26, %xmm6, %xmm14
-	vpand	LOCAL(constants) + 368(%rip), %xmm6, %xmm6
-	vpaddq	%xmm14, %xmm3, %xmm3
-	vpunpcklqdq	%xmm13, %xmm12, %xmm14
-	vpsrlq	$25, %xmm3, %xmm15
-	vpand	LOCAL(constants) + 384(%rip), %xmm3, %xmm3
-	vpmuludq	LOCAL(constants) + 432(%rip), %xmm15, %xmm15
-	vpaddq	%xmm15, %xmm14, %xmm14
-	vpunpckhqdq	%xmm13, %xmm12, %xmm13
-	vpsrlq	$26, %xmm14, %xmm15
-	vpand	LOCAL(constants) + 368(%rip), %xmm14, %xmm12
-	vmovdqu	%xmm12, 352(%rsp)
-	vpaddq	%xmm15, %xmm13, %xmm13
-	vpunpcklqdq	%xmm11, %xmm5, %xmm14
-	vpsrlq	$25, %xmm13, %xmm15
-	vpand	LOCAL(constants) + 384(%rip), %xmm13, %xmm13
-	vmovdqu	%xmm13, 368(%rsp)
-	vpaddq	%xmm15, %xmm14, %xmm14
-	vpunpckhqdq	%xmm11, %xmm5, %xmm11
-	vpsrlq	$26, %xmm14, %xmm5
-	vpand	LOCAL(constants) + 368(%rip), %xmm14, %xmm14
-	vmovdqu	%xmm14, 384(%rsp)
-	vpaddq	%xmm5, %xmm11, %xmm11
-	vpunpcklqdq	%xmm2, %xmm8, %xmm5
-	vpsrlq	$25, %xmm11, %xmm15
-	vpand	LOCAL(constants) + 384(%rip), %xmm11, %xmm11
-	vmovdqu	%xmm11, 400(%rsp)
-	vpaddq	%xmm15, %xmm5, %xmm5
-	vpunpckhqdq	%xmm2, %xmm8, %xmm2
-	vpsrlq	$26, %xmm5, %xmm8
-	vpand	LOCAL(constants) + 368(%rip), %xmm5, %xmm5
-	vmovdqu	%xmm5, 416(%rsp)
-	vpaddq	%xmm8, %xmm2, %xmm2
-	vpunpcklqdq	%xmm10, %xmm1, %xmm8
-	vpsrlq	$25, %xmm2, %xmm15
-	vpand	LOCAL(constants) + 384(%rip), %xmm2, %xmm2
-	vmovdqu	%xmm2, 432(%rsp)
-	vpaddq	%xmm15, %xmm8, %xmm8
-	vpunpckhqdq	%xmm10, %xmm1, %xmm10
-	vpsrlq	$26, %xmm8, %xmm1
-	vpand	LOCAL(constants) + 368(%rip), %xmm8, %xmm8
-	vmovdqu	%xmm8, 448(%rsp)
-	vpaddq	%xmm1, %xmm10, %xmm10
-	vpsrlq	$25, %xmm10, %xmm1
-	vpand	LOCAL(constants) + 384(%rip), %xmm10, %xmm10
-	vmovdqu	%xmm10, 464(%rsp)
-	vpaddq	%xmm1, %xmm6, %xmm1
-	vpsrlq	$26, %xmm1, %xmm6
-	vpand	LOCAL(constants) + 368(%rip), %xmm1, %xmm1
-	vmovdqu	%xmm1, 480(%rsp)
-	vpaddq	%xmm6, %xmm3, %xmm3
-	vmovdqu	%xmm3, 496(%rsp)
-	vpblendw	$240, 304(%rsp), %xmm12, %xmm6
-	vpblendw	$240, 144(%rsp), %xmm13, %xmm13
-	vpblendw	$240, 32(%rsp), %xmm14, %xmm12
-	vpblendw	$240, 288(%rsp), %xmm11, %xmm11
-	vpblendw	$240, 224(%rsp), %xmm5, %xmm5
-	vpblendw	$240, 128(%rsp), %xmm2, %xmm2
-	vpblendw	$240, 16(%rsp), %xmm8, %xmm8
-	vpblendw	$240, 240(%rsp), %xmm10, %xmm10
-	vpblendw	$240, (%rsp), %xmm1, %xmm1
-	vpblendw	$240, 80(%rsp), %xmm3, %xmm3
-	vpmuludq	%xmm13, %xmm4, %xmm14
-	vpmuludq	%xmm13, %xmm7, %xmm15
-	vmovdqu	%xmm1, 80(%rsp)
-	vpmuludq	%xmm13, %xmm0, %xmm1
-	vmovdqu	%xmm8, (%rsp)
-	vpmuludq	%xmm13, %xmm9, %xmm8
-	vmovdqu	%xmm5, 240(%rsp)
-	vpmuludq	112(%rsp), %xmm13, %xmm5
+	vmovdqu	688(%rsp), %xmm6
+	vmovdqu	848(%rsp), %xmm15
+	vpalignr	$8, %xmm15, %xmm6, %xmm6
+	vpblendw	$240, 528(%rsp), %xmm15, %xmm15
+	vpaddq	LOCAL(constants) + 496(%rip), %xmm6, %xmm12
+	vpsubq	%xmm15, %xmm12, %xmm12
+	vmovdqu	16(%rsp), %xmm4
+	vpshufb	%xmm4, %xmm12, %xmm12
+	vmovdqu	720(%rsp), %xmm10
+	vmovdqu	880(%rsp), %xmm8
+	vpalignr	$8, %xmm8, %xmm10, %xmm10
+	vmovdqu	864(%rsp), %xmm11
+	vpblendw	$240, 544(%rsp), %xmm11, %xmm13
+	vmovdqu	768(%rsp), %xmm14
+	vmovdqu	928(%rsp), %xmm5
+	vpalignr	$8, %xmm5, %xmm14, %xmm14
+	vmovdqu	704(%rsp), %xmm7
+	vpalignr	$8, %xmm11, %xmm7, %xmm11
+	vpaddq	%xmm11, %xmm13, %xmm7
+	vpblendw	$240, 560(%rsp), %xmm8, %xmm8
+	vpblendw	$240, 608(%rsp), %xmm5, %xmm5
+	vmovdqu	960(%rsp), %xmm0
+	vpblendw	$240, 640(%rsp), %xmm0, %xmm3
+	vmovdqu	LOCAL(constants) + 464(%rip), %xmm2
+	vpaddq	%xmm2, %xmm10, %xmm9
+	vpaddq	%xmm15, %xmm6, %xmm6
 	vmovdqu	%xmm12, 16(%rsp)
-	vpmuludq	LOCAL(constants) + 432(%rip), %xmm11, %xmm12
-	vmovdqu	%xmm11, 128(%rsp)
-	vpmuludq	%xmm11, %xmm4, %xmm11
-	vpaddq	%xmm11, %xmm15, %xmm11
-	vpmuludq	128(%rsp), %xmm7, %xmm15
-	vpaddq	%xmm15, %xmm1, %xmm1
-	vpmuludq	128(%rsp), %xmm0, %xmm15
-	vpaddq	%xmm15, %xmm8, %xmm8
-	vpmuludq	128(%rsp), %xmm9, %xmm15
-	vpaddq	%xmm15, %xmm5, %xmm5
-	vpmuludq	112(%rsp), %xmm12, %xmm12
-	vpaddq	%xmm12, %xmm14, %xmm12
-	vpmuludq	LOCAL(constants) + 432(%rip), %xmm2, %xmm14
-	vpmuludq	%xmm2, %xmm4, %xmm15
-	vpaddq	%xmm15, %xmm1, %xmm1
-	vpmuludq	%xmm2, %xmm7, %xmm15
-	vpaddq	%xmm15, %xmm8, %xmm8
-	vpmuludq	%xmm2, %xmm0, %xmm15
-	vpaddq	%xmm15, %xmm5, %xmm5
-	vpmuludq	%xmm14, %xmm9, %xmm15
-	vpaddq	%xmm15, %xmm12, %xmm12
-	vpmuludq	112(%rsp), %xmm14, %xmm14
+	vmovdqu	800(%rsp), %xmm15
+	vpalignr	$8, %xmm0, %xmm15, %xmm15
+	vpshufb	(%rsp), %xmm6, %xmm6
+	vpaddq	LOCAL(constants) + 400(%rip), %xmm11, %xmm12
+	vpsubq	%xmm8, %xmm9, %xmm11
+	vpshufb	(%rsp), %xmm7, %xmm7
+	vmovdqu	752(%rsp), %xmm0
+	vmovdqu	912(%rsp), %xmm9
+	vpalignr	$8, %xmm9, %xmm0, %xmm0
+	vpaddq	%xmm0, %xmm2, %xmm2
+	vmovdqu	%xmm6, 32(%rsp)
+	vpaddq	%xmm15, %xmm3, %xmm6
+	vpshufb	(%rsp), %xmm6, %xmm6
+	vmovdqu	%xmm7, 48(%rsp)
+	vpaddq	%xmm5, %xmm14, %xmm7
+	vpaddq	LOCAL(constants) + 400(%rip), %xmm14, %xmm14
+	vpblendw	$240, 592(%rsp), %xmm9, %xmm9
+	vmovdqu	816(%rsp), %xmm1
+	vpalignr	$8, 976(%rsp), %xmm1, %xmm1
+	vpaddq	%xmm8, %xmm10, %xmm10
+	vpshufb	(%rsp), %xmm10, %xmm10
+	vmovdqu	%xmm10, 64(%rsp)
+	vmovdqu	896(%rsp), %xmm10
+	vpblendw	$240, 576(%rsp), %xmm10, %xmm8
+	vpsubq	%xmm9, %xmm2, %xmm2
+	vmovdqu	%xmm6, 80(%rsp)
+	vmovdqu	736(%rsp), %xmm6
+	vpalignr	$8, %xmm10, %xmm6, %xmm6
+	vpshufb	%xmm4, %xmm11, %xmm10
+	vpaddq	LOCAL(constants) + 400(%rip), %xmm15, %xmm15
+	vpsubq	%xmm13, %xmm12, %xmm12
+	vpaddq	LOCAL(constants) + 400(%rip), %xmm6, %xmm11
+	vpaddq	%xmm9, %xmm0, %xmm13
+	vmovdqu	784(%rsp), %xmm0
+	vmovdqu	944(%rsp), %xmm9
+	vpalignr	$8, %xmm9, %xmm0, %xmm0
+	vmovdqu	%xmm10, 96(%rsp)
+	vpaddq	LOCAL(constants) + 464(%rip), %xmm1, %xmm10
+	vpshufb	(%rsp), %xmm13, %xmm13
+	vpshufb	(%rsp), %xmm7, %xmm7
+	vpblendw	$240, 624(%rsp), %xmm9, %xmm9
+	vmovdqu	%xmm13, 112(%rsp)
+	vpaddq	%xmm0, %xmm9, %xmm13
+	vpaddq	LOCAL(constants) + 464(%rip), %xmm0, %xmm0
+	vpsubq	%xmm9, %xmm0, %xmm0
+	vpshufb	(%rsp), %xmm13, %xmm13
+	vpshufb	%xmm4, %xmm0, %xmm0
+	vmovdqu	%xmm0, 128(%rsp)
+	vpsubq	%xmm5, %xmm14, %xmm14
+	vpshufb	%xmm4, %xmm12, %xmm12
+	vpsubq	%xmm3, %xmm15, %xmm15
+	vpshufb	%xmm4, %xmm14, %xmm14
+	vmovdqu	832(%rsp), %xmm5
+	vmovdqu	992(%rsp), %xmm0
+	vpalignr	$8, %xmm0, %xmm5, %xmm5
+	vpblendw	$240, 672(%rsp), %xmm0, %xmm0
+	vmovdqu	976(%rsp), %xmm3
+	vpblendw	$240, 656(%rsp), %xmm3, %xmm3
+	vmovdqu	%xmm7, 144(%rsp)
+	vmovdqu	%xmm13, 160(%rsp)
+	vpshufb	%xmm4, %xmm15, %xmm15
+	vpmuludq	%xmm14, %xmm7, %xmm13
+	vpaddq	%xmm8, %xmm6, %xmm6
+	vpaddq	%xmm1, %xmm3, %xmm9
+	vpaddq	%xmm5, %xmm0, %xmm1
+	vpaddq	LOCAL(constants) + 400(%rip), %xmm5, %xmm5
+	vpsubq	%xmm0, %xmm5, %xmm5
+	vpshufb	%xmm4, %xmm5, %xmm5
+	vpmuludq	48(%rsp), %xmm5, %xmm0
+	vmovdqu	%xmm15, 176(%rsp)
+	vpaddq	%xmm0, %xmm13, %xmm13
+	vmovdqu	%xmm12, 192(%rsp)
+	vpsubq	%xmm3, %xmm10, %xmm10
+	vpshufb	(%rsp), %xmm9, %xmm0
+	vpshufb	%xmm4, %xmm10, %xmm10
+	vmovdqu	%xmm5, 208(%rsp)
+	vpshufb	(%rsp), %xmm6, %xmm6
+	vmovdqu	%xmm14, 224(%rsp)
+	vpshufb	%xmm4, %xmm2, %xmm3
+	vpmuludq	%xmm7, %xmm12, %xmm2
+	vmovdqu	%xmm10, 240(%rsp)
+	vpmuludq	48(%rsp), %xmm15, %xmm10
+	vpshufb	(%rsp), %xmm1, %xmm9
+	vpsubq	%xmm8, %xmm11, %xmm8
+	vpshufb	%xmm4, %xmm8, %xmm4
+	vmovdqu	%xmm6, (%rsp)
+	vpmuludq	%xmm7, %xmm4, %xmm8
+	vmovdqu	%xmm0, 256(%rsp)
+	vmovdqu	%xmm3, 272(%rsp)
+	vpmuludq	%xmm4, %xmm6, %xmm11
+	vpmuludq	%xmm14, %xmm6, %xmm0
+	vpaddq	%xmm10, %xmm0, %xmm10
+	vmovdqu	%xmm9, 288(%rsp)
+	vpmuludq	%xmm15, %xmm6, %xmm0
+	vmovdqu	80(%rsp), %xmm3
+	vpmuludq	LOCAL(constants) + 432(%rip), %xmm3, %xmm1
+	vpmuludq	%xmm5, %xmm1, %xmm5
+	vpmuludq	%xmm4, %xmm3, %xmm3
+	vpmuludq	48(%rsp), %xmm14, %xmm14
+	vpaddq	%xmm13, %xmm3, %xmm13
+	vpaddd	112(%rsp), %xmm7, %xmm3
 	vpaddq	%xmm14, %xmm11, %xmm11
-	vpmuludq	LOCAL(constants) + 432(%rip), %xmm10, %xmm14
-	vpmuludq	%xmm10, %xmm4, %xmm15
-	vpaddq	%xmm15, %xmm8, %xmm8
-	vpmuludq	%xmm10, %xmm7, %xmm15
-	vpaddq	%xmm15, %xmm5, %xmm5
-	vpmuludq	%xmm14, %xmm0, %xmm15
-	vpaddq	%xmm15, %xmm12, %xmm12
-	vpmuludq	%xmm14, %xmm9, %xmm15
-	vpaddq	%xmm15, %xmm11, %xmm11
-	vpmuludq	112(%rsp), %xmm14, %xmm14
-	vpaddq	%xmm14, %xmm1, %xmm1
-	vpmuludq	LOCAL(constants) + 432(%rip), %xmm3, %xmm14
-	vpmuludq	%xmm3, %xmm4, %xmm15
-	vpaddq	%xmm15, %xmm5, %xmm5
-	vpmuludq	%xmm14, %xmm7, %xmm15
-	vpaddq	%xmm15, %xmm12, %xmm12
-	vpmuludq	%xmm14, %xmm0, %xmm15
-	vpaddq	%xmm15, %xmm11, %xmm11
-	vpmuludq	%xmm14, %xmm9, %xmm15
-	vpaddq	%xmm15, %xmm1, %xmm1
-	vpmuludq	112(%rsp), %xmm14, %xmm14
-	vpaddq	%xmm14, %xmm8, %xmm8
-	vpaddd	272(%rsp), %xmm4, %xmm4
-	vpaddd	208(%rsp), %xmm7, %xmm14
-	vpaddd	192(%rsp), %xmm0, %xmm0
-	vpaddd	256(%rsp), %xmm9, %xmm9
-	vmovdqu	64(%rsp), %xmm7
-	vpaddd	112(%rsp), %xmm7, %xmm15
-	vpaddd	%xmm13, %xmm6, %xmm13
-	vmovdqu	%xmm1, 112(%rsp)
-	vpmuludq	%xmm13, %xmm4, %xmm1
-	vmovdqu	%xmm6, 224(%rsp)
-	vpmuludq	%xmm13, %xmm14, %xmm6
-	vpmuludq	%xmm13, %xmm0, %xmm7
-	vmovdqu	%xmm11, 288(%rsp)
-	vpmuludq	%xmm13, %xmm9, %xmm11
-	vpmuludq	%xmm13, %xmm15, %xmm13
-	vmovdqu	%xmm12, 32(%rsp)
-	vmovdqu	16(%rsp), %xmm12
-	vpaddd	128(%rsp), %xmm12, %xmm12
-	vmovdqu	%xmm8, 128(%rsp)
-	vpmuludq	LOCAL(constants) + 432(%rip), %xmm12, %xmm8
-	vmovdqu	%xmm5, 144(%rsp)
-	vpmuludq	%xmm12, %xmm4, %xmm5
-	vpaddq	%xmm5, %xmm6, %xmm6
-	vpmuludq	%xmm12, %xmm14, %xmm5
-	vpaddq	%xmm5, %xmm7, %xmm5
-	vpmuludq	%xmm12, %xmm0, %xmm7
-	vpaddq	%xmm7, %xmm11, %xmm11
-	vpmuludq	%xmm12, %xmm9, %xmm12
-	vpaddq	%xmm12, %xmm13, %xmm13
-	vpmuludq	%xmm8, %xmm15, %xmm8
-	vpaddq	%xmm8, %xmm1, %xmm1
-	vpaddd	240(%rsp), %xmm2, %xmm2
-	vpmuludq	LOCAL(constants) + 432(%rip), %xmm2, %xmm8
-	vpmuludq	%xmm2, %xmm4, %xmm12
-	vpaddq	%xmm12, %xmm5, %xmm12
-	vpmuludq	%xmm2, %xmm14, %xmm5
-	vpaddq	%xmm5, %xmm11, %xmm11
-	vpmuludq	%xmm2, %xmm0, %xmm2
-	vpaddq	%xmm2, %xmm13, %xmm2
-	vpmuludq	%xmm8, %xmm9, %xmm13
-	vpaddq	%xmm13, %xmm1, %xmm13
-	vpmuludq	%xmm8, %xmm15, %xmm1
-	vpaddq	%xmm1, %xmm6, %xmm1
-	vpaddd	(%rsp), %xmm10, %xmm10
-	vpmuludq	LOCAL(constants) + 432(%rip), %xmm10, %xmm8
-	vpmuludq	%xmm10, %xmm4, %xmm5
-	vpaddq	%xmm5, %xmm11, %xmm11
-	vpmuludq	%xmm10, %xmm14, %xmm10
-	vpaddq	%xmm10, %xmm2, %xmm2
-	vpmuludq	%xmm8, %xmm0, %xmm10
-	vpaddq	%xmm10, %xmm13, %xmm13
-	vpmuludq	%xmm8, %xmm9, %xmm10
-	vpaddq	%xmm10, %xmm1, %xmm10
-	vpmuludq	%xmm8, %xmm15, %xmm1
-	vpaddq	%xmm1, %xmm12, %xmm1
-	vpaddd	80(%rsp), %xmm3, %xmm3
-	vpmuludq	LOCAL(constants) + 432(%rip), %xmm3, %xmm8
-	vpmuludq	%xmm3, %xmm4, %xmm3
-	vpaddq	%xmm3, %xmm2, %xmm3
-	vpmuludq	%xmm8, %xmm14, %xmm2
-	vpaddq	%xmm2, %xmm13, %xmm2
-	vpmuludq	%xmm8, %xmm0, %xmm0
-	vpaddq	%xmm0, %xmm10, %xmm0
-	vpmuludq	%xmm8, %xmm9, %xmm9
-	vpaddq	%xmm9, %xmm1, %xmm9
-	vpmuludq	%xmm8, %xmm15, %xmm13
-	vpaddq	%xmm13, %xmm11, %xmm11
-	vpsubq	32(%rsp), %xmm2, %xmm2
-	vpsubq	288(%rsp), %xmm0, %xmm0
-	vpsubq	112(%rsp), %xmm9, %xmm9
-	vpsubq	128(%rsp), %xmm11, %xmm11
-	vpsubq	144(%rsp), %xmm3, %xmm1
-	vmovdqu	144(%rsp), %xmm13
-	vpaddq	%xmm13, %xmm13, %xmm13
-	vmovdqu	272(%rsp), %xmm10
-	vpmuludq	80(%rsp), %xmm10, %xmm5
-	vmovdqu	208(%rsp), %xmm8
-	vpmuludq	(%rsp), %xmm8, %xmm3
-	vpaddq	%xmm3, %xmm5, %xmm5
-	vmovdqu	192(%rsp), %xmm3
-	vpmuludq	240(%rsp), %xmm3, %xmm4
-	vpaddq	%xmm4, %xmm5, %xmm5
-	vmovdqu	256(%rsp), %xmm4
-	vpmuludq	16(%rsp), %xmm4, %xmm12
-	vpaddq	%xmm12, %xmm5, %xmm5
-	vmovdqu	64(%rsp), %xmm12
-	vpmuludq	224(%rsp), %xmm12, %xmm14
-	vpaddq	%xmm14, %xmm5, %xmm5
-	vmovdqu	128(%rsp), %xmm14
-	vpaddq	%xmm14, %xmm14, %xmm14
-	vpaddq	%xmm14, %xmm5, %xmm14
-	vpsubq	%xmm5, %xmm1, %xmm1
-	vpsrlq	$26, %xmm14, %xmm15
-	vpand	LOCAL(constants) + 368(%rip), %xmm14, %xmm5
-	vpaddq	%xmm15, %xmm1, %xmm1
-	vpmuludq	224(%rsp), %xmm10, %xmm14
-	vmovdqu	80(%rsp), %xmm6
-	vpmuludq	LOCAL(constants) + 432(%rip), %xmm6, %xmm6
-	vpmuludq	%xmm6, %xmm8, %xmm7
-	vpaddq	%xmm7, %xmm14, %xmm14
-	vmovdqu	(%rsp), %xmm7
-	vpmuludq	LOCAL(constants) + 432(%rip), %xmm7, %xmm15
-	vpmuludq	%xmm15, %xmm3, %xmm7
-	vpaddq	%xmm7, %xmm14, %xmm14
-	vmovdqu	240(%rsp), %xmm7
-	vpmuludq	LOCAL(constants) + 432(%rip), %xmm7, %xmm7
-	vmovdqu	%xmm5, 80(%rsp)
-	vpmuludq	%xmm7, %xmm4, %xmm5
-	vpaddq	%xmm5, %xmm14, %xmm5
+	vpmuludq	LOCAL(constants) + 432(%rip), %xmm6, %xmm14
+	vpaddq	%xmm11, %xmm2, %xmm11
+	vpaddq	%xmm11, %xmm5, %xmm11
+	vpmuludq	%xmm12, %xmm9, %xmm5
+	vpmuludq	LOCAL(constants) + 432(%rip), %xmm9, %xmm2
+	vmovdqu	48(%rsp), %xmm9
+	vpaddd	32(%rsp), %xmm9, %xmm9
+	vmovdqu	%xmm4, 304(%rsp)
+	vpmuludq	48(%rsp), %xmm4, %xmm4
+	vpaddq	%xmm10, %xmm8, %xmm10
+	vmovdqu	%xmm10, 320(%rsp)
+	vmovdqu	224(%rsp), %xmm10
+	vpmuludq	%xmm10, %xmm1, %xmm10
+	vpmuludq	LOCAL(constants) + 432(%rip), %xmm7, %xmm8
+	vpaddq	%xmm5, %xmm13, %xmm13
+	vpmuludq	%xmm1, %xmm15, %xmm5
+	vpaddq	%xmm4, %xmm5, %xmm4
+	vpmuludq	304(%rsp), %xmm2, %xmm5
+	vpmuludq	208(%rsp), %xmm14, %xmm14
+	vpmuludq	%xmm15, %xmm2, %xmm7
+	vpaddq	%xmm11, %xmm7, %xmm11
+	vpmuludq	48(%rsp), %xmm12, %xmm7
+	vmovdqu	%xmm11, 336(%rsp)
+	vpmuludq	208(%rsp), %xmm8, %xmm11
+	vpaddq	%xmm5, %xmm10, %xmm10
+	vpaddq	%xmm13, %xmm0, %xmm13
+	vmovdqu	224(%rsp), %xmm5
+	vpmuludq	%xmm5, %xmm2, %xmm5
+	vmovdqu	96(%rsp), %xmm0
+	vpmuludq	32(%rsp), %xmm0, %xmm1
+	vmovdqu	%xmm1, 352(%rsp)
+	vpaddd	128(%rsp), %xmm15, %xmm1
+	vpaddq	%xmm7, %xmm10, %xmm10
+	vpaddq	%xmm14, %xmm10, %xmm10
+	vpmuludq	%xmm6, %xmm12, %xmm14
+	vpmuludq	%xmm8, %xmm15, %xmm15
+	vmovdqu	%xmm13, 368(%rsp)
+	vmovdqu	272(%rsp), %xmm8
+	vpaddd	224(%rsp), %xmm8, %xmm13
+	vpmuludq	80(%rsp), %xmm12, %xmm7
+	vpaddd	16(%rsp), %xmm12, %xmm12
+	vpaddq	%xmm5, %xmm4, %xmm4
+	vpmuludq	160(%rsp), %xmm0, %xmm5
+	vpaddq	%xmm15, %xmm10, %xmm15
+	vpmuludq	112(%rsp), %xmm8, %xmm10
+	vpaddq	%xmm11, %xmm14, %xmm8
+	vpaddd	304(%rsp), %xmm0, %xmm11
 	vmovdqu	16(%rsp), %xmm14
-	vpmuludq	LOCAL(constants) + 432(%rip), %xmm14, %xmm14
-	vpmuludq	%xmm14, %xmm12, %xmm14
-	vpaddq	%xmm14, %xmm5, %xmm5
-	vpsrlq	$25, %xmm1, %xmm14
-	vpand	LOCAL(constants) + 384(%rip), %xmm1, %xmm1
-	vpaddq	%xmm13, %xmm14, %xmm13
-	vpaddq	%xmm13, %xmm13, %xmm14
-	vpaddq	%xmm13, %xmm14, %xmm14
-	vpsllq	$4, %xmm13, %xmm13
+	vpmuludq	256(%rsp), %xmm14, %xmm14
+	vpaddq	%xmm5, %xmm14, %xmm14
+	vpaddq	%xmm8, %xmm4, %xmm4
+	vpmuludq	LOCAL(constants) + 432(%rip), %xmm3, %xmm8
+	vmovdqu	64(%rsp), %xmm5
+	vpaddd	%xmm5, %xmm6, %xmm6
+	vpmuludq	%xmm12, %xmm9, %xmm5
+	vmovdqu	%xmm4, 384(%rsp)
+	vmovdqu	%xmm5, 400(%rsp)
+	vmovdqu	%xmm15, 416(%rsp)
+	vpmuludq	%xmm6, %xmm1, %xmm15
+	vpmuludq	%xmm3, %xmm11, %xmm4
+	vpmuludq	%xmm8, %xmm1, %xmm5
+	vpmuludq	%xmm3, %xmm12, %xmm0
+	vpaddq	%xmm14, %xmm10, %xmm10
+	vmovdqu	%xmm10, 432(%rsp)
+	vpmuludq	%xmm9, %xmm1, %xmm10
+	vpaddq	%xmm4, %xmm10, %xmm4
+	vmovdqu	%xmm4, 448(%rsp)
+	vpmuludq	%xmm6, %xmm13, %xmm4
+	vpmuludq	LOCAL(constants) + 432(%rip), %xmm6, %xmm10
+	vmovdqu	%xmm10, 464(%rsp)
+	vpmuludq	%xmm9, %xmm13, %xmm10
+	vpmuludq	%xmm11, %xmm6, %xmm14
+	vpaddq	%xmm14, %xmm0, %xmm14
+	vpmuludq	%xmm9, %xmm11, %xmm0
+	vpaddq	%xmm10, %xmm14, %xmm10
+	vpmuludq	208(%rsp), %xmm2, %xmm14
+	vpmuludq	%xmm3, %xmm13, %xmm3
+	vpaddq	%xmm7, %xmm14, %xmm14
+	vpmuludq	%xmm12, %xmm6, %xmm6
+	vpaddq	%xmm3, %xmm15, %xmm15
+	vpaddq	%xmm0, %xmm6, %xmm6
+	vmovdqu	160(%rsp), %xmm7
+	vpaddd	80(%rsp), %xmm7, %xmm7
+	vpmuludq	LOCAL(constants) + 432(%rip), %xmm7, %xmm0
+	vpmuludq	%xmm7, %xmm11, %xmm3
+	vpmuludq	%xmm7, %xmm12, %xmm7
+	vpaddq	%xmm7, %xmm4, %xmm4
+	vmovdqu	%xmm4, 480(%rsp)
+	vpaddq	320(%rsp), %xmm14, %xmm4
+	vmovdqu	240(%rsp), %xmm14
+	vpaddd	208(%rsp), %xmm14, %xmm7
+	vpmuludq	%xmm7, %xmm8, %xmm8
+	vpaddq	%xmm8, %xmm6, %xmm6
+	vmovdqu	%xmm7, 320(%rsp)
+	vpaddq	%xmm4, %xmm4, %xmm8
+	vmovdqu	%xmm4, 496(%rsp)
+	vpmuludq	464(%rsp), %xmm7, %xmm4
+	vpmuludq	%xmm9, %xmm7, %xmm2
+	vmovdqu	64(%rsp), %xmm9
+	vpmuludq	128(%rsp), %xmm9, %xmm9
+	vpaddq	%xmm15, %xmm2, %xmm15
+	vpaddq	%xmm3, %xmm15, %xmm15
+	vmovdqu	256(%rsp), %xmm3
+	vmovdqu	288(%rsp), %xmm2
+	vpaddd	%xmm2, %xmm3, %xmm2
+	vpmuludq	%xmm0, %xmm7, %xmm7
+	vpmuludq	32(%rsp), %xmm14, %xmm14
+	vpaddq	%xmm9, %xmm14, %xmm14
+	vpaddq	432(%rsp), %xmm14, %xmm14
+	vpaddq	%xmm8, %xmm14, %xmm8
+	vmovdqu	%xmm8, 432(%rsp)
+	vpsrlq	$26, %xmm8, %xmm8
+	vpaddq	%xmm4, %xmm5, %xmm4
+	vpaddq	%xmm7, %xmm10, %xmm10
+	vmovdqu	80(%rsp), %xmm5
+	vpblendw	$240, 176(%rsp), %xmm5, %xmm5
+	vpmuludq	LOCAL(constants) + 432(%rip), %xmm2, %xmm7
+	vmovdqu	%xmm5, 176(%rsp)
+	vpmuludq	%xmm7, %xmm1, %xmm5
+	vpaddq	%xmm5, %xmm10, %xmm10
+	vpmuludq	%xmm12, %xmm2, %xmm12
+	vpaddq	%xmm12, %xmm15, %xmm15
+	vpmuludq	%xmm11, %xmm7, %xmm12
+	vpaddq	400(%rsp), %xmm4, %xmm4
+	vpmuludq	%xmm13, %xmm0, %xmm11
+	vpsubq	368(%rsp), %xmm15, %xmm15
+	vpaddq	%xmm11, %xmm12, %xmm12
+	vpaddq	%xmm4, %xmm12, %xmm12
+	vpmuludq	LOCAL(constants) + 432(%rip), %xmm3, %xmm4
+	vmovdqu	160(%rsp), %xmm11
+	vmovdqu	128(%rsp), %xmm5
+	vpblendw	$240, %xmm5, %xmm11, %xmm5
+	vpsubq	%xmm14, %xmm15, %xmm15
+	vpmuludq	%xmm7, %xmm13, %xmm13
+	vmovdqu	LOCAL(constants) + 432(%rip), %xmm14
+	vpmuludq	64(%rsp), %xmm14, %xmm3
+	vpaddq	%xmm15, %xmm8, %xmm15
+	vpmuludq	240(%rsp), %xmm3, %xmm8
+	vpsrlq	$25, %xmm15, %xmm3
+	vpmuludq	16(%rsp), %xmm11, %xmm2
+	vmovdqu	%xmm2, 160(%rsp)
+	vpmuludq	%xmm11, %xmm14, %xmm11
+	vmovdqu	%xmm5, 400(%rsp)
+	vpmuludq	272(%rsp), %xmm11, %xmm5
+	vpaddq	%xmm8, %xmm5, %xmm8
+	vpmuludq	112(%rsp), %xmm14, %xmm14
+	vpmuludq	240(%rsp), %xmm14, %xmm5
+	vmovdqu	32(%rsp), %xmm2
+	vpmuludq	128(%rsp), %xmm2, %xmm2
+	vpmuludq	96(%rsp), %xmm4, %xmm9
+	vpaddq	%xmm13, %xmm6, %xmm6
+	vmovdqu	32(%rsp), %xmm13
+	vpmuludq	16(%rsp), %xmm13, %xmm13
+	vpmuludq	%xmm0, %xmm1, %xmm0
+	vmovdqu	128(%rsp), %xmm1
+	vpmuludq	%xmm1, %xmm14, %xmm14
+	vpaddq	%xmm8, %xmm9, %xmm8
+	vpaddq	368(%rsp), %xmm3, %xmm3
+	vpaddq	%xmm0, %xmm6, %xmm6
+	vpaddq	368(%rsp), %xmm3, %xmm0
+	vpsllq	$4, %xmm0, %xmm3
+	vpaddq	%xmm8, %xmm13, %xmm8
+	vpaddq	%xmm0, %xmm0, %xmm13
+	vpaddq	%xmm8, %xmm14, %xmm8
+	vpmuludq	%xmm11, %xmm1, %xmm14
+	vpaddq	%xmm0, %xmm13, %xmm13
+	vpaddq	%xmm3, %xmm8, %xmm0
+	vpmuludq	%xmm1, %xmm4, %xmm3
+	vmovdqu	96(%rsp), %xmm9
+	vpmuludq	112(%rsp), %xmm9, %xmm1
+	vpaddq	%xmm1, %xmm2, %xmm2
+	vpmuludq	240(%rsp), %xmm4, %xmm1
+	vpmuludq	272(%rsp), %xmm4, %xmm4
+	vpaddq	%xmm1, %xmm2, %xmm2
+	vpsubq	336(%rsp), %xmm10, %xmm10
+	vmovdqu	%xmm10, 96(%rsp)
+	vpsubq	416(%rsp), %xmm12, %xmm12
+	vpaddq	352(%rsp), %xmm14, %xmm10
+	vmovdqu	384(%rsp), %xmm14
+	vpsubq	%xmm14, %xmm6, %xmm6
+	vpaddq	%xmm10, %xmm4, %xmm4
+	vpaddq	%xmm4, %xmm5, %xmm4
+	vpaddq	%xmm0, %xmm13, %xmm10
+	vmovdqu	16(%rsp), %xmm13
+	vmovdqu	64(%rsp), %xmm5
+	vpmuludq	%xmm5, %xmm13, %xmm5
+	vpmuludq	240(%rsp), %xmm11, %xmm11
+	vpmuludq	112(%rsp), %xmm13, %xmm0
+	vpsubq	%xmm8, %xmm12, %xmm12
+	vmovdqu	32(%rsp), %xmm8
+	vpmuludq	272(%rsp), %xmm8, %xmm1
+	vpaddq	%xmm5, %xmm4, %xmm4
+	vpaddq	%xmm14, %xmm14, %xmm14
+	vpblendw	$240, %xmm13, %xmm8, %xmm8
+	vpsrlq	$26, %xmm10, %xmm13
+	vpaddq	416(%rsp), %xmm4, %xmm5
+	vpaddq	416(%rsp), %xmm5, %xmm5
+	vpaddq	%xmm1, %xmm0, %xmm0
+	vpaddq	%xmm0, %xmm3, %xmm0
+	vpaddq	%xmm0, %xmm11, %xmm11
+	vpaddq	%xmm12, %xmm13, %xmm12
+	vmovdqu	64(%rsp), %xmm13
+	vpmuludq	%xmm13, %xmm9, %xmm0
+	vpsubq	%xmm4, %xmm6, %xmm6
+	vpaddq	%xmm11, %xmm0, %xmm4
+	vpmuludq	320(%rsp), %xmm7, %xmm11
+	vpsrlq	$25, %xmm12, %xmm7
+	vpaddq	%xmm7, %xmm5, %xmm5
+	vpsrlq	$26, %xmm5, %xmm7
+	vpmuludq	272(%rsp), %xmm13, %xmm0
+	vpblendw	$240, %xmm9, %xmm13, %xmm13
+	vpaddq	%xmm4, %xmm14, %xmm14
+	vpand	LOCAL(constants) + 368(%rip), %xmm5, %xmm5
+	vmovdqu	176(%rsp), %xmm3
+	vpaddd	%xmm3, %xmm3, %xmm3
+	vmovdqu	256(%rsp), %xmm9
+	vpblendw	$240, 240(%rsp), %xmm9, %xmm9
+	vpand	LOCAL(constants) + 384(%rip), %xmm12, %xmm12
+	vpaddq	%xmm0, %xmm2, %xmm0
+	vpaddq	160(%rsp), %xmm0, %xmm0
+	vpaddq	336(%rsp), %xmm0, %xmm2
+	vpaddq	336(%rsp), %xmm2, %xmm2
+	vmovdqu	%xmm3, 336(%rsp)
+	vpaddd	%xmm8, %xmm8, %xmm3
+	vmovdqu	%xmm13, 160(%rsp)
+	vpaddq	480(%rsp), %xmm11, %xmm11
+	vpaddq	448(%rsp), %xmm11, %xmm11
+	vpsubq	496(%rsp), %xmm11, %xmm11
+	vmovdqu	96(%rsp), %xmm1
+	vpsubq	%xmm4, %xmm1, %xmm4
+	vpand	LOCAL(constants) + 368(%rip), %xmm10, %xmm10
+	vpaddq	%xmm6, %xmm7, %xmm6
+	vpsrlq	$25, %xmm6, %xmm7
+	vpaddq	%xmm7, %xmm14, %xmm14
+	vpand	LOCAL(constants) + 384(%rip), %xmm6, %xmm6
+	vpunpcklqdq	%xmm6, %xmm5, %xmm7
+	vmovdqu	LOCAL(constants) + 448(%rip), %xmm1
+	vpaddq	%xmm1, %xmm7, %xmm1
+	vmovdqu	%xmm9, 96(%rsp)
+	vpunpckhqdq	%xmm6, %xmm5, %xmm6
+	vpsubq	%xmm6, %xmm1, %xmm5
+	vpsrlq	$26, %xmm14, %xmm1
+	vpaddq	%xmm1, %xmm4, %xmm4
+	vpsrlq	$25, %xmm4, %xmm1
+	vpaddq	%xmm6, %xmm7, %xmm6
+	vpaddq	%xmm1, %xmm2, %xmm7
+	vpsrlq	$26, %xmm7, %xmm2
+	vpmuludq	%xmm13, %xmm3, %xmm1
+	vmovdqu	%xmm3, 496(%rsp)
+	vpand	LOCAL(constants) + 368(%rip), %xmm14, %xmm14
+	vmovdqu	%xmm5, 448(%rsp)
+	vpunpcklqdq	%xmm5, %xmm6, %xmm5
+	vpsubq	%xmm0, %xmm11, %xmm11
+	vpaddd	%xmm13, %xmm13, %xmm13
+	vmovdqu	%xmm5, 480(%rsp)
+	vmovdqu	(%rsp), %xmm5
+	vpblendw	$240, 304(%rsp), %xmm5, %xmm5
+	vmovdqu	%xmm13, 304(%rsp)
+	vpunpckhqdq	%xmm12, %xmm10, %xmm13
+	vmovdqu	%xmm1, (%rsp)
+	vpaddq	%xmm2, %xmm11, %xmm11
+	vpand	LOCAL(constants) + 368(%rip), %xmm7, %xmm7
+	vpaddd	%xmm5, %xmm5, %xmm0
+	vmovdqu	%xmm5, 240(%rsp)
+	vmovdqu	288(%rsp), %xmm5
+	vpblendw	$240, 208(%rsp), %xmm5, %xmm5
+	vpmuludq	%xmm8, %xmm8, %xmm8
+	vpand	LOCAL(constants) + 384(%rip), %xmm4, %xmm4
+	vpunpcklqdq	%xmm4, %xmm14, %xmm2
+	vmovdqu	LOCAL(constants) + 432(%rip), %xmm1
+	vpmuludq	400(%rsp), %xmm1, %xmm1
+	vmovdqu	%xmm1, 208(%rsp)
+	vpmuludq	%xmm9, %xmm3, %xmm3
+	vmovdqu	%xmm3, 288(%rsp)
+	vpsrlq	$25, %xmm11, %xmm3
+	vpaddq	LOCAL(constants) + 448(%rip), %xmm2, %xmm9
+	vmovdqu	432(%rsp), %xmm1
+	vpand	LOCAL(constants) + 368(%rip), %xmm1, %xmm1
+	vpaddq	%xmm1, %xmm3, %xmm3
+	vpand	LOCAL(constants) + 384(%rip), %xmm11, %xmm11
+	vmovdqu	48(%rsp), %xmm1
+	vpblendw	$240, 192(%rsp), %xmm1, %xmm1
+	vmovdqu	%xmm1, 192(%rsp)
+	vpaddd	%xmm1, %xmm1, %xmm1
+	vpunpcklqdq	%xmm12, %xmm10, %xmm12
+	vpunpcklqdq	%xmm11, %xmm7, %xmm10
+	vpunpckhqdq	%xmm4, %xmm14, %xmm4
+	vpsubq	%xmm4, %xmm9, %xmm14
+	vmovdqu	LOCAL(constants) + 448(%rip), %xmm9
+	vpaddq	%xmm9, %xmm10, %xmm9
+	vpaddq	%xmm4, %xmm2, %xmm4
+	vpunpckhqdq	%xmm11, %xmm7, %xmm11
+	vpunpcklqdq	%xmm14, %xmm4, %xmm7
+	vpmuludq	LOCAL(constants) + 416(%rip), %xmm5, %xmm2
+	vpsubq	%xmm11, %xmm9, %xmm9
+	vmovdqu	%xmm7, 48(%rsp)
+	vpaddq	LOCAL(constants) + 480(%rip), %xmm12, %xmm7
+	vpaddq	%xmm10, %xmm11, %xmm10
+	vpaddq	%xmm13, %xmm12, %xmm12
+	vpunpckhqdq	%xmm14, %xmm4, %xmm4
+	vmovdqu	400(%rsp), %xmm11
+	vpmuludq	304(%rsp), %xmm11, %xmm11
+	vmovdqu	%xmm4, 432(%rsp)
+	vpmuludq	160(%rsp), %xmm2, %xmm4
+	vmovdqu	%xmm4, 256(%rsp)
+	vpmuludq	336(%rsp), %xmm1, %xmm4
+	vmovdqu	144(%rsp), %xmm14
+	vpblendw	$240, 224(%rsp), %xmm14, %xmm14
+	vmovdqu	%xmm14, 224(%rsp)
+	vpaddd	%xmm14, %xmm14, %xmm14
+	vmovdqu	%xmm14, 144(%rsp)
+	vpmuludq	%xmm14, %xmm0, %xmm14
+	vpaddq	%xmm11, %xmm4, %xmm4
+	vpunpckhqdq	%xmm9, %xmm10, %xmm11
+	vmovdqu	%xmm9, 320(%rsp)
+	vmovdqu	%xmm11, 64(%rsp)
+	vpsrlq	$26, %xmm3, %xmm11
+	vpand	LOCAL(constants) + 368(%rip), %xmm3, %xmm3
+	vpand	LOCAL(constants) + 384(%rip), %xmm15, %xmm15
+	vpsubq	%xmm13, %xmm7, %xmm13
+	vpunpckhqdq	%xmm13, %xmm12, %xmm7
+	vpunpckhqdq	448(%rsp), %xmm6, %xmm6
+	vmovdqu	%xmm6, 448(%rsp)
+	vmovdqu	112(%rsp), %xmm6
+	vpblendw	$240, 272(%rsp), %xmm6, %xmm6
+	vmovdqu	%xmm10, 272(%rsp)
+	vpmuludq	304(%rsp), %xmm6, %xmm10
+	vpaddq	%xmm11, %xmm15, %xmm15
+	vpunpcklqdq	%xmm15, %xmm3, %xmm11
+	vpaddq	LOCAL(constants) + 448(%rip), %xmm11, %xmm9
+	vmovdqu	%xmm7, 112(%rsp)
+	vmovdqu	304(%rsp), %xmm7
+	vpmuludq	176(%rsp), %xmm7, %xmm7
+	vpunpcklqdq	%xmm13, %xmm12, %xmm12
+	vpmuludq	%xmm5, %xmm2, %xmm13
+	vmovdqu	%xmm12, 416(%rsp)
+	vmovdqu	400(%rsp), %xmm12
+	vpmuludq	208(%rsp), %xmm12, %xmm12
+	vmovdqu	%xmm12, 32(%rsp)
+	vpmuludq	%xmm6, %xmm6, %xmm12
+	vpaddq	%xmm4, %xmm12, %xmm12
+	vpunpckhqdq	%xmm15, %xmm3, %xmm15
+	vpmuludq	496(%rsp), %xmm5, %xmm4
+	vpaddd	%xmm6, %xmm6, %xmm5
+	vmovdqu	%xmm6, 16(%rsp)
+	vmovdqu	96(%rsp), %xmm6
+	vpmuludq	%xmm6, %xmm1, %xmm3
+	vpsubq	%xmm15, %xmm9, %xmm9
 	vpaddq	%xmm14, %xmm13, %xmm13
-	vpaddq	%xmm13, %xmm5, %xmm13
-	vpsubq	%xmm5, %xmm2, %xmm2
-	vpsrlq	$26, %xmm13, %xmm5
-	vpand	LOCAL(constants) + 368(%rip), %xmm13, %xmm13
-	vmovdqu	%xmm13, 672(%rsp)
-	vpaddq	%xmm5, %xmm2, %xmm2
-	vpmuludq	16(%rsp), %xmm10, %xmm13
-	vpmuludq	224(%rsp), %xmm8, %xmm5
-	vpaddq	%xmm5, %xmm13, %xmm13
-	vpmuludq	%xmm6, %xmm3, %xmm5
-	vpaddq	%xmm5, %xmm13, %xmm13
-	vpmuludq	%xmm15, %xmm4, %xmm5
-	vpaddq	%xmm5, %xmm13, %xmm13
-	vpmuludq	%xmm7, %xmm12, %xmm5
-	vpaddq	%xmm5, %xmm13, %xmm13
-	vmovdqu	32(%rsp), %xmm5
-	vpaddq	%xmm5, %xmm5, %xmm5
-	vpaddq	%xmm5, %xmm13, %xmm5
-	vpsrlq	$25, %xmm2, %xmm14
-	vpand	LOCAL(constants) + 384(%rip), %xmm2, %xmm2
-	vmovdqu	%xmm2, 688(%rsp)
-	vpaddq	%xmm14, %xmm5, %xmm2
-	vpsubq	%xmm13, %xmm0, %xmm0
-	vpsrlq	$26, %xmm2, %xmm13
-	vpand	LOCAL(constants) + 368(%rip), %xmm2, %xmm2
-	vmovdqu	%xmm2, 704(%rsp)
-	vpaddq	%xmm13, %xmm0, %xmm0
-	vpmuludq	240(%rsp), %xmm10, %xmm2
-	vpmuludq	16(%rsp), %xmm8, %xmm13
-	vpaddq	%xmm13, %xmm2, %xmm2
-	vpmuludq	224(%rsp), %xmm3, %xmm13
-	vpaddq	%xmm13, %xmm2, %xmm2
-	vpmuludq	%xmm6, %xmm4, %xmm13
-	vpaddq	%xmm13, %xmm2, %xmm2
-	vpmuludq	%xmm15, %xmm12, %xmm13
-	vpaddq	%xmm13, %xmm2, %xmm2
+	vpmuludq	224(%rsp), %xmm5, %xmm14
+	vpaddq	%xmm11, %xmm15, %xmm15
+	vpunpcklqdq	%xmm9, %xmm15, %xmm11
+	vpunpckhqdq	%xmm9, %xmm15, %xmm15
+	vmovdqu	%xmm15, 384(%rsp)
+	vpaddq	288(%rsp), %xmm13, %xmm15
+	vpaddq	%xmm15, %xmm12, %xmm15
+	vpand	LOCAL(constants) + 368(%rip), %xmm15, %xmm12
+	vmovdqu	%xmm12, 288(%rsp)
+	vpsrlq	$26, %xmm15, %xmm15
+	vpaddq	%xmm14, %xmm15, %xmm15
+	vmovdqu	400(%rsp), %xmm12
+	vpmuludq	%xmm12, %xmm0, %xmm13
+	vpmuludq	336(%rsp), %xmm2, %xmm14
+	vpmuludq	LOCAL(constants) + 432(%rip), %xmm6, %xmm6
+	vpaddq	%xmm14, %xmm10, %xmm10
+	vpaddq	%xmm3, %xmm7, %xmm14
+	vpaddq	%xmm14, %xmm4, %xmm4
+	vpmuludq	%xmm1, %xmm2, %xmm14
+	vmovdqu	LOCAL(constants) + 416(%rip), %xmm7
+	vpmuludq	176(%rsp), %xmm7, %xmm3
+	vmovdqu	%xmm11, 352(%rsp)
+	vpmuludq	144(%rsp), %xmm3, %xmm11
+	vmovdqu	%xmm11, 368(%rsp)
+	vpaddq	%xmm13, %xmm4, %xmm4
+	vpaddq	%xmm15, %xmm4, %xmm15
+	vpmuludq	240(%rsp), %xmm0, %xmm4
+	vpmuludq	496(%rsp), %xmm12, %xmm12
+	vpmuludq	304(%rsp), %xmm6, %xmm11
+	vmovdqu	%xmm6, 128(%rsp)
+	vpmuludq	%xmm6, %xmm5, %xmm13
+	vpmuludq	224(%rsp), %xmm7, %xmm7
+	vpaddq	%xmm12, %xmm4, %xmm12
+	vmovdqu	208(%rsp), %xmm4
+	vpmuludq	%xmm4, %xmm5, %xmm4
+	vmovdqu	%xmm12, 80(%rsp)
+	vpmuludq	%xmm0, %xmm6, %xmm12
+	vpmuludq	144(%rsp), %xmm1, %xmm5
+	vpmuludq	224(%rsp), %xmm7, %xmm7
+	vmovdqu	%xmm15, 464(%rsp)
+	vpsrlq	$25, %xmm15, %xmm15
+	vpmuludq	336(%rsp), %xmm6, %xmm6
+	vmovdqu	%xmm6, 336(%rsp)
+	vpsllq	$4, %xmm15, %xmm6
+	vpaddq	%xmm10, %xmm5, %xmm10
+	vmovdqu	%xmm10, 512(%rsp)
+	vmovdqu	192(%rsp), %xmm10
+	vpmuludq	496(%rsp), %xmm10, %xmm10
+	vpmuludq	%xmm0, %xmm2, %xmm5
+	vmovdqu	272(%rsp), %xmm9
+	vpunpcklqdq	320(%rsp), %xmm9, %xmm9
+	vmovdqu	%xmm9, 320(%rsp)
+	vpmuludq	%xmm3, %xmm0, %xmm9
+	vpaddq	%xmm14, %xmm11, %xmm11
+	vpaddq	%xmm7, %xmm4, %xmm4
+	vpaddq	%xmm11, %xmm6, %xmm6
+	vpaddq	%xmm15, %xmm15, %xmm11
+	vpaddq	%xmm8, %xmm11, %xmm8
+	vpaddq	%xmm15, %xmm4, %xmm15
+	vpaddq	%xmm15, %xmm9, %xmm15
+	vmovdqu	16(%rsp), %xmm4
+	vpmuludq	%xmm4, %xmm3, %xmm11
+	vpmuludq	192(%rsp), %xmm1, %xmm14
+	vpaddq	%xmm15, %xmm8, %xmm15
+	vpaddq	%xmm5, %xmm14, %xmm8
+	vpaddq	368(%rsp), %xmm8, %xmm8
+	vmovdqu	160(%rsp), %xmm14
+	vpmuludq	%xmm14, %xmm14, %xmm5
+	vpaddq	%xmm6, %xmm15, %xmm6
+	vpaddq	(%rsp), %xmm8, %xmm15
+	vpaddq	256(%rsp), %xmm10, %xmm10
+	vmovdqu	208(%rsp), %xmm8
+	vmovdqu	144(%rsp), %xmm7
+	vpmuludq	%xmm7, %xmm8, %xmm8
+	vpaddq	%xmm8, %xmm12, %xmm12
+	vpmuludq	%xmm0, %xmm1, %xmm8
+	vpmuludq	176(%rsp), %xmm3, %xmm9
+	vpaddq	%xmm12, %xmm11, %xmm12
+	vpaddq	%xmm10, %xmm12, %xmm12
+	vpmuludq	%xmm4, %xmm2, %xmm10
+	vpmuludq	%xmm1, %xmm14, %xmm11
+	vpaddq	%xmm15, %xmm13, %xmm15
+	vpsrlq	$26, %xmm6, %xmm13
+	vpaddq	%xmm13, %xmm12, %xmm12
+	vmovdqu	%xmm12, 144(%rsp)
+	vmovdqu	496(%rsp), %xmm13
+	vpmuludq	240(%rsp), %xmm13, %xmm14
+	vpaddq	32(%rsp), %xmm15, %xmm15
+	vpmuludq	400(%rsp), %xmm3, %xmm3
+	vpaddq	%xmm8, %xmm9, %xmm8
+	vpmuludq	128(%rsp), %xmm7, %xmm9
+	vpsrlq	$25, %xmm12, %xmm12
+	vpaddq	%xmm12, %xmm15, %xmm15
+	vpaddq	%xmm9, %xmm3, %xmm12
+	vpsrlq	$26, %xmm15, %xmm3
+	vpaddq	%xmm8, %xmm5, %xmm8
+	vmovdqu	304(%rsp), %xmm5
+	vpmuludq	224(%rsp), %xmm5, %xmm9
+	vpmuludq	%xmm4, %xmm0, %xmm0
+	vpaddq	%xmm14, %xmm10, %xmm10
+	vpaddq	%xmm11, %xmm10, %xmm10
+	vpaddq	%xmm12, %xmm10, %xmm12
+	vpaddq	%xmm3, %xmm12, %xmm12
+	vpmuludq	240(%rsp), %xmm5, %xmm10
+	vmovdqu	112(%rsp), %xmm11
+	vpaddd	%xmm11, %xmm11, %xmm11
+	vpmuludq	%xmm4, %xmm1, %xmm14
+	vpaddq	%xmm14, %xmm10, %xmm10
+	vmovdqu	400(%rsp), %xmm14
+	vpmuludq	%xmm14, %xmm2, %xmm5
+	vpmuludq	%xmm1, %xmm14, %xmm3
+	vpand	LOCAL(constants) + 368(%rip), %xmm15, %xmm15
+	vpaddd	%xmm14, %xmm14, %xmm14
+	vpaddq	%xmm0, %xmm9, %xmm0
+	vpmuludq	128(%rsp), %xmm14, %xmm14
+	vpaddq	%xmm8, %xmm14, %xmm8
+	vpmuludq	%xmm13, %xmm4, %xmm4
+	vmovdqu	448(%rsp), %xmm14
+	vpaddd	%xmm14, %xmm14, %xmm14
+	vmovdqu	64(%rsp), %xmm9
+	vpaddd	%xmm9, %xmm9, %xmm9
+	vmovdqu	%xmm9, 400(%rsp)
+	vmovdqu	%xmm0, 240(%rsp)
+	vpsrlq	$25, %xmm12, %xmm0
+	vpand	LOCAL(constants) + 368(%rip), %xmm6, %xmm6
+	vmovdqu	%xmm6, 304(%rsp)
+	vpmuludq	224(%rsp), %xmm13, %xmm6
+	vpmuludq	%xmm2, %xmm7, %xmm7
+	vmovdqu	%xmm15, 224(%rsp)
+	vpmuludq	96(%rsp), %xmm2, %xmm15
+	vmovdqu	96(%rsp), %xmm2
+	vpmuludq	128(%rsp), %xmm2, %xmm2
+	vpaddq	%xmm10, %xmm6, %xmm6
+	vpmuludq	176(%rsp), %xmm13, %xmm10
+	vpaddq	%xmm6, %xmm5, %xmm6
+	vpaddq	%xmm8, %xmm7, %xmm8
+	vpmuludq	%xmm11, %xmm9, %xmm13
+	vmovdqu	432(%rsp), %xmm5
+	vpaddd	%xmm5, %xmm5, %xmm7
+	vpmuludq	480(%rsp), %xmm11, %xmm9
+	vpaddq	512(%rsp), %xmm2, %xmm2
+	vmovdqu	%xmm9, 512(%rsp)
+	vpmuludq	LOCAL(constants) + 416(%rip), %xmm5, %xmm9
+	vmovdqu	%xmm14, 176(%rsp)
+	vpaddq	%xmm8, %xmm4, %xmm4
+	vmovdqu	%xmm7, 128(%rsp)
+	vpaddq	%xmm0, %xmm4, %xmm4
+	vpmuludq	320(%rsp), %xmm14, %xmm8
+	vpand	LOCAL(constants) + 368(%rip), %xmm4, %xmm0
+	vpsrlq	$26, %xmm4, %xmm4
+	vpaddq	%xmm4, %xmm6, %xmm6
+	vmovdqu	%xmm0, 96(%rsp)
+	vmovdqu	416(%rsp), %xmm4
+	vpaddd	%xmm4, %xmm4, %xmm4
+	vpaddq	%xmm10, %xmm15, %xmm15
+	vpaddq	240(%rsp), %xmm15, %xmm15
+	vpmuludq	352(%rsp), %xmm11, %xmm10
+	vpaddq	%xmm15, %xmm3, %xmm15
+	vmovdqu	48(%rsp), %xmm0
+	vpmuludq	%xmm0, %xmm0, %xmm3
+	vpmuludq	%xmm9, %xmm5, %xmm5
+	vmovdqu	%xmm5, 240(%rsp)
+	vmovdqu	480(%rsp), %xmm5
+	vpaddd	%xmm5, %xmm5, %xmm5
+	vpaddq	336(%rsp), %xmm6, %xmm6
+	vpmuludq	352(%rsp), %xmm4, %xmm9
+	vmovdqu	LOCAL(constants) + 416(%rip), %xmm1
+	vpmuludq	384(%rsp), %xmm1, %xmm1
+	vmovdqu	%xmm15, 336(%rsp)
+	vpmuludq	384(%rsp), %xmm1, %xmm15
+	vpmuludq	%xmm14, %xmm7, %xmm14
+	vpaddd	%xmm0, %xmm0, %xmm7
+	vpmuludq	432(%rsp), %xmm7, %xmm0
+	vpaddq	%xmm14, %xmm9, %xmm14
+	vpmuludq	320(%rsp), %xmm5, %xmm9
+	vpaddq	%xmm15, %xmm14, %xmm15
+	vpmuludq	320(%rsp), %xmm11, %xmm14
+	vpand	LOCAL(constants) + 384(%rip), %xmm12, %xmm12
+	vpaddq	%xmm3, %xmm15, %xmm15
+	vmovdqu	%xmm5, 32(%rsp)
+	vpaddq	%xmm8, %xmm10, %xmm10
+	vpaddq	%xmm15, %xmm13, %xmm15
+	vpmuludq	448(%rsp), %xmm4, %xmm8
+	vpmuludq	64(%rsp), %xmm5, %xmm13
+	vpaddq	512(%rsp), %xmm8, %xmm8
+	vmovdqu	%xmm8, 512(%rsp)
+	vmovdqu	%xmm12, 496(%rsp)
+	vpaddq	%xmm9, %xmm15, %xmm15
+	vpaddq	%xmm0, %xmm10, %xmm12
+	vpmuludq	64(%rsp), %xmm4, %xmm10
+	vpmuludq	384(%rsp), %xmm4, %xmm8
+	vpaddq	%xmm13, %xmm8, %xmm8
+	vmovdqu	LOCAL(constants) + 432(%rip), %xmm13
+	vpmuludq	352(%rsp), %xmm13, %xmm0
+	vmovdqu	LOCAL(constants) + 416(%rip), %xmm3
+	vpmuludq	64(%rsp), %xmm3, %xmm3
+	vpaddq	%xmm12, %xmm8, %xmm12
+	vpsrlq	$25, %xmm6, %xmm8
+	vpaddq	%xmm8, %xmm2, %xmm8
+	vpsrlq	$26, %xmm15, %xmm2
+	vmovdqu	416(%rsp), %xmm9
+	vpmuludq	%xmm9, %xmm9, %xmm9
+	vpaddq	%xmm10, %xmm14, %xmm10
+	vmovdqu	%xmm10, 416(%rsp)
+	vpand	LOCAL(constants) + 384(%rip), %xmm6, %xmm6
+	vmovdqu	144(%rsp), %xmm10
+	vpand	LOCAL(constants) + 384(%rip), %xmm10, %xmm10
+	vmovdqu	%xmm6, 144(%rsp)
+	vpmuludq	%xmm7, %xmm0, %xmm6
+	vmovdqu	%xmm10, 384(%rsp)
+	vpmuludq	480(%rsp), %xmm4, %xmm10
+	vpaddq	%xmm12, %xmm2, %xmm12
+	vpmuludq	%xmm5, %xmm0, %xmm14
+	vpmuludq	320(%rsp), %xmm13, %xmm13
+	vpaddq	80(%rsp), %xmm8, %xmm8
+	vpand	LOCAL(constants) + 368(%rip), %xmm8, %xmm5
+	vpsrlq	$26, %xmm8, %xmm8
+	vpaddq	336(%rsp), %xmm8, %xmm8
+	vmovdqu	%xmm5, 336(%rsp)
+	vpsrlq	$25, %xmm12, %xmm5
+	vpand	LOCAL(constants) + 384(%rip), %xmm12, %xmm12
+	vmovdqu	%xmm12, 80(%rsp)
+	vpsrlq	$25, %xmm8, %xmm12
+	vpand	LOCAL(constants) + 368(%rip), %xmm15, %xmm15
+	vmovdqu	%xmm15, 208(%rsp)
+	vpmuludq	176(%rsp), %xmm3, %xmm15
+	vpmuludq	112(%rsp), %xmm11, %xmm2
+	vpand	LOCAL(constants) + 384(%rip), %xmm8, %xmm8
+	vmovdqu	%xmm8, 256(%rsp)
+	vpmuludq	%xmm1, %xmm11, %xmm8
+	vpaddq	%xmm9, %xmm8, %xmm8
+	vpmuludq	480(%rsp), %xmm1, %xmm9
+	vpaddq	%xmm15, %xmm14, %xmm15
+	vpaddq	%xmm2, %xmm10, %xmm10
+	vpaddq	%xmm8, %xmm15, %xmm15
+	vpsllq	$4, %xmm5, %xmm8
+	vpmuludq	%xmm7, %xmm13, %xmm14
+	vpaddq	240(%rsp), %xmm5, %xmm7
+	vpaddq	%xmm5, %xmm8, %xmm8
+	vpaddq	288(%rsp), %xmm12, %xmm12
+	vpsrlq	$26, %xmm12, %xmm2
+	vpaddq	%xmm5, %xmm7, %xmm5
+	vpaddq	%xmm14, %xmm15, %xmm15
+	vmovdqu	%xmm12, 288(%rsp)
+	vpaddq	%xmm15, %xmm8, %xmm15
+	vpaddq	%xmm15, %xmm5, %xmm15
+	vpsrlq	$26, %xmm15, %xmm12
+	vmovdqu	176(%rsp), %xmm8
+	vpmuludq	%xmm8, %xmm1, %xmm14
+	vmovdqu	320(%rsp), %xmm5
+	vpaddd	%xmm5, %xmm5, %xmm7
+	vpmuludq	%xmm0, %xmm7, %xmm7
+	vpaddq	%xmm6, %xmm10, %xmm6
+	vpaddq	%xmm6, %xmm14, %xmm6
+	vpmuludq	48(%rsp), %xmm4, %xmm10
+	vmovdqu	%xmm7, 320(%rsp)
+	vpmuludq	48(%rsp), %xmm3, %xmm14
+	vpmuludq	%xmm11, %xmm8, %xmm7
+	vpaddq	%xmm10, %xmm7, %xmm10
+	vpmuludq	128(%rsp), %xmm13, %xmm7
+	vpaddq	%xmm14, %xmm7, %xmm14
+	vpmuludq	%xmm8, %xmm0, %xmm8
+	vpaddq	%xmm8, %xmm12, %xmm12
+	vpmuludq	112(%rsp), %xmm4, %xmm8
+	vpaddq	%xmm12, %xmm14, %xmm12
+	vpmuludq	128(%rsp), %xmm1, %xmm14
+	vmovdqu	480(%rsp), %xmm7
+	vpmuludq	%xmm7, %xmm7, %xmm7
+	vpmuludq	%xmm13, %xmm5, %xmm13
+	vpaddq	%xmm13, %xmm6, %xmm6
+	vpmuludq	128(%rsp), %xmm3, %xmm13
+	vpaddq	%xmm8, %xmm9, %xmm8
+	vpaddq	%xmm12, %xmm8, %xmm12
+	vpaddq	%xmm10, %xmm7, %xmm10
+	vpaddq	%xmm14, %xmm10, %xmm10
+	vpaddq	320(%rsp), %xmm10, %xmm10
+	vpmuludq	64(%rsp), %xmm3, %xmm8
+	vpaddq	%xmm10, %xmm8, %xmm10
+	vpmuludq	48(%rsp), %xmm1, %xmm8
+	vpaddq	512(%rsp), %xmm8, %xmm8
+	vpsrlq	$25, %xmm12, %xmm14
+	vpaddq	%xmm13, %xmm6, %xmm6
 	vmovdqu	288(%rsp), %xmm13
-	vpaddq	%xmm13, %xmm13, %xmm13
+	vpand	LOCAL(constants) + 368(%rip), %xmm13, %xmm13
+	vmovdqu	%xmm13, 288(%rsp)
+	vpand	LOCAL(constants) + 384(%rip), %xmm12, %xmm12
+	vmovdqu	%xmm12, 704(%rsp)
+	vpmuludq	128(%rsp), %xmm0, %xmm12
+	vpmuludq	%xmm5, %xmm3, %xmm7
+	vpmuludq	352(%rsp), %xmm0, %xmm3
+	vmovdqu	%xmm3, 512(%rsp)
+	vmovdqu	464(%rsp), %xmm3
+	vpand	LOCAL(constants) + 384(%rip), %xmm3, %xmm3
+	vpmuludq	48(%rsp), %xmm11, %xmm9
+	vpaddq	%xmm6, %xmm14, %xmm6
+	vpaddq	%xmm7, %xmm8, %xmm8
+	vmovdqu	176(%rsp), %xmm14
+	vpmuludq	448(%rsp), %xmm14, %xmm7
+	vpmuludq	400(%rsp), %xmm0, %xmm0
+	vpaddq	%xmm9, %xmm0, %xmm0
+	vpaddq	%xmm2, %xmm3, %xmm3
+	vmovdqu	%xmm3, 176(%rsp)
+	vpunpcklqdq	%xmm3, %xmm13, %xmm13
+	vmovdqu	%xmm13, 464(%rsp)
+	vmovdqu	32(%rsp), %xmm13
+	vpmuludq	448(%rsp), %xmm13, %xmm3
+	vmovdqu	96(%rsp), %xmm2
+	vpunpckhqdq	144(%rsp), %xmm2, %xmm2
+	vmovdqu	%xmm2, 448(%rsp)
+	vpmuludq	48(%rsp), %xmm13, %xmm2
+	vpmuludq	48(%rsp), %xmm14, %xmm14
+	vpaddq	%xmm12, %xmm8, %xmm12
+	vpsrlq	$26, %xmm6, %xmm8
+	vpaddq	%xmm12, %xmm8, %xmm12
+	vmovdqu	432(%rsp), %xmm8
+	vpmuludq	%xmm8, %xmm4, %xmm9
+	vpmuludq	%xmm13, %xmm8, %xmm8
+	vpaddq	%xmm14, %xmm8, %xmm8
+	vpsrlq	$25, %xmm12, %xmm13
+	vpmuludq	128(%rsp), %xmm11, %xmm11
+	vpmuludq	%xmm1, %xmm5, %xmm14
+	vpaddq	%xmm13, %xmm10, %xmm10
+	vpsrlq	$26, %xmm10, %xmm13
+	vpaddq	%xmm13, %xmm14, %xmm13
+	vpaddq	%xmm13, %xmm3, %xmm13
+	vpaddq	%xmm13, %xmm0, %xmm13
+	vpmuludq	400(%rsp), %xmm1, %xmm14
+	vpmuludq	%xmm4, %xmm5, %xmm4
+	vmovdqu	96(%rsp), %xmm5
+	vmovdqu	144(%rsp), %xmm0
+	vpunpcklqdq	%xmm0, %xmm5, %xmm5
+	vpaddq	%xmm7, %xmm2, %xmm7
+	vpaddq	%xmm7, %xmm4, %xmm4
+	vpaddq	%xmm14, %xmm4, %xmm4
+	vpand	LOCAL(constants) + 368(%rip), %xmm6, %xmm6
+	vmovdqu	%xmm6, 720(%rsp)
+	vpaddq	%xmm13, %xmm9, %xmm13
+	vpand	LOCAL(constants) + 384(%rip), %xmm13, %xmm14
+	vpaddq	416(%rsp), %xmm8, %xmm8
+	vpaddq	%xmm11, %xmm4, %xmm4
+	vpmuludq	352(%rsp), %xmm1, %xmm11
+	vpaddq	%xmm8, %xmm11, %xmm8
+	vmovdqu	%xmm14, 768(%rsp)
+	vpsrlq	$25, %xmm13, %xmm11
+	vpaddq	512(%rsp), %xmm4, %xmm4
+	vpaddq	%xmm11, %xmm4, %xmm4
+	vpsrlq	$26, %xmm4, %xmm11
+	vmovdqu	304(%rsp), %xmm13
+	vmovdqu	384(%rsp), %xmm14
+	vpunpcklqdq	%xmm14, %xmm13, %xmm7
+	vpshufd	$238, %xmm6, %xmm6
+	vpand	LOCAL(constants) + 368(%rip), %xmm4, %xmm4
+	vmovdqu	224(%rsp), %xmm0
+	vpunpckhqdq	496(%rsp), %xmm0, %xmm3
+	vpmuludq	1120(%rsp), %xmm6, %xmm2
+	vpunpcklqdq	496(%rsp), %xmm0, %xmm0
+	vpand	LOCAL(constants) + 368(%rip), %xmm15, %xmm15
+	vpshufd	$238, %xmm15, %xmm9
+	vmovdqu	288(%rsp), %xmm1
+	vpunpckhqdq	176(%rsp), %xmm1, %xmm1
+	vmovdqu	%xmm15, 688(%rsp)
+	vpand	LOCAL(constants) + 368(%rip), %xmm10, %xmm15
+	vmovdqu	%xmm1, 512(%rsp)
+	vmovdqu	LOCAL(constants) + 448(%rip), %xmm10
+	vpaddq	%xmm10, %xmm0, %xmm10
+	vpsubq	%xmm3, %xmm10, %xmm10
+	vpunpcklqdq	%xmm0, %xmm10, %xmm1
+	vpunpckhqdq	%xmm14, %xmm13, %xmm13
+	vpunpckhqdq	%xmm0, %xmm10, %xmm14
+	vmovdqu	%xmm14, 352(%rsp)
+	vmovdqu	%xmm1, 416(%rsp)
+	vmovdqu	336(%rsp), %xmm14
+	vpunpcklqdq	256(%rsp), %xmm14, %xmm0
+	vmovdqu	%xmm15, 752(%rsp)
+	vpaddq	%xmm8, %xmm11, %xmm8
+	vpmuludq	LOCAL(constants) + 512(%rip), %xmm10, %xmm10
+	vpsrlq	$25, %xmm8, %xmm11
+	vpunpckhqdq	256(%rsp), %xmm14, %xmm14
+	vpaddq	208(%rsp), %xmm11, %xmm11
+	vpaddq	%xmm3, %xmm10, %xmm10
+	vmovdqu	%xmm6, 208(%rsp)
+	vmovdqu	%xmm4, 784(%rsp)
+	vpshufd	$238, %xmm15, %xmm15
+	vmovdqu	%xmm10, 400(%rsp)
+	vmovdqu	LOCAL(constants) + 448(%rip), %xmm4
+	vpaddq	%xmm4, %xmm0, %xmm4
+	vpsubq	%xmm14, %xmm4, %xmm4
+	vpand	LOCAL(constants) + 384(%rip), %xmm8, %xmm10
+	vpaddq	LOCAL(constants) + 480(%rip), %xmm7, %xmm8
+	vpunpckhqdq	%xmm0, %xmm4, %xmm3
+	vmovdqu	%xmm3, 128(%rsp)
+	vpmuludq	1248(%rsp), %xmm9, %xmm3
+	vpunpcklqdq	%xmm0, %xmm4, %xmm0
+	vmovdqu	%xmm0, 432(%rsp)
+	vpmuludq	1184(%rsp), %xmm6, %xmm0
+	vpand	LOCAL(constants) + 384(%rip), %xmm12, %xmm12
+	vpaddq	LOCAL(constants) + 448(%rip), %xmm5, %xmm1
+	vpsubq	%xmm13, %xmm8, %xmm8
+	vpmuludq	LOCAL(constants) + 512(%rip), %xmm4, %xmm4
+	vpaddq	%xmm14, %xmm4, %xmm4
+	vmovdqu	%xmm4, 48(%rsp)
+	vpunpcklqdq	%xmm7, %xmm8, %xmm4
+	vpunpckhqdq	%xmm7, %xmm8, %xmm14
+	vmovdqu	%xmm4, 32(%rsp)
+	vpmuludq	1056(%rsp), %xmm9, %xmm4
+	vpmuludq	LOCAL(constants) + 512(%rip), %xmm8, %xmm8
+	vpaddq	%xmm8, %xmm13, %xmm8
+	vmovdqu	448(%rsp), %xmm13
+	vpsubq	%xmm13, %xmm1, %xmm7
+	vmovdqu	%xmm14, 448(%rsp)
+	vpunpcklqdq	%xmm5, %xmm7, %xmm14
+	vpshufd	$238, 704(%rsp), %xmm1
+	vmovdqu	%xmm14, 64(%rsp)
+	vpmuludq	1088(%rsp), %xmm1, %xmm14
+	vmovdqu	%xmm14, 320(%rsp)
+	vpmuludq	LOCAL(constants) + 512(%rip), %xmm7, %xmm14
+	vpaddq	%xmm14, %xmm13, %xmm13
+	vmovdqu	%xmm13, 480(%rsp)
+	vpunpckhqdq	%xmm5, %xmm7, %xmm13
+	vpshufd	$238, 784(%rsp), %xmm14
+	vpsrlq	$26, %xmm11, %xmm5
+	vmovdqu	%xmm13, 112(%rsp)
+	vpmuludq	1152(%rsp), %xmm1, %xmm13
+	vpaddq	80(%rsp), %xmm5, %xmm5
+	vmovdqu	%xmm8, 80(%rsp)
+	vpmuludq	1120(%rsp), %xmm9, %xmm8
+	vmovdqu	%xmm8, 240(%rsp)
+	vpmuludq	1216(%rsp), %xmm1, %xmm8
+	vmovdqu	%xmm12, 736(%rsp)
+	vpmuludq	1184(%rsp), %xmm9, %xmm7
+	vpaddq	%xmm13, %xmm7, %xmm13
+	vpmuludq	1024(%rsp), %xmm1, %xmm7
+	vpaddq	%xmm4, %xmm7, %xmm4
+	vpaddq	%xmm3, %xmm8, %xmm8
+	vpmuludq	1056(%rsp), %xmm15, %xmm7
+	vpaddq	%xmm7, %xmm13, %xmm13
 	vpaddq	%xmm13, %xmm2, %xmm13
-	vpsrlq	$25, %xmm0, %xmm5
-	vpand	LOCAL(constants) + 384(%rip), %xmm0, %xmm0
-	vmovdqu	%xmm0, 720(%rsp)
-	vpaddq	%xmm5, %xmm13, %xmm0
-	vpsubq	%xmm2, %xmm9, %xmm2
-	vpsrlq	$26, %xmm0, %xmm9
-	vpand	LOCAL(constants) + 368(%rip), %xmm0, %xmm0
-	vmovdqu	%xmm0, 736(%rsp)
-	vpaddq	%xmm9, %xmm2, %xmm0
-	vpmuludq	(%rsp), %xmm10, %xmm2
-	vpmuludq	240(%rsp), %xmm8, %xmm9
-	vpaddq	%xmm9, %xmm2, %xmm2
-	vpmuludq	16(%rsp), %xmm3, %xmm9
-	vpaddq	%xmm9, %xmm2, %xmm2
-	vpmuludq	224(%rsp), %xmm4, %xmm9
-	vpaddq	%xmm9, %xmm2, %xmm2
-	vpmuludq	%xmm6, %xmm12, %xmm9
-	vpaddq	%xmm9, %xmm2, %xmm2
-	vmovdqu	112(%rsp), %xmm9
-	vpaddq	%xmm9, %xmm9, %xmm9
-	vpaddq	%xmm9, %xmm2, %xmm9
-	vpsrlq	$25, %xmm0, %xmm13
-	vpand	LOCAL(constants) + 384(%rip), %xmm0, %xmm0
-	vmovdqu	%xmm0, 752(%rsp)
-	vpaddq	%xmm13, %xmm9, %xmm0
-	vpsubq	%xmm2, %xmm11, %xmm11
-	vpsrlq	$26, %xmm0, %xmm2
-	vpand	LOCAL(constants) + 368(%rip), %xmm0, %xmm0
-	vmovdqu	%xmm0, 768(%rsp)
-	vpaddq	%xmm2, %xmm11, %xmm0
-	vpsrlq	$25, %xmm0, %xmm11
-	vpand	LOCAL(constants) + 384(%rip), %xmm0, %xmm0
-	vmovdqu	%xmm0, 784(%rsp)
-	vpaddq	80(%rsp), %xmm11, %xmm0
-	vpsrlq	$26, %xmm0, %xmm11
-	vpand	LOCAL(constants) + 368(%rip), %xmm0, %xmm0
-	vmovdqu	%xmm0, 800(%rsp)
-	vpaddq	%xmm11, %xmm1, %xmm0
-	vmovdqu	%xmm0, 816(%rsp)
+	vmovdqu	%xmm13, (%rsp)
+	vpmuludq	1008(%rsp), %xmm6, %xmm13
+	vpmuludq	1264(%rsp), %xmm15, %xmm7
+	vpaddq	%xmm13, %xmm7, %xmm13
+	vpmuludq	1264(%rsp), %xmm6, %xmm6
+	vpmuludq	1008(%rsp), %xmm9, %xmm7
+	vpaddq	%xmm13, %xmm4, %xmm4
+	vpmuludq	1120(%rsp), %xmm15, %xmm13
+	vpmuludq	1200(%rsp), %xmm15, %xmm3
+	vpand	LOCAL(constants) + 368(%rip), %xmm11, %xmm11
+	vpshufd	$238, %xmm10, %xmm2
+	vmovdqu	%xmm10, 800(%rsp)
+	vpaddq	%xmm6, %xmm3, %xmm6
+	vpshufd	$238, 768(%rsp), %xmm10
+	vpmuludq	1024(%rsp), %xmm2, %xmm3
+	vpmuludq	1280(%rsp), %xmm1, %xmm9
+	vpmuludq	1168(%rsp), %xmm10, %xmm1
+	vpshufd	$238, %xmm12, %xmm12
+	vpaddq	%xmm9, %xmm7, %xmm7
+	vpmuludq	1088(%rsp), %xmm10, %xmm9
+	vpaddq	%xmm0, %xmm3, %xmm0
+	vmovdqu	%xmm10, 160(%rsp)
+	vpmuludq	1280(%rsp), %xmm12, %xmm10
+	vpaddq	%xmm10, %xmm4, %xmm4
+	vmovdqu	%xmm11, 368(%rsp)
+	vpmuludq	1152(%rsp), %xmm12, %xmm10
+	vpaddq	%xmm9, %xmm10, %xmm10
+	vpshufd	$238, %xmm11, %xmm11
+	vpmuludq	1008(%rsp), %xmm11, %xmm3
+	vpaddq	%xmm13, %xmm10, %xmm10
+	vmovdqu	464(%rsp), %xmm13
+	vpaddq	LOCAL(constants) + 448(%rip), %xmm13, %xmm13
+	vpmuludq	1056(%rsp), %xmm14, %xmm9
+	vpaddq	%xmm8, %xmm9, %xmm8
+	vpaddq	%xmm6, %xmm1, %xmm6
+	vpshufd	$238, %xmm5, %xmm9
+	vpmuludq	1280(%rsp), %xmm9, %xmm1
+	vpaddq	%xmm3, %xmm1, %xmm3
+	vpsubq	512(%rsp), %xmm13, %xmm13
+	vpmuludq	1136(%rsp), %xmm14, %xmm1
+	vmovdqu	%xmm13, 192(%rsp)
+	vpmuludq	LOCAL(constants) + 512(%rip), %xmm13, %xmm13
+	vpaddq	%xmm3, %xmm10, %xmm10
+	vpmuludq	1072(%rsp), %xmm11, %xmm3
+	vpaddq	%xmm6, %xmm1, %xmm6
+	vpmuludq	1040(%rsp), %xmm9, %xmm1
+	vpaddq	%xmm8, %xmm0, %xmm8
+	vmovdqu	1104(%rsp), %xmm0
+	vpmuludq	%xmm0, %xmm2, %xmm0
+	vpaddq	%xmm8, %xmm10, %xmm10
+	vpaddq	%xmm7, %xmm6, %xmm6
+	vpmuludq	1232(%rsp), %xmm12, %xmm8
+	vpaddq	512(%rsp), %xmm13, %xmm13
+	vpunpckhqdq	%xmm10, %xmm13, %xmm7
+	vpaddq	%xmm6, %xmm8, %xmm6
+	vpaddq	%xmm0, %xmm6, %xmm6
+	vpaddq	%xmm3, %xmm6, %xmm6
+	vpunpcklqdq	%xmm10, %xmm13, %xmm10
+	vpsrlq	$26, %xmm10, %xmm8
+	vpaddq	%xmm8, %xmm7, %xmm8
+	vpsrlq	$25, %xmm8, %xmm13
+	vpmuludq	LOCAL(constants) + 432(%rip), %xmm13, %xmm13
+	vmovdqu	%xmm8, 512(%rsp)
+	vpaddq	%xmm6, %xmm1, %xmm6
+	vmovdqu	80(%rsp), %xmm8
+	vpunpcklqdq	%xmm6, %xmm8, %xmm7
+	vpaddq	%xmm13, %xmm7, %xmm13
+	vpsrlq	$26, %xmm13, %xmm7
+	vpmuludq	1200(%rsp), %xmm14, %xmm0
+	vpmuludq	1136(%rsp), %xmm11, %xmm3
+	vpaddq	%xmm4, %xmm0, %xmm4
+	vpmuludq	1168(%rsp), %xmm2, %xmm0
+	vpmuludq	1008(%rsp), %xmm15, %xmm15
+	vpaddq	240(%rsp), %xmm15, %xmm15
+	vmovdqu	%xmm10, 240(%rsp)
+	vmovdqu	160(%rsp), %xmm10
+	vpmuludq	1280(%rsp), %xmm10, %xmm1
+	vpunpckhqdq	%xmm6, %xmm8, %xmm6
+	vpmuludq	1232(%rsp), %xmm10, %xmm8
+	vpaddq	%xmm8, %xmm3, %xmm8
+	vpaddq	%xmm4, %xmm0, %xmm4
+	vpaddq	%xmm8, %xmm4, %xmm4
+	vpmuludq	1024(%rsp), %xmm12, %xmm8
+	vpaddq	%xmm7, %xmm6, %xmm6
+	vpsrlq	$25, %xmm6, %xmm7
+	vpmuludq	1264(%rsp), %xmm14, %xmm0
+	vpmuludq	1104(%rsp), %xmm9, %xmm3
+	vpaddq	%xmm8, %xmm1, %xmm8
+	vpmuludq	1008(%rsp), %xmm14, %xmm14
+	vpaddq	320(%rsp), %xmm15, %xmm15
+	vpaddq	%xmm3, %xmm4, %xmm4
+	vpmuludq	1232(%rsp), %xmm2, %xmm3
+	vpmuludq	1168(%rsp), %xmm9, %xmm1
+	vpaddq	%xmm1, %xmm15, %xmm15
+	vpaddq	%xmm15, %xmm3, %xmm15
+	vpaddq	%xmm0, %xmm15, %xmm15
+	vmovdqu	%xmm5, 832(%rsp)
+	vmovdqu	400(%rsp), %xmm5
+	vpunpcklqdq	%xmm4, %xmm5, %xmm0
+	vpaddq	%xmm7, %xmm0, %xmm7
+	vpand	LOCAL(constants) + 368(%rip), %xmm7, %xmm0
+	vpunpckhqdq	%xmm4, %xmm5, %xmm4
+	vpsrlq	$26, %xmm7, %xmm5
+	vpaddq	%xmm4, %xmm5, %xmm4
+	vpmuludq	1200(%rsp), %xmm11, %xmm5
+	vpmuludq	1280(%rsp), %xmm2, %xmm7
+	vpsrlq	$25, %xmm4, %xmm3
+	vpmuludq	1088(%rsp), %xmm12, %xmm12
+	vpand	LOCAL(constants) + 384(%rip), %xmm4, %xmm4
+	vpmuludq	1232(%rsp), %xmm9, %xmm2
+	vmovdqu	%xmm0, 560(%rsp)
+	vpaddq	%xmm15, %xmm8, %xmm15
+	vmovdqu	208(%rsp), %xmm8
+	vpmuludq	1056(%rsp), %xmm8, %xmm8
+	vpmuludq	1264(%rsp), %xmm11, %xmm11
+	vpand	LOCAL(constants) + 384(%rip), %xmm6, %xmm6
+	vpaddq	(%rsp), %xmm14, %xmm14
+	vpmuludq	1024(%rsp), %xmm10, %xmm10
+	vpaddq	%xmm8, %xmm5, %xmm8
+	vpaddq	%xmm15, %xmm8, %xmm15
+	vmovdqu	480(%rsp), %xmm8
+	vpunpcklqdq	%xmm15, %xmm8, %xmm5
+	vpunpckhqdq	%xmm15, %xmm8, %xmm15
+	vmovdqu	240(%rsp), %xmm8
+	vpand	LOCAL(constants) + 368(%rip), %xmm8, %xmm8
+	vpaddq	%xmm3, %xmm5, %xmm5
+	vpaddq	%xmm14, %xmm2, %xmm14
+	vpsrlq	$26, %xmm5, %xmm3
+	vpaddq	%xmm11, %xmm14, %xmm11
+	vpaddq	%xmm7, %xmm10, %xmm10
+	vpaddq	%xmm12, %xmm10, %xmm12
+	vpaddq	%xmm12, %xmm11, %xmm12
+	vpaddq	%xmm3, %xmm15, %xmm15
+	vpand	LOCAL(constants) + 384(%rip), %xmm15, %xmm10
+	vpsrlq	$25, %xmm15, %xmm15
+	vmovdqu	48(%rsp), %xmm11
+	vpunpcklqdq	%xmm12, %xmm11, %xmm14
+	vpaddq	%xmm15, %xmm14, %xmm15
+	vpblendw	$240, 144(%rsp), %xmm10, %xmm14
+	vmovdqu	%xmm10, 608(%rsp)
+	vmovdqu	512(%rsp), %xmm10
+	vpand	LOCAL(constants) + 384(%rip), %xmm10, %xmm10
+	vpunpckhqdq	%xmm12, %xmm11, %xmm12
+	vmovdqu	%xmm14, 512(%rsp)
+	vpsrlq	$26, %xmm15, %xmm11
+	vpaddq	%xmm11, %xmm12, %xmm12
+	vmovdqu	%xmm6, 544(%rsp)
+	vpand	LOCAL(constants) + 368(%rip), %xmm5, %xmm11
+	vmovdqu	%xmm11, 592(%rsp)
+	vmovdqu	368(%rsp), %xmm5
+	vmovdqu	%xmm5, 816(%rsp)
+	vpblendw	$240, 224(%rsp), %xmm0, %xmm5
+	vmovdqu	192(%rsp), %xmm7
+	vmovdqu	464(%rsp), %xmm0
+	vpunpcklqdq	%xmm0, %xmm7, %xmm3
+	vpblendw	$240, 384(%rsp), %xmm6, %xmm6
+	vmovdqu	448(%rsp), %xmm2
+	vpmuludq	%xmm2, %xmm14, %xmm9
+	vmovdqu	%xmm5, 384(%rsp)
+	vpmuludq	112(%rsp), %xmm6, %xmm1
+	vpmuludq	32(%rsp), %xmm5, %xmm5
+	vmovdqu	%xmm5, 464(%rsp)
+	vpsrlq	$25, %xmm12, %xmm5
+	vpaddq	%xmm5, %xmm8, %xmm8
+	vpsrlq	$26, %xmm8, %xmm5
+	vpaddq	%xmm10, %xmm5, %xmm10
+	vpaddd	32(%rsp), %xmm2, %xmm5
+	vmovdqu	%xmm3, 192(%rsp)
+	vpmuludq	112(%rsp), %xmm14, %xmm3
+	vpand	LOCAL(constants) + 368(%rip), %xmm15, %xmm15
+	vpunpckhqdq	%xmm0, %xmm7, %xmm7
+	vmovdqu	%xmm5, 224(%rsp)
+	vpmuludq	%xmm6, %xmm2, %xmm0
+	vpaddq	%xmm1, %xmm9, %xmm9
+	vpblendw	$240, 336(%rsp), %xmm15, %xmm1
+	vpblendw	$240, 96(%rsp), %xmm11, %xmm11
+	vpand	LOCAL(constants) + 384(%rip), %xmm12, %xmm12
+	vmovdqu	%xmm11, 96(%rsp)
+	vpblendw	$240, 496(%rsp), %xmm4, %xmm11
+	vmovdqu	%xmm1, 496(%rsp)
+	vpand	LOCAL(constants) + 368(%rip), %xmm13, %xmm13
+	vmovdqu	%xmm7, 336(%rsp)
+	vmovdqu	%xmm12, 640(%rsp)
+	vmovdqu	%xmm4, 576(%rsp)
+	vmovdqu	%xmm13, 528(%rsp)
+	vpmuludq	%xmm2, %xmm11, %xmm4
+	vpmuludq	LOCAL(constants) + 432(%rip), %xmm11, %xmm2
+	vmovdqu	%xmm4, 368(%rsp)
+	vpmuludq	LOCAL(constants) + 432(%rip), %xmm1, %xmm4
+	vmovdqu	%xmm4, 144(%rsp)
+	vpmuludq	352(%rsp), %xmm11, %xmm4
+	vpaddq	%xmm4, %xmm9, %xmm4
+	vpmuludq	%xmm7, %xmm2, %xmm2
+	vmovdqu	%xmm4, 48(%rsp)
+	vmovdqu	128(%rsp), %xmm4
+	vpmuludq	%xmm4, %xmm11, %xmm9
+	vpblendw	$240, 304(%rsp), %xmm13, %xmm13
+	vmovdqu	%xmm15, 624(%rsp)
+	vpand	LOCAL(constants) + 368(%rip), %xmm8, %xmm15
+	vmovdqu	%xmm10, 672(%rsp)
+	vpblendw	$240, 256(%rsp), %xmm12, %xmm12
+	vpaddd	%xmm12, %xmm1, %xmm8
+	vmovdqu	%xmm8, 256(%rsp)
+	vpmuludq	LOCAL(constants) + 432(%rip), %xmm14, %xmm8
+	vpblendw	$240, 288(%rsp), %xmm15, %xmm14
+	vmovdqu	%xmm15, 656(%rsp)
+	vpmuludq	%xmm4, %xmm6, %xmm15
+	vpmuludq	%xmm6, %xmm7, %xmm7
+	vpmuludq	%xmm4, %xmm8, %xmm4
+	vpblendw	$240, 176(%rsp), %xmm10, %xmm10
+	vpaddd	%xmm14, %xmm10, %xmm1
+	vmovdqu	%xmm1, 176(%rsp)
+	vmovdqu	%xmm14, 288(%rsp)
+	vpmuludq	352(%rsp), %xmm6, %xmm14
+	vpaddq	%xmm4, %xmm0, %xmm4
+	vmovdqu	%xmm4, 304(%rsp)
+	vpmuludq	352(%rsp), %xmm12, %xmm4
+	vpmuludq	112(%rsp), %xmm11, %xmm0
+	vpaddq	%xmm0, %xmm15, %xmm15
+	vmovdqu	%xmm15, 240(%rsp)
+	vmovdqu	448(%rsp), %xmm15
+	vpmuludq	%xmm15, %xmm10, %xmm0
+	vpmuludq	%xmm12, %xmm15, %xmm15
+	vpmuludq	LOCAL(constants) + 432(%rip), %xmm10, %xmm10
+	vpmuludq	336(%rsp), %xmm10, %xmm1
+	vpaddq	%xmm15, %xmm1, %xmm15
+	vpmuludq	LOCAL(constants) + 432(%rip), %xmm12, %xmm12
+	vpmuludq	112(%rsp), %xmm12, %xmm1
+	vpaddq	368(%rsp), %xmm14, %xmm14
+	vpaddq	%xmm3, %xmm4, %xmm4
+	vpaddq	%xmm9, %xmm0, %xmm0
+	vpmuludq	336(%rsp), %xmm8, %xmm8
+	vmovdqu	64(%rsp), %xmm3
+	vpaddd	112(%rsp), %xmm3, %xmm3
+	vmovdqu	512(%rsp), %xmm9
+	vpmuludq	352(%rsp), %xmm9, %xmm9
+	vmovdqu	%xmm3, 368(%rsp)
+	vpmuludq	128(%rsp), %xmm12, %xmm3
+	vmovdqu	%xmm3, 448(%rsp)
+	vpmuludq	336(%rsp), %xmm12, %xmm12
+	vpmuludq	352(%rsp), %xmm10, %xmm3
+	vpaddq	%xmm1, %xmm3, %xmm3
+	vpaddq	%xmm3, %xmm2, %xmm3
+	vpaddq	%xmm4, %xmm0, %xmm4
+	vmovdqu	416(%rsp), %xmm0
+	vpmuludq	496(%rsp), %xmm0, %xmm2
+	vpaddq	240(%rsp), %xmm9, %xmm9
+	vpaddd	352(%rsp), %xmm0, %xmm0
+	vpmuludq	112(%rsp), %xmm10, %xmm1
+	vpaddq	%xmm15, %xmm9, %xmm15
+	vmovdqu	32(%rsp), %xmm9
+	vpmuludq	288(%rsp), %xmm9, %xmm9
+	vpaddq	%xmm14, %xmm8, %xmm8
+	vpmuludq	192(%rsp), %xmm13, %xmm14
+	vpmuludq	128(%rsp), %xmm10, %xmm10
+	vpaddd	384(%rsp), %xmm11, %xmm11
+	vmovdqu	%xmm3, 112(%rsp)
+	vmovdqu	336(%rsp), %xmm3
+	vpaddd	192(%rsp), %xmm3, %xmm3
+	vpmuludq	%xmm11, %xmm5, %xmm5
+	vmovdqu	%xmm5, 336(%rsp)
+	vmovdqu	96(%rsp), %xmm5
+	vpaddd	512(%rsp), %xmm5, %xmm5
+	vpaddq	%xmm8, %xmm1, %xmm8
+	vmovdqu	%xmm8, 512(%rsp)
+	vpaddq	%xmm2, %xmm9, %xmm8
+	vmovdqu	432(%rsp), %xmm2
+	vpaddd	128(%rsp), %xmm2, %xmm2
+	vpaddq	%xmm14, %xmm8, %xmm8
+	vpaddd	%xmm6, %xmm13, %xmm6
+	vpmuludq	%xmm11, %xmm2, %xmm14
+	vpmuludq	368(%rsp), %xmm5, %xmm9
+	vpmuludq	%xmm3, %xmm6, %xmm1
+	vpaddq	%xmm9, %xmm1, %xmm9
+	vpaddq	48(%rsp), %xmm10, %xmm10
+	vpmuludq	LOCAL(constants) + 432(%rip), %xmm11, %xmm1
+	vpaddq	%xmm4, %xmm7, %xmm4
+	vpaddq	%xmm10, %xmm12, %xmm12
+	vpmuludq	%xmm5, %xmm0, %xmm10
+	vpmuludq	LOCAL(constants) + 432(%rip), %xmm5, %xmm7
+	vmovdqu	%xmm12, 48(%rsp)
+	vpmuludq	%xmm2, %xmm7, %xmm12
+	vpaddq	%xmm14, %xmm9, %xmm14
+	vmovdqu	%xmm10, 128(%rsp)
+	vmovdqu	256(%rsp), %xmm10
+	vpmuludq	%xmm10, %xmm0, %xmm10
+	vpaddq	%xmm4, %xmm4, %xmm9
+	vmovdqu	%xmm4, 352(%rsp)
+	vpmuludq	368(%rsp), %xmm6, %xmm4
+	vpmuludq	%xmm7, %xmm3, %xmm7
+	vmovdqu	%xmm7, 240(%rsp)
+	vpmuludq	%xmm0, %xmm6, %xmm7
+	vmovdqu	%xmm7, 480(%rsp)
+	vpmuludq	368(%rsp), %xmm11, %xmm7
+	vpmuludq	%xmm0, %xmm11, %xmm11
+	vpaddq	%xmm11, %xmm4, %xmm4
+	vpaddq	%xmm14, %xmm10, %xmm10
+	vmovdqu	%xmm4, (%rsp)
+	vmovdqu	LOCAL(constants) + 432(%rip), %xmm4
+	vmovdqu	176(%rsp), %xmm11
+	vpmuludq	%xmm11, %xmm4, %xmm14
+	vpmuludq	%xmm1, %xmm3, %xmm1
+	vmovdqu	%xmm1, 176(%rsp)
+	vpmuludq	224(%rsp), %xmm11, %xmm11
+	vmovdqu	%xmm12, 208(%rsp)
+	vpmuludq	256(%rsp), %xmm4, %xmm12
+	vpaddq	%xmm15, %xmm15, %xmm1
+	vmovdqu	%xmm9, 400(%rsp)
+	vmovdqu	96(%rsp), %xmm9
+	vpmuludq	64(%rsp), %xmm9, %xmm9
+	vpaddq	%xmm9, %xmm8, %xmm8
+	vmovdqu	384(%rsp), %xmm9
+	vpmuludq	432(%rsp), %xmm9, %xmm9
+	vpaddq	%xmm8, %xmm9, %xmm8
+	vpmuludq	%xmm6, %xmm2, %xmm9
+	vpaddq	%xmm10, %xmm11, %xmm10
+	vpsubq	352(%rsp), %xmm10, %xmm10
+	vpaddq	%xmm7, %xmm9, %xmm11
+	vpsubq	%xmm8, %xmm10, %xmm10
+	vmovdqu	384(%rsp), %xmm7
+	vpmuludq	%xmm7, %xmm4, %xmm7
+	vpmuludq	192(%rsp), %xmm7, %xmm7
+	vpaddq	%xmm1, %xmm8, %xmm8
+	vpsrlq	$26, %xmm8, %xmm9
+	vpmuludq	224(%rsp), %xmm6, %xmm6
+	vpmuludq	224(%rsp), %xmm5, %xmm5
+	vpmuludq	%xmm3, %xmm12, %xmm1
+	vmovdqu	%xmm1, 352(%rsp)
+	vmovdqu	%xmm5, 320(%rsp)
+	vpmuludq	368(%rsp), %xmm12, %xmm5
+	vpaddq	%xmm6, %xmm5, %xmm6
+	vpmuludq	32(%rsp), %xmm13, %xmm5
+	vpmuludq	96(%rsp), %xmm4, %xmm1
+	vpmuludq	288(%rsp), %xmm4, %xmm4
+	vmovdqu	%xmm8, 288(%rsp)
+	vpmuludq	416(%rsp), %xmm4, %xmm8
+	vmovdqu	%xmm4, 160(%rsp)
+	vpmuludq	64(%rsp), %xmm4, %xmm4
+	vpaddq	%xmm5, %xmm8, %xmm8
+	vpmuludq	432(%rsp), %xmm1, %xmm5
+	vpaddq	%xmm5, %xmm7, %xmm5
+	vpaddq	%xmm5, %xmm8, %xmm8
+	vmovdqu	144(%rsp), %xmm5
+	vpmuludq	432(%rsp), %xmm5, %xmm7
+	vpaddq	%xmm4, %xmm7, %xmm4
+	vpaddq	%xmm9, %xmm10, %xmm10
+	vpsrlq	$25, %xmm10, %xmm7
+	vpmuludq	192(%rsp), %xmm1, %xmm9
+	vpmuludq	416(%rsp), %xmm13, %xmm1
+	vpmuludq	%xmm14, %xmm0, %xmm0
+	vpaddq	%xmm0, %xmm6, %xmm6
+	vpaddq	%xmm4, %xmm9, %xmm4
+	vpaddq	464(%rsp), %xmm4, %xmm4
+	vpaddq	400(%rsp), %xmm7, %xmm7
+	vpmuludq	64(%rsp), %xmm5, %xmm0
+	vpmuludq	%xmm14, %xmm3, %xmm3
+	vpmuludq	192(%rsp), %xmm5, %xmm5
+	vmovdqu	%xmm10, 400(%rsp)
+	vpaddq	176(%rsp), %xmm6, %xmm6
+	vpaddq	%xmm0, %xmm8, %xmm10
+	vpaddq	208(%rsp), %xmm6, %xmm6
+	vpmuludq	368(%rsp), %xmm14, %xmm8
+	vpmuludq	%xmm2, %xmm12, %xmm12
+	vpaddq	480(%rsp), %xmm8, %xmm8
+	vpaddq	%xmm8, %xmm12, %xmm12
+	vpaddq	240(%rsp), %xmm12, %xmm12
+	vpaddq	336(%rsp), %xmm12, %xmm12
+	vmovdqu	304(%rsp), %xmm8
+	vpaddq	112(%rsp), %xmm8, %xmm8
+	vpsllq	$4, %xmm7, %xmm0
+	vpsubq	%xmm8, %xmm6, %xmm6
+	vpsubq	%xmm10, %xmm6, %xmm6
+	vpaddq	%xmm7, %xmm10, %xmm10
+	vmovdqu	224(%rsp), %xmm9
+	vpmuludq	256(%rsp), %xmm9, %xmm9
+	vpaddq	128(%rsp), %xmm11, %xmm11
+	vpaddq	%xmm7, %xmm7, %xmm7
+	vpaddq	%xmm0, %xmm7, %xmm7
+	vpaddq	%xmm10, %xmm7, %xmm10
+	vpsrlq	$26, %xmm10, %xmm7
+	vmovdqu	96(%rsp), %xmm0
+	vpmuludq	32(%rsp), %xmm0, %xmm0
+	vpaddq	%xmm7, %xmm6, %xmm6
+	vpaddq	%xmm11, %xmm3, %xmm11
+	vmovdqu	384(%rsp), %xmm7
+	vpmuludq	416(%rsp), %xmm7, %xmm7
+	vpmuludq	64(%rsp), %xmm13, %xmm3
+	vpaddq	%xmm0, %xmm5, %xmm5
+	vpaddq	%xmm3, %xmm5, %xmm5
+	vpaddq	%xmm7, %xmm5, %xmm5
+	vpmuludq	%xmm2, %xmm14, %xmm14
+	vmovdqu	448(%rsp), %xmm7
+	vpaddq	512(%rsp), %xmm7, %xmm7
+	vpsrlq	$25, %xmm6, %xmm0
+	vpaddq	%xmm0, %xmm8, %xmm0
+	vpaddq	320(%rsp), %xmm14, %xmm14
+	vmovdqu	432(%rsp), %xmm3
+	vpmuludq	160(%rsp), %xmm3, %xmm2
+	vpaddq	%xmm5, %xmm2, %xmm5
+	vpaddq	%xmm7, %xmm7, %xmm2
+	vpaddq	%xmm2, %xmm5, %xmm2
+	vpaddq	%xmm4, %xmm1, %xmm4
+	vpaddq	%xmm4, %xmm0, %xmm0
+	vpmuludq	%xmm13, %xmm3, %xmm13
+	vpaddq	(%rsp), %xmm14, %xmm14
+	vpaddq	352(%rsp), %xmm14, %xmm14
+	vmovdqu	48(%rsp), %xmm3
+	vpsubq	%xmm3, %xmm14, %xmm14
+	vpsubq	%xmm5, %xmm14, %xmm14
+	vpand	LOCAL(constants) + 368(%rip), %xmm10, %xmm10
+	vmovdqu	LOCAL(constants) + 384(%rip), %xmm5
+	vpand	400(%rsp), %xmm5, %xmm1
+	vpaddq	%xmm8, %xmm0, %xmm8
+	vpsubq	%xmm7, %xmm12, %xmm12
+	vpsubq	%xmm4, %xmm12, %xmm12
+	vpsrlq	$26, %xmm8, %xmm4
+	vpaddq	%xmm12, %xmm4, %xmm12
+	vpsrlq	$25, %xmm12, %xmm4
+	vpaddq	%xmm4, %xmm2, %xmm4
+	vpand	LOCAL(constants) + 368(%rip), %xmm8, %xmm8
+	vmovdqu	32(%rsp), %xmm7
+	vpmuludq	496(%rsp), %xmm7, %xmm7
+	vmovdqu	%xmm8, 880(%rsp)
+	vpsrlq	$26, %xmm4, %xmm8
+	vpaddq	%xmm8, %xmm14, %xmm8
+	vpsrlq	$25, %xmm8, %xmm14
+	vmovdqu	416(%rsp), %xmm0
+	vpmuludq	96(%rsp), %xmm0, %xmm0
+	vpaddq	%xmm14, %xmm3, %xmm14
+	vmovdqu	64(%rsp), %xmm2
+	vpmuludq	384(%rsp), %xmm2, %xmm2
+	vpand	%xmm5, %xmm12, %xmm12
+	vmovdqu	%xmm12, 896(%rsp)
+	vmovdqu	%xmm10, 848(%rsp)
+	vpand	%xmm5, %xmm6, %xmm6
+	vpand	LOCAL(constants) + 368(%rip), %xmm4, %xmm12
+	vmovdqu	%xmm12, 912(%rsp)
+	vmovdqu	LOCAL(constants) + 368(%rip), %xmm12
+	vpand	288(%rsp), %xmm12, %xmm4
+	vpaddq	%xmm11, %xmm9, %xmm10
+	vpaddq	%xmm0, %xmm7, %xmm11
+	vpaddq	%xmm2, %xmm11, %xmm11
+	vmovdqu	160(%rsp), %xmm7
+	vpmuludq	192(%rsp), %xmm7, %xmm7
+	vpaddq	%xmm13, %xmm7, %xmm13
+	vpaddq	%xmm11, %xmm13, %xmm11
+	vmovdqu	%xmm6, 864(%rsp)
+	vpsubq	%xmm15, %xmm10, %xmm6
+	vpand	%xmm8, %xmm5, %xmm15
+	vpsubq	%xmm11, %xmm6, %xmm6
+	vpaddq	%xmm11, %xmm3, %xmm10
+	vpaddq	%xmm10, %xmm14, %xmm10
+	vpsrlq	$26, %xmm10, %xmm8
+	vpaddq	%xmm6, %xmm8, %xmm6
+	vpsrlq	$25, %xmm6, %xmm8
+	vpaddq	%xmm4, %xmm8, %xmm4
+	vpand	%xmm12, %xmm4, %xmm8
+	vpand	%xmm5, %xmm6, %xmm6
+	vmovdqu	%xmm15, 928(%rsp)
+	vmovdqu	%xmm6, 960(%rsp)
+	vmovdqu	%xmm8, 976(%rsp)
+	vpsrlq	$26, %xmm4, %xmm6
+	vpaddq	%xmm1, %xmm6, %xmm6
+	vmovdqu	%xmm6, 992(%rsp)
+	vpand	%xmm10, %xmm12, %xmm6
+	vmovdqu	%xmm6, 944(%rsp)
 	decq	%r8
 	jne 	LOCAL(loop3)
-	vmovdqu	672(%rsp), %xmm0
-	vmovdqu	%xmm0, 1120(%rsp)
-	vmovdqu	688(%rsp), %xmm0
-	vmovdqu	%xmm0, 1152(%rsp)
-	vmovdqu	704(%rsp), %xmm0
-	vmovdqu	%xmm0, 1184(%rsp)
-	vmovdqu	720(%rsp), %xmm0
-	vmovdqu	%xmm0, 1216(%rsp)
-	vmovdqu	736(%rsp), %xmm0
-	vmovdqu	%xmm0, 1248(%rsp)
-	vmovdqu	752(%rsp), %xmm0
-	vmovdqu	%xmm0, 1280(%rsp)
-	vmovdqu	768(%rsp), %xmm0
-	vmovdqu	%xmm0, 1312(%rsp)
-	vmovdqu	784(%rsp), %xmm0
-	vmovdqu	%xmm0, 1344(%rsp)
-	vmovdqu	800(%rsp), %xmm0
-	vmovdqu	%xmm0, 1376(%rsp)
-	vmovdqu	816(%rsp), %xmm0
-	vmovdqu	%xmm0, 1408(%rsp)
+	vmovdqu	848(%rsp), %xmm0
+	vmovdqu	%xmm0, 1296(%rsp)
+	vmovdqu	864(%rsp), %xmm0
+	vmovdqu	%xmm0, 1328(%rsp)
+	vmovdqu	880(%rsp), %xmm0
+	vmovdqu	%xmm0, 1360(%rsp)
+	vmovdqu	896(%rsp), %xmm0
+	vmovdqu	%xmm0, 1392(%rsp)
+	vmovdqu	912(%rsp), %xmm0
+	vmovdqu	%xmm0, 1424(%rsp)
+	vmovdqu	928(%rsp), %xmm0
+	vmovdqu	%xmm0, 1456(%rsp)
+	vmovdqu	944(%rsp), %xmm0
+	vmovdqu	%xmm0, 1488(%rsp)
+	vmovdqu	960(%rsp), %xmm0
+	vmovdqu	%xmm0, 1520(%rsp)
+	vmovdqu	976(%rsp), %xmm0
+	vmovdqu	%xmm0, 1552(%rsp)
+	vmovdqu	992(%rsp), %xmm0
+	vmovdqu	%xmm0, 1584(%rsp)
 	movq	$0, %rax
 	movq	$0, %rcx
 	movq	$0, %rdx
 	movq	$0, %rsi
-	movq	1128(%rsp), %rdi
+	movq	1304(%rsp), %rdi
 	shlq	$0, %rdi
 	addq	%rdi, %rax
-	movq	1192(%rsp), %rdi
+	movq	1368(%rsp), %rdi
 	shlq	$51, %rdi
 	addq	%rdi, %rax
-	movq	1192(%rsp), %rdi
+	movq	1368(%rsp), %rdi
 	shrq	$13, %rdi
 	addq	%rdi, %rcx
-	movq	1256(%rsp), %rdi
+	movq	1432(%rsp), %rdi
 	shlq	$38, %rdi
 	addq	%rdi, %rcx
-	movq	1256(%rsp), %rdi
+	movq	1432(%rsp), %rdi
 	shrq	$26, %rdi
 	addq	%rdi, %rdx
-	movq	1320(%rsp), %rdi
+	movq	1496(%rsp), %rdi
 	shlq	$25, %rdi
 	addq	%rdi, %rdx
-	movq	1384(%rsp), %rdi
+	movq	1560(%rsp), %rdi
 	shlq	$12, %rdi
 	addq	%rdi, %rsi
 	movq	$0, %rdi
 	movq	$0, %r8
 	movq	$0, %r9
 	movq	$0, %r10
-	movq	1160(%rsp), %r11
+	movq	1336(%rsp), %r11
 	shlq	$26, %r11
 	addq	%r11, %rdi
-	movq	1224(%rsp), %r11
+	movq	1400(%rsp), %r11
 	shlq	$13, %r11
 	addq	%r11, %r8
-	movq	1288(%rsp), %r11
+	movq	1464(%rsp), %r11
 	shlq	$0, %r11
 	addq	%r11, %r9
-	movq	1352(%rsp), %r11
+	movq	1528(%rsp), %r11
 	shlq	$51, %r11
 	addq	%r11, %r9
-	movq	1352(%rsp), %r11
+	movq	1528(%rsp), %r11
 	shrq	$13, %r11
 	addq	%r11, %r10
-	movq	1416(%rsp), %r11
+	movq	1592(%rsp), %r11
 	shlq	$38, %r11
 	addq	%r11, %r10
 	addq	%rdi, %rax
 	adcq	%r8, %rcx
 	adcq	%r9, %rdx
 	adcq	%r10, %rsi
-	movq	%rax, 1512(%rsp)
-	movq	%rcx, 1520(%rsp)
-	movq	%rdx, 1528(%rsp)
-	movq	%rsi, 1536(%rsp)
+	movq	%rax, 1688(%rsp)
+	movq	%rcx, 1696(%rsp)
+	movq	%rdx, 1704(%rsp)
+	movq	%rsi, 1712(%rsp)
 	movq	$0, %rax
 	movq	$0, %rcx
 	movq	$0, %rdx
 	movq	$0, %rsi
-	movq	1120(%rsp), %rdi
+	movq	1296(%rsp), %rdi
 	shlq	$0, %rdi
 	addq	%rdi, %rax
-	movq	1184(%rsp), %rdi
+	movq	1360(%rsp), %rdi
 	shlq	$51, %rdi
 	addq	%rdi, %rax
-	movq	1184(%rsp), %rdi
+	movq	1360(%rsp), %rdi
 	shrq	$13, %rdi
 	addq	%rdi, %rcx
-	movq	1248(%rsp), %rdi
+	movq	1424(%rsp), %rdi
 	shlq	$38, %rdi
 	addq	%rdi, %rcx
-	movq	1248(%rsp), %rdi
+	movq	1424(%rsp), %rdi
 	shrq	$26, %rdi
 	addq	%rdi, %rdx
-	movq	1312(%rsp), %rdi
+	movq	1488(%rsp), %rdi
 	shlq	$25, %rdi
 	addq	%rdi, %rdx
-	movq	1376(%rsp), %rdi
+	movq	1552(%rsp), %rdi
 	shlq	$12, %rdi
 	addq	%rdi, %rsi
 	movq	$0, %rdi
 	movq	$0, %r8
 	movq	$0, %r9
 	movq	$0, %r10
-	movq	1152(%rsp), %r11
+	movq	1328(%rsp), %r11
 	shlq	$26, %r11
 	addq	%r11, %rdi
-	movq	1216(%rsp), %r11
+	movq	1392(%rsp), %r11
 	shlq	$13, %r11
 	addq	%r11, %r8
-	movq	1280(%rsp), %r11
+	movq	1456(%rsp), %r11
 	shlq	$0, %r11
 	addq	%r11, %r9
-	movq	1344(%rsp), %r11
+	movq	1520(%rsp), %r11
 	shlq	$51, %r11
 	addq	%r11, %r9
-	movq	1344(%rsp), %r11
+	movq	1520(%rsp), %r11
 	shrq	$13, %r11
 	addq	%r11, %r10
-	movq	1408(%rsp), %r11
+	movq	1584(%rsp), %r11
 	shlq	$38, %r11
 	addq	%r11, %r10
 	addq	%rdi, %rax
 	adcq	%r8, %rcx
 	adcq	%r9, %rdx
 	adcq	%r10, %rsi
-	movq	%rax, 1544(%rsp)
-	movq	%rcx, 1552(%rsp)
-	movq	%rdx, 1560(%rsp)
-	movq	%rsi, 1568(%rsp)
-	movq	1544(%rsp), %rax
-	movq	1552(%rsp), %rcx
-	movq	1560(%rsp), %rdx
-	movq	1568(%rsp), %rsi
+	movq	%rax, 1720(%rsp)
+	movq	%rcx, 1728(%rsp)
+	movq	%rdx, 1736(%rsp)
+	movq	%rsi, 1744(%rsp)
+	movq	1720(%rsp), %rax
+	movq	1728(%rsp), %rcx
+	movq	1736(%rsp), %rdx
+	movq	1744(%rsp), %rsi
 	movq	$0, %rdi
 	shldq	$1, %rsi, %rdi
 	btrq	$63, %rsi
@@ -1669,93 +1826,93 @@ LOCAL(loop3):
 	cmovb	%r8, %rcx
 	cmovb	%r9, %rdx
 	cmovb	%r10, %rsi
-	movq	%rax, 1544(%rsp)
-	movq	%rcx, 1552(%rsp)
-	movq	%rdx, 1560(%rsp)
-	movq	%rsi, 1568(%rsp)
-	/* @numerator: x=1512(%rsp) */
-	/* @invert: x=1544(%rsp) */
+	movq	%rax, 1720(%rsp)
+	movq	%rcx, 1728(%rsp)
+	movq	%rdx, 1736(%rsp)
+	movq	%rsi, 1744(%rsp)
+	/* @numerator: x=1688(%rsp) */
+	/* @invert: x=1720(%rsp) */
 	movq	$-2199022206995, %rax
-	movq	1544(%rsp), %rcx
+	movq	1720(%rsp), %rcx
 	andq	$1048575, %rcx
 	addq	LOCAL(constants) + 536(%rip), %rcx
-	movq	1544(%rsp), %rdx
+	movq	1720(%rsp), %rdx
 	andq	$1073741823, %rdx
-	movq	$1073741805, 832(%rsp)
-	movq	%rdx, 840(%rsp)
-	movq	$0, 848(%rsp)
-	movq	$1, 856(%rsp)
-	movq	1544(%rsp), %rdx
+	movq	$1073741805, 1008(%rsp)
+	movq	%rdx, 1016(%rsp)
+	movq	$0, 1024(%rsp)
+	movq	$1, 1032(%rsp)
+	movq	1720(%rsp), %rdx
 	shrq	$30, %rdx
 	andq	$1073741823, %rdx
-	movq	$1073741823, 864(%rsp)
-	movq	%rdx, 872(%rsp)
-	movq	$0, 880(%rsp)
-	movq	$0, 888(%rsp)
-	movq	1544(%rsp), %rdx
+	movq	$1073741823, 1040(%rsp)
+	movq	%rdx, 1048(%rsp)
+	movq	$0, 1056(%rsp)
+	movq	$0, 1064(%rsp)
+	movq	1720(%rsp), %rdx
 	shrq	$60, %rdx
-	movq	1552(%rsp), %rdi
+	movq	1728(%rsp), %rdi
 	shlq	$4, %rdi
 	orq 	%rdi, %rdx
 	andq	$1073741823, %rdx
-	movq	$1073741823, 896(%rsp)
-	movq	%rdx, 904(%rsp)
-	movq	$0, 912(%rsp)
-	movq	$0, 920(%rsp)
-	movq	1552(%rsp), %rdx
+	movq	$1073741823, 1072(%rsp)
+	movq	%rdx, 1080(%rsp)
+	movq	$0, 1088(%rsp)
+	movq	$0, 1096(%rsp)
+	movq	1728(%rsp), %rdx
 	shrq	$26, %rdx
 	andq	$1073741823, %rdx
-	movq	$1073741823, 928(%rsp)
-	movq	%rdx, 936(%rsp)
-	movq	$0, 944(%rsp)
-	movq	$0, 952(%rsp)
-	movq	1552(%rsp), %rdx
+	movq	$1073741823, 1104(%rsp)
+	movq	%rdx, 1112(%rsp)
+	movq	$0, 1120(%rsp)
+	movq	$0, 1128(%rsp)
+	movq	1728(%rsp), %rdx
 	shrq	$56, %rdx
-	movq	1560(%rsp), %rdi
+	movq	1736(%rsp), %rdi
 	shlq	$8, %rdi
 	orq 	%rdi, %rdx
 	andq	$1073741823, %rdx
-	movq	$1073741823, 960(%rsp)
-	movq	%rdx, 968(%rsp)
-	movq	$0, 976(%rsp)
-	movq	$0, 984(%rsp)
-	movq	1560(%rsp), %rdx
+	movq	$1073741823, 1136(%rsp)
+	movq	%rdx, 1144(%rsp)
+	movq	$0, 1152(%rsp)
+	movq	$0, 1160(%rsp)
+	movq	1736(%rsp), %rdx
 	shrq	$22, %rdx
 	andq	$1073741823, %rdx
-	movq	$1073741823, 992(%rsp)
-	movq	%rdx, 1000(%rsp)
-	movq	$0, 1008(%rsp)
-	movq	$0, 1016(%rsp)
-	movq	1560(%rsp), %rdx
+	movq	$1073741823, 1168(%rsp)
+	movq	%rdx, 1176(%rsp)
+	movq	$0, 1184(%rsp)
+	movq	$0, 1192(%rsp)
+	movq	1736(%rsp), %rdx
 	shrq	$52, %rdx
-	movq	1568(%rsp), %rdi
+	movq	1744(%rsp), %rdi
 	shlq	$12, %rdi
 	orq 	%rdi, %rdx
 	andq	$1073741823, %rdx
-	movq	$1073741823, 1024(%rsp)
-	movq	%rdx, 1032(%rsp)
-	movq	$0, 1040(%rsp)
-	movq	$0, 1048(%rsp)
-	movq	1568(%rsp), %rdx
+	movq	$1073741823, 1200(%rsp)
+	movq	%rdx, 1208(%rsp)
+	movq	$0, 1216(%rsp)
+	movq	$0, 1224(%rsp)
+	movq	1744(%rsp), %rdx
 	shrq	$18, %rdx
 	andq	$1073741823, %rdx
-	movq	$1073741823, 1056(%rsp)
-	movq	%rdx, 1064(%rsp)
-	movq	$0, 1072(%rsp)
-	movq	$0, 1080(%rsp)
-	movq	1568(%rsp), %rdx
+	movq	$1073741823, 1232(%rsp)
+	movq	%rdx, 1240(%rsp)
+	movq	$0, 1248(%rsp)
+	movq	$0, 1256(%rsp)
+	movq	1744(%rsp), %rdx
 	shrq	$48, %rdx
-	movq	$32767, 1088(%rsp)
-	movq	%rdx, 1096(%rsp)
-	movq	$0, 1104(%rsp)
-	movq	$0, 1112(%rsp)
+	movq	$32767, 1264(%rsp)
+	movq	%rdx, 1272(%rsp)
+	movq	$0, 1280(%rsp)
+	movq	$0, 1288(%rsp)
 	movq	$-1, %rdx
 	movq	$1, %rsi
 	movq	$0, %rdi
 LOCAL(loop1):
 	movq	$0, %r8
 LOCAL(loop2):
-	/* @step: state=832(%rsp) zeta=%rdx packed_f=%rax packed_g=%rcx round=%rdi pass=%r8 */
+	/* @step: state=1008(%rsp) zeta=%rdx packed_f=%rax packed_g=%rcx round=%rdi pass=%r8 */
 	leaq	(%rcx,%rax), %r9
 	movq	%rcx, %r10
 	subq	%rax, %r10
@@ -1771,7 +1928,7 @@ LOCAL(loop2):
 	cmovne	%rcx, %rax
 	sarq	$1, %r9
 	decq	%rdx
-	/* @step: state=832(%rsp) zeta=%rdx packed_f=%rax packed_g=%r9 round=%rdi pass=%r8 */
+	/* @step: state=1008(%rsp) zeta=%rdx packed_f=%rax packed_g=%r9 round=%rdi pass=%r8 */
 	leaq	(%r9,%rax), %rcx
 	movq	%r9, %r10
 	subq	%rax, %r10
@@ -1787,7 +1944,7 @@ LOCAL(loop2):
 	cmovne	%r9, %rax
 	sarq	$1, %rcx
 	decq	%rdx
-	/* @step: state=832(%rsp) zeta=%rdx packed_f=%rax packed_g=%rcx round=%rdi pass=%r8 */
+	/* @step: state=1008(%rsp) zeta=%rdx packed_f=%rax packed_g=%rcx round=%rdi pass=%r8 */
 	leaq	(%rcx,%rax), %r9
 	movq	%rcx, %r10
 	subq	%rax, %r10
@@ -1803,7 +1960,7 @@ LOCAL(loop2):
 	cmovne	%rcx, %rax
 	sarq	$1, %r9
 	decq	%rdx
-	/* @step: state=832(%rsp) zeta=%rdx packed_f=%rax packed_g=%r9 round=%rdi pass=%r8 */
+	/* @step: state=1008(%rsp) zeta=%rdx packed_f=%rax packed_g=%r9 round=%rdi pass=%r8 */
 	leaq	(%r9,%rax), %rcx
 	movq	%r9, %r10
 	subq	%rax, %r10
@@ -1819,7 +1976,7 @@ LOCAL(loop2):
 	cmovne	%r9, %rax
 	sarq	$1, %rcx
 	decq	%rdx
-	/* @step: state=832(%rsp) zeta=%rdx packed_f=%rax packed_g=%rcx round=%rdi pass=%r8 */
+	/* @step: state=1008(%rsp) zeta=%rdx packed_f=%rax packed_g=%rcx round=%rdi pass=%r8 */
 	leaq	(%rcx,%rax), %r9
 	movq	%rcx, %r10
 	subq	%rax, %r10
@@ -1835,7 +1992,7 @@ LOCAL(loop2):
 	cmovne	%rcx, %rax
 	sarq	$1, %r9
 	decq	%rdx
-	/* @step: state=832(%rsp) zeta=%rdx packed_f=%rax packed_g=%r9 round=%rdi pass=%r8 */
+	/* @step: state=1008(%rsp) zeta=%rdx packed_f=%rax packed_g=%r9 round=%rdi pass=%r8 */
 	leaq	(%r9,%rax), %rcx
 	movq	%r9, %r10
 	subq	%rax, %r10
@@ -1851,7 +2008,7 @@ LOCAL(loop2):
 	cmovne	%r9, %rax
 	sarq	$1, %rcx
 	decq	%rdx
-	/* @step: state=832(%rsp) zeta=%rdx packed_f=%rax packed_g=%rcx round=%rdi pass=%r8 */
+	/* @step: state=1008(%rsp) zeta=%rdx packed_f=%rax packed_g=%rcx round=%rdi pass=%r8 */
 	leaq	(%rcx,%rax), %r9
 	movq	%rcx, %r10
 	subq	%rax, %r10
@@ -1867,7 +2024,7 @@ LOCAL(loop2):
 	cmovne	%rcx, %rax
 	sarq	$1, %r9
 	decq	%rdx
-	/* @step: state=832(%rsp) zeta=%rdx packed_f=%rax packed_g=%r9 round=%rdi pass=%r8 */
+	/* @step: state=1008(%rsp) zeta=%rdx packed_f=%rax packed_g=%r9 round=%rdi pass=%r8 */
 	leaq	(%r9,%rax), %rcx
 	movq	%r9, %r10
 	subq	%rax, %r10
@@ -1883,7 +2040,7 @@ LOCAL(loop2):
 	cmovne	%r9, %rax
 	sarq	$1, %rcx
 	decq	%rdx
-	/* @step: state=832(%rsp) zeta=%rdx packed_f=%rax packed_g=%rcx round=%rdi pass=%r8 */
+	/* @step: state=1008(%rsp) zeta=%rdx packed_f=%rax packed_g=%rcx round=%rdi pass=%r8 */
 	leaq	(%rcx,%rax), %r9
 	movq	%rcx, %r10
 	subq	%rax, %r10
@@ -1899,7 +2056,7 @@ LOCAL(loop2):
 	cmovne	%rcx, %rax
 	sarq	$1, %r9
 	decq	%rdx
-	/* @step: state=832(%rsp) zeta=%rdx packed_f=%rax packed_g=%r9 round=%rdi pass=%r8 */
+	/* @step: state=1008(%rsp) zeta=%rdx packed_f=%rax packed_g=%r9 round=%rdi pass=%r8 */
 	leaq	(%r9,%rax), %rcx
 	movq	%r9, %r10
 	subq	%rax, %r10
@@ -1915,23 +2072,23 @@ LOCAL(loop2):
 	cmovne	%r9, %rax
 	sarq	$1, %rcx
 	decq	%rdx
-	/* @step: state=832(%rsp) zeta=%rdx packed_f=%rax packed_g=%rcx round=%rdi pass=%r8 */
+	/* @step: state=1008(%rsp) zeta=%rdx packed_f=%rax packed_g=%rcx round=%rdi pass=%r8 */
 	addq	$1, %r8
 	cmpq	$2, %r8
 	jb  	LOCAL(loop2)
-	/* @stepped: state=832(%rsp) zeta=%rdx packed_f=%rax packed_g=%rcx round=%rdi */
+	/* @stepped: state=1008(%rsp) zeta=%rdx packed_f=%rax packed_g=%rcx round=%rdi */
 	movq	LOCAL(constants) + 544(%rip), %r8
 	leaq	(%rax,%r8), %rax
 	leaq	(%rcx,%r8), %rcx
-	movq	%rax, 80(%rsp)
-	movq	%rcx, 88(%rsp)
-	movl	832(%rsp), %r8d
-	movl	864(%rsp), %r9d
+	movq	%rax, 192(%rsp)
+	movq	%rcx, 200(%rsp)
+	movl	1008(%rsp), %r8d
+	movl	1040(%rsp), %r9d
 	shrq	$20, %r8
 	shlq	$10, %r9
 	addq	%r9, %r8
-	movl	840(%rsp), %r9d
-	movl	872(%rsp), %r10d
+	movl	1016(%rsp), %r9d
+	movl	1048(%rsp), %r10d
 	shrq	$20, %r9
 	shlq	$10, %r10
 	addq	%r10, %r9
@@ -1955,8 +2112,8 @@ LOCAL(loop2):
 	subq	%r11, %rax
 	andq	$1048575, %rax
 	addq	LOCAL(constants) + 528(%rip), %rax
-	vmovq	80(%rsp), %xmm0
-	vmovq	88(%rsp), %xmm1
+	vmovq	192(%rsp), %xmm0
+	vmovq	200(%rsp), %xmm1
 	vpunpcklqdq	%xmm1, %xmm0, %xmm0
 	vmovdqu	LOCAL(constants) + 304(%rip), %xmm3
 	vpsrlq	$11, %xmm0, %xmm1
@@ -1969,7 +2126,7 @@ LOCAL(loop2):
 	vpblendw	$240, %xmm1, %xmm2, %xmm1
 	vmovdqu	LOCAL(constants) + 288(%rip), %xmm2
 	vmovdqu	LOCAL(constants) + 224(%rip), %xmm3
-	vmovdqu	832(%rsp), %xmm4
+	vmovdqu	1008(%rsp), %xmm4
 	vpmuldq	%xmm0, %xmm4, %xmm5
 	vpshufd	$78, %xmm4, %xmm4
 	vpmuldq	%xmm1, %xmm4, %xmm4
@@ -1979,152 +2136,6 @@ LOCAL(loop2):
 	vpmuludq	LOCAL(constants) + 272(%rip), %xmm4, %xmm6
 	vpaddq	LOCAL(constants) + 240(%rip), %xmm5, %xmm5
 	vpsubq	%xmm6, %xmm5, %xmm5
-	vpsrlq	$30, %xmm5, %xmm5
-	vmovdqu	864(%rsp), %xmm6
-	vpmuldq	%xmm0, %xmm6, %xmm7
-	vpshufd	$78, %xmm6, %xmm6
-	vpmuldq	%xmm1, %xmm6, %xmm6
-	vpaddq	%xmm6, %xmm7, %xmm7
-	vpaddq	%xmm3, %xmm7, %xmm7
-	vpaddq	%xmm5, %xmm7, %xmm5
-	vpand	%xmm2, %xmm5, %xmm6
-	vmovdqu	%xmm6, 832(%rsp)
-	vpsrlq	$30, %xmm5, %xmm5
-	vmovdqu	896(%rsp), %xmm6
-	vpmuldq	%xmm0, %xmm6, %xmm7
-	vpshufd	$78, %xmm6, %xmm6
-	vpmuldq	%xmm1, %xmm6, %xmm6
-	vpaddq	%xmm6, %xmm7, %xmm7
-	vpaddq	%xmm3, %xmm7, %xmm7
-	vpaddq	%xmm5, %xmm7, %xmm5
-	vpand	%xmm2, %xmm5, %xmm6
-	vmovdqu	%xmm6, 864(%rsp)
-	vpsrlq	$30, %xmm5, %xmm5
-	vmovdqu	928(%rsp), %xmm6
-	vpmuldq	%xmm0, %xmm6, %xmm7
-	vpshufd	$78, %xmm6, %xmm6
-	vpmuldq	%xmm1, %xmm6, %xmm6
-	vpaddq	%xmm6, %xmm7, %xmm7
-	vpaddq	%xmm3, %xmm7, %xmm7
-	vpaddq	%xmm5, %xmm7, %xmm5
-	vpand	%xmm2, %xmm5, %xmm6
-	vmovdqu	%xmm6, 896(%rsp)
-	vpsrlq	$30, %xmm5, %xmm5
-	vmovdqu	960(%rsp), %xmm6
-	vpmuldq	%xmm0, %xmm6, %xmm7
-	vpshufd	$78, %xmm6, %xmm6
-	vpmuldq	%xmm1, %xmm6, %xmm6
-	vpaddq	%xmm6, %xmm7, %xmm7
-	vpaddq	%xmm3, %xmm7, %xmm7
-	vpaddq	%xmm5, %xmm7, %xmm5
-	vpand	%xmm2, %xmm5, %xmm6
-	vmovdqu	%xmm6, 928(%rsp)
-	vpsrlq	$30, %xmm5, %xmm5
-	vmovdqu	992(%rsp), %xmm6
-	vpmuldq	%xmm0, %xmm6, %xmm7
-	vpshufd	$78, %xmm6, %xmm6
-	vpmuldq	%xmm1, %xmm6, %xmm6
-	vpaddq	%xmm6, %xmm7, %xmm7
-	vpaddq	%xmm3, %xmm7, %xmm7
-	vpaddq	%xmm5, %xmm7, %xmm5
-	vpand	%xmm2, %xmm5, %xmm6
-	vmovdqu	%xmm6, 960(%rsp)
-	vpsrlq	$30, %xmm5, %xmm5
-	vmovdqu	1024(%rsp), %xmm6
-	vpmuldq	%xmm0, %xmm6, %xmm7
-	vpshufd	$78, %xmm6, %xmm6
-	vpmuldq	%xmm1, %xmm6, %xmm6
-	vpaddq	%xmm6, %xmm7, %xmm7
-	vpaddq	%xmm3, %xmm7, %xmm7
-	vpaddq	%xmm5, %xmm7, %xmm5
-	vpand	%xmm2, %xmm5, %xmm6
-	vmovdqu	%xmm6, 992(%rsp)
-	vpsrlq	$30, %xmm5, %xmm5
-	vmovdqu	1056(%rsp), %xmm6
-	vpmuldq	%xmm0, %xmm6, %xmm7
-	vpshufd	$78, %xmm6, %xmm6
-	vpmuldq	%xmm1, %xmm6, %xmm6
-	vpaddq	%xmm6, %xmm7, %xmm7
-	vpaddq	%xmm3, %xmm7, %xmm7
-	vpaddq	%xmm5, %xmm7, %xmm5
-	vpand	%xmm2, %xmm5, %xmm6
-	vmovdqu	%xmm6, 1024(%rsp)
-	vpsrlq	$30, %xmm5, %xmm5
-	vmovdqu	1088(%rsp), %xmm6
-	vpmuldq	%xmm0, %xmm6, %xmm7
-	vpshufd	$78, %xmm6, %xmm6
-	vpmuldq	%xmm1, %xmm6, %xmm6
-	vpaddq	%xmm6, %xmm7, %xmm7
-	vpaddq	%xmm3, %xmm7, %xmm7
-	vpsllq	$15, %xmm4, %xmm4
-	vpaddq	%xmm4, %xmm7, %xmm7
-	vpaddq	%xmm5, %xmm7, %xmm5
-	vpand	%xmm2, %xmm5, %xmm4
-	vmovdqu	%xmm4, 1056(%rsp)
-	vpsrlq	$30, %xmm5, %xmm5
-	vmovdqu	%xmm5, 1088(%rsp)
-	vmovdqu	LOCAL(constants) + 288(%rip), %xmm2
-	vmovdqu	LOCAL(constants) + 224(%rip), %xmm3
-	vmovdqu	848(%rsp), %xmm4
-	vpmuldq	%xmm0, %xmm4, %xmm5
-	vpshufd	$78, %xmm4, %xmm4
-	vpmuldq	%xmm1, %xmm4, %xmm4
-	vpaddq	%xmm4, %xmm5, %xmm5
-	vpmuludq	LOCAL(constants) + 256(%rip), %xmm5, %xmm4
-	vpand	%xmm2, %xmm4, %xmm4
-	vpmuludq	LOCAL(constants) + 272(%rip), %xmm4, %xmm6
-	vpaddq	LOCAL(constants) + 240(%rip), %xmm5, %xmm5
-	vpsubq	%xmm6, %xmm5, %xmm5
-	vpsrlq	$30, %xmm5, %xmm5
-	vmovdqu	880(%rsp), %xmm6
-	vpmuldq	%xmm0, %xmm6, %xmm7
-	vpshufd	$78, %xmm6, %xmm6
-	vpmuldq	%xmm1, %xmm6, %xmm6
-	vpaddq	%xmm6, %xmm7, %xmm7
-	vpaddq	%xmm3, %xmm7, %xmm7
-	vpaddq	%xmm5, %xmm7, %xmm5
-	vpand	%xmm2, %xmm5, %xmm6
-	vmovdqu	%xmm6, 848(%rsp)
-	vpsrlq	$30, %xmm5, %xmm5
-	vmovdqu	912(%rsp), %xmm6
-	vpmuldq	%xmm0, %xmm6, %xmm7
-	vpshufd	$78, %xmm6, %xmm6
-	vpmuldq	%xmm1, %xmm6, %xmm6
-	vpaddq	%xmm6, %xmm7, %xmm7
-	vpaddq	%xmm3, %xmm7, %xmm7
-	vpaddq	%xmm5, %xmm7, %xmm5
-	vpand	%xmm2, %xmm5, %xmm6
-	vmovdqu	%xmm6, 880(%rsp)
-	vpsrlq	$30, %xmm5, %xmm5
-	vmovdqu	944(%rsp), %xmm6
-	vpmuldq	%xmm0, %xmm6, %xmm7
-	vpshufd	$78, %xmm6, %xmm6
-	vpmuldq	%xmm1, %xmm6, %xmm6
-	vpaddq	%xmm6, %xmm7, %xmm7
-	vpaddq	%xmm3, %xmm7, %xmm7
-	vpaddq	%xmm5, %xmm7, %xmm5
-	vpand	%xmm2, %xmm5, %xmm6
-	vmovdqu	%xmm6, 912(%rsp)
-	vpsrlq	$30, %xmm5, %xmm5
-	vmovdqu	976(%rsp), %xmm6
-	vpmuldq	%xmm0, %xmm6, %xmm7
-	vpshufd	$78, %xmm6, %xmm6
-	vpmuldq	%xmm1, %xmm6, %xmm6
-	vpaddq	%xmm6, %xmm7, %xmm7
-	vpaddq	%xmm3, %xmm7, %xmm7
-	vpaddq	%xmm5, %xmm7, %xmm5
-	vpand	%xmm2, %xmm5, %xmm6
-	vmovdqu	%xmm6, 944(%rsp)
-	vpsrlq	$30, %xmm5, %xmm5
-	vmovdqu	1008(%rsp), %xmm6
-	vpmuldq	%xmm0, %xmm6, %xmm7
-	vpshufd	$78, %xmm6, %xmm6
-	vpmuldq	%xmm1, %xmm6, %xmm6
-	vpaddq	%xmm6, %xmm7, %xmm7
-	vpaddq	%xmm3, %xmm7, %xmm7
-	vpaddq	%xmm5, %xmm7, %xmm5
-	vpand	%xmm2, %xmm5, %xmm6
-	vmovdqu	%xmm6, 976(%rsp)
 	vpsrlq	$30, %xmm5, %xmm5
 	vmovdqu	1040(%rsp), %xmm6
 	vpmuldq	%xmm0, %xmm6, %xmm7
@@ -2148,6 +2159,152 @@ LOCAL(loop2):
 	vpsrlq	$30, %xmm5, %xmm5
 	vmovdqu	1104(%rsp), %xmm6
 	vpmuldq	%xmm0, %xmm6, %xmm7
+	vpshufd	$78, %xmm6, %xmm6
+	vpmuldq	%xmm1, %xmm6, %xmm6
+	vpaddq	%xmm6, %xmm7, %xmm7
+	vpaddq	%xmm3, %xmm7, %xmm7
+	vpaddq	%xmm5, %xmm7, %xmm5
+	vpand	%xmm2, %xmm5, %xmm6
+	vmovdqu	%xmm6, 1072(%rsp)
+	vpsrlq	$30, %xmm5, %xmm5
+	vmovdqu	1136(%rsp), %xmm6
+	vpmuldq	%xmm0, %xmm6, %xmm7
+	vpshufd	$78, %xmm6, %xmm6
+	vpmuldq	%xmm1, %xmm6, %xmm6
+	vpaddq	%xmm6, %xmm7, %xmm7
+	vpaddq	%xmm3, %xmm7, %xmm7
+	vpaddq	%xmm5, %xmm7, %xmm5
+	vpand	%xmm2, %xmm5, %xmm6
+	vmovdqu	%xmm6, 1104(%rsp)
+	vpsrlq	$30, %xmm5, %xmm5
+	vmovdqu	1168(%rsp), %xmm6
+	vpmuldq	%xmm0, %xmm6, %xmm7
+	vpshufd	$78, %xmm6, %xmm6
+	vpmuldq	%xmm1, %xmm6, %xmm6
+	vpaddq	%xmm6, %xmm7, %xmm7
+	vpaddq	%xmm3, %xmm7, %xmm7
+	vpaddq	%xmm5, %xmm7, %xmm5
+	vpand	%xmm2, %xmm5, %xmm6
+	vmovdqu	%xmm6, 1136(%rsp)
+	vpsrlq	$30, %xmm5, %xmm5
+	vmovdqu	1200(%rsp), %xmm6
+	vpmuldq	%xmm0, %xmm6, %xmm7
+	vpshufd	$78, %xmm6, %xmm6
+	vpmuldq	%xmm1, %xmm6, %xmm6
+	vpaddq	%xmm6, %xmm7, %xmm7
+	vpaddq	%xmm3, %xmm7, %xmm7
+	vpaddq	%xmm5, %xmm7, %xmm5
+	vpand	%xmm2, %xmm5, %xmm6
+	vmovdqu	%xmm6, 1168(%rsp)
+	vpsrlq	$30, %xmm5, %xmm5
+	vmovdqu	1232(%rsp), %xmm6
+	vpmuldq	%xmm0, %xmm6, %xmm7
+	vpshufd	$78, %xmm6, %xmm6
+	vpmuldq	%xmm1, %xmm6, %xmm6
+	vpaddq	%xmm6, %xmm7, %xmm7
+	vpaddq	%xmm3, %xmm7, %xmm7
+	vpaddq	%xmm5, %xmm7, %xmm5
+	vpand	%xmm2, %xmm5, %xmm6
+	vmovdqu	%xmm6, 1200(%rsp)
+	vpsrlq	$30, %xmm5, %xmm5
+	vmovdqu	1264(%rsp), %xmm6
+	vpmuldq	%xmm0, %xmm6, %xmm7
+	vpshufd	$78, %xmm6, %xmm6
+	vpmuldq	%xmm1, %xmm6, %xmm6
+	vpaddq	%xmm6, %xmm7, %xmm7
+	vpaddq	%xmm3, %xmm7, %xmm7
+	vpsllq	$15, %xmm4, %xmm4
+	vpaddq	%xmm4, %xmm7, %xmm7
+	vpaddq	%xmm5, %xmm7, %xmm5
+	vpand	%xmm2, %xmm5, %xmm4
+	vmovdqu	%xmm4, 1232(%rsp)
+	vpsrlq	$30, %xmm5, %xmm5
+	vmovdqu	%xmm5, 1264(%rsp)
+	vmovdqu	LOCAL(constants) + 288(%rip), %xmm2
+	vmovdqu	LOCAL(constants) + 224(%rip), %xmm3
+	vmovdqu	1024(%rsp), %xmm4
+	vpmuldq	%xmm0, %xmm4, %xmm5
+	vpshufd	$78, %xmm4, %xmm4
+	vpmuldq	%xmm1, %xmm4, %xmm4
+	vpaddq	%xmm4, %xmm5, %xmm5
+	vpmuludq	LOCAL(constants) + 256(%rip), %xmm5, %xmm4
+	vpand	%xmm2, %xmm4, %xmm4
+	vpmuludq	LOCAL(constants) + 272(%rip), %xmm4, %xmm6
+	vpaddq	LOCAL(constants) + 240(%rip), %xmm5, %xmm5
+	vpsubq	%xmm6, %xmm5, %xmm5
+	vpsrlq	$30, %xmm5, %xmm5
+	vmovdqu	1056(%rsp), %xmm6
+	vpmuldq	%xmm0, %xmm6, %xmm7
+	vpshufd	$78, %xmm6, %xmm6
+	vpmuldq	%xmm1, %xmm6, %xmm6
+	vpaddq	%xmm6, %xmm7, %xmm7
+	vpaddq	%xmm3, %xmm7, %xmm7
+	vpaddq	%xmm5, %xmm7, %xmm5
+	vpand	%xmm2, %xmm5, %xmm6
+	vmovdqu	%xmm6, 1024(%rsp)
+	vpsrlq	$30, %xmm5, %xmm5
+	vmovdqu	1088(%rsp), %xmm6
+	vpmuldq	%xmm0, %xmm6, %xmm7
+	vpshufd	$78, %xmm6, %xmm6
+	vpmuldq	%xmm1, %xmm6, %xmm6
+	vpaddq	%xmm6, %xmm7, %xmm7
+	vpaddq	%xmm3, %xmm7, %xmm7
+	vpaddq	%xmm5, %xmm7, %xmm5
+	vpand	%xmm2, %xmm5, %xmm6
+	vmovdqu	%xmm6, 1056(%rsp)
+	vpsrlq	$30, %xmm5, %xmm5
+	vmovdqu	1120(%rsp), %xmm6
+	vpmuldq	%xmm0, %xmm6, %xmm7
+	vpshufd	$78, %xmm6, %xmm6
+	vpmuldq	%xmm1, %xmm6, %xmm6
+	vpaddq	%xmm6, %xmm7, %xmm7
+	vpaddq	%xmm3, %xmm7, %xmm7
+	vpaddq	%xmm5, %xmm7, %xmm5
+	vpand	%xmm2, %xmm5, %xmm6
+	vmovdqu	%xmm6, 1088(%rsp)
+	vpsrlq	$30, %xmm5, %xmm5
+	vmovdqu	1152(%rsp), %xmm6
+	vpmuldq	%xmm0, %xmm6, %xmm7
+	vpshufd	$78, %xmm6, %xmm6
+	vpmuldq	%xmm1, %xmm6, %xmm6
+	vpaddq	%xmm6, %xmm7, %xmm7
+	vpaddq	%xmm3, %xmm7, %xmm7
+	vpaddq	%xmm5, %xmm7, %xmm5
+	vpand	%xmm2, %xmm5, %xmm6
+	vmovdqu	%xmm6, 1120(%rsp)
+	vpsrlq	$30, %xmm5, %xmm5
+	vmovdqu	1184(%rsp), %xmm6
+	vpmuldq	%xmm0, %xmm6, %xmm7
+	vpshufd	$78, %xmm6, %xmm6
+	vpmuldq	%xmm1, %xmm6, %xmm6
+	vpaddq	%xmm6, %xmm7, %xmm7
+	vpaddq	%xmm3, %xmm7, %xmm7
+	vpaddq	%xmm5, %xmm7, %xmm5
+	vpand	%xmm2, %xmm5, %xmm6
+	vmovdqu	%xmm6, 1152(%rsp)
+	vpsrlq	$30, %xmm5, %xmm5
+	vmovdqu	1216(%rsp), %xmm6
+	vpmuldq	%xmm0, %xmm6, %xmm7
+	vpshufd	$78, %xmm6, %xmm6
+	vpmuldq	%xmm1, %xmm6, %xmm6
+	vpaddq	%xmm6, %xmm7, %xmm7
+	vpaddq	%xmm3, %xmm7, %xmm7
+	vpaddq	%xmm5, %xmm7, %xmm5
+	vpand	%xmm2, %xmm5, %xmm6
+	vmovdqu	%xmm6, 1184(%rsp)
+	vpsrlq	$30, %xmm5, %xmm5
+	vmovdqu	1248(%rsp), %xmm6
+	vpmuldq	%xmm0, %xmm6, %xmm7
+	vpshufd	$78, %xmm6, %xmm6
+	vpmuldq	%xmm1, %xmm6, %xmm6
+	vpaddq	%xmm6, %xmm7, %xmm7
+	vpaddq	%xmm3, %xmm7, %xmm7
+	vpaddq	%xmm5, %xmm7, %xmm5
+	vpand	%xmm2, %xmm5, %xmm6
+	vmovdqu	%xmm6, 1216(%rsp)
+	vpsrlq	$30, %xmm5, %xmm5
+	vmovdqu	1280(%rsp), %xmm6
+	vpmuldq	%xmm0, %xmm6, %xmm7
 	vpshufd	$78, %xmm6, %xmm0
 	vpmuldq	%xmm1, %xmm0, %xmm0
 	vpaddq	%xmm0, %xmm7, %xmm7
@@ -2156,19 +2313,19 @@ LOCAL(loop2):
 	vpaddq	%xmm4, %xmm7, %xmm7
 	vpaddq	%xmm5, %xmm7, %xmm5
 	vpand	%xmm2, %xmm5, %xmm0
-	vmovdqu	%xmm0, 1072(%rsp)
+	vmovdqu	%xmm0, 1248(%rsp)
 	vpsrlq	$30, %xmm5, %xmm5
-	vmovdqu	%xmm5, 1104(%rsp)
-	/* @applied: state=832(%rsp) zeta=%rdx packed_f=%rax packed_g=%rcx round=%rdi */
+	vmovdqu	%xmm5, 1280(%rsp)
+	/* @applied: state=1008(%rsp) zeta=%rdx packed_f=%rax packed_g=%rcx round=%rdi */
 	addq	$1, %rdi
 	cmpq	$30, %rdi
 	jb  	LOCAL(loop1)
-	/* @reduced: state=832(%rsp) */
-	movl	832(%rsp), %edi
+	/* @reduced: state=1008(%rsp) */
+	movl	1008(%rsp), %edi
 	andq	$2, %rdi
 	movq	$1, %rax
 	subq	%rdi, %rax
-	movl	1104(%rsp), %ecx
+	movl	1280(%rsp), %ecx
 	shlq	$32, %rcx
 	sarq	$32, %rcx
 	imulq	%rax, %rcx
@@ -2180,14 +2337,14 @@ LOCAL(loop2):
 	addq	%rsi, %rdx
 	andq	$32767, %rcx
 	movq	$4611686014132420608, %rsi
-	movl	848(%rsp), %edi
+	movl	1024(%rsp), %edi
 	imulq	%rax, %rdi
 	leaq	(%rdi,%rsi), %rdi
 	addq	%rdi, %rdx
 	movq	%rdx, %rdi
 	andq	$1073741823, %rdi
 	shrq	$30, %rdx
-	movl	880(%rsp), %r8d
+	movl	1056(%rsp), %r8d
 	imulq	%rax, %r8
 	leaq	(%r8,%rsi), %r8
 	addq	%r8, %rdx
@@ -2196,7 +2353,7 @@ LOCAL(loop2):
 	shrq	$30, %rdx
 	shlq	$30, %r8
 	orq 	%r8, %rdi
-	movl	912(%rsp), %r8d
+	movl	1088(%rsp), %r8d
 	imulq	%rax, %r8
 	leaq	(%r8,%rsi), %r8
 	addq	%r8, %rdx
@@ -2208,7 +2365,7 @@ LOCAL(loop2):
 	movq	%r11, %r8
 	shlq	$60, %r9
 	orq 	%r9, %rdi
-	movl	944(%rsp), %r9d
+	movl	1120(%rsp), %r9d
 	imulq	%rax, %r9
 	leaq	(%r9,%rsi), %r9
 	addq	%r9, %rdx
@@ -2217,7 +2374,7 @@ LOCAL(loop2):
 	shrq	$30, %rdx
 	shlq	$26, %r9
 	orq 	%r9, %r8
-	movl	976(%rsp), %r9d
+	movl	1152(%rsp), %r9d
 	imulq	%rax, %r9
 	leaq	(%r9,%rsi), %r9
 	addq	%r9, %rdx
@@ -2229,7 +2386,7 @@ LOCAL(loop2):
 	movq	%r11, %r9
 	shlq	$56, %r10
 	orq 	%r10, %r8
-	movl	1008(%rsp), %r10d
+	movl	1184(%rsp), %r10d
 	imulq	%rax, %r10
 	leaq	(%r10,%rsi), %r10
 	addq	%r10, %rdx
@@ -2238,7 +2395,7 @@ LOCAL(loop2):
 	shrq	$30, %rdx
 	shlq	$22, %r10
 	orq 	%r10, %r9
-	movl	1040(%rsp), %r10d
+	movl	1216(%rsp), %r10d
 	imulq	%rax, %r10
 	leaq	(%r10,%rsi), %r10
 	addq	%r10, %rdx
@@ -2249,7 +2406,7 @@ LOCAL(loop2):
 	shrq	$12, %r11
 	shlq	$52, %r10
 	orq 	%r10, %r9
-	movl	1072(%rsp), %r10d
+	movl	1248(%rsp), %r10d
 	imulq	%rax, %r10
 	leaq	(%r10,%rsi), %r10
 	addq	%r10, %rdx
@@ -2261,161 +2418,161 @@ LOCAL(loop2):
 	leaq	16384(%rdx,%rcx), %rdx
 	shlq	$48, %rdx
 	orq 	%rdx, %r11
-	movq	%rdi, 1544(%rsp)
-	movq	%r8, 1552(%rsp)
-	movq	%r9, 1560(%rsp)
-	movq	%r11, 1568(%rsp)
-	/* @inverted: inverse=1544(%rsp) */
-	movq	1544(%rsp), %rcx
-	movq	1512(%rsp), %rax
+	movq	%rdi, 1720(%rsp)
+	movq	%r8, 1728(%rsp)
+	movq	%r9, 1736(%rsp)
+	movq	%r11, 1744(%rsp)
+	/* @inverted: inverse=1720(%rsp) */
+	movq	1720(%rsp), %rcx
+	movq	1688(%rsp), %rax
 	mulq	%rcx
 	movq	%rdx, %rsi
-	movq	%rax, 1448(%rsp)
-	movq	1520(%rsp), %rax
+	movq	%rax, 1624(%rsp)
+	movq	1696(%rsp), %rax
 	mulq	%rcx
 	movq	%rdx, %rdi
 	addq	%rsi, %rax
 	adcq	$0, %rdi
-	movq	%rax, 1456(%rsp)
-	movq	1528(%rsp), %rax
+	movq	%rax, 1632(%rsp)
+	movq	1704(%rsp), %rax
 	mulq	%rcx
 	movq	%rdx, %rsi
 	addq	%rdi, %rax
 	adcq	$0, %rsi
-	movq	%rax, 1464(%rsp)
-	movq	1536(%rsp), %rax
+	movq	%rax, 1640(%rsp)
+	movq	1712(%rsp), %rax
 	mulq	%rcx
 	addq	%rsi, %rax
 	adcq	$0, %rdx
-	movq	%rax, 1472(%rsp)
-	movq	%rdx, 1480(%rsp)
-	movq	1552(%rsp), %rcx
-	movq	1512(%rsp), %rax
+	movq	%rax, 1648(%rsp)
+	movq	%rdx, 1656(%rsp)
+	movq	1728(%rsp), %rcx
+	movq	1688(%rsp), %rax
 	mulq	%rcx
 	movq	%rdx, %rsi
-	addq	1456(%rsp), %rax
+	addq	1632(%rsp), %rax
 	adcq	$0, %rsi
-	movq	%rax, 1456(%rsp)
-	movq	1520(%rsp), %rax
+	movq	%rax, 1632(%rsp)
+	movq	1696(%rsp), %rax
 	mulq	%rcx
 	movq	%rdx, %rdi
-	addq	1464(%rsp), %rax
+	addq	1640(%rsp), %rax
 	adcq	$0, %rdi
 	addq	%rsi, %rax
 	adcq	$0, %rdi
-	movq	%rax, 1464(%rsp)
-	movq	1528(%rsp), %rax
+	movq	%rax, 1640(%rsp)
+	movq	1704(%rsp), %rax
 	mulq	%rcx
 	movq	%rdx, %rsi
-	addq	1472(%rsp), %rax
+	addq	1648(%rsp), %rax
 	adcq	$0, %rsi
 	addq	%rdi, %rax
 	adcq	$0, %rsi
-	movq	%rax, 1472(%rsp)
-	movq	1536(%rsp), %rax
+	movq	%rax, 1648(%rsp)
+	movq	1712(%rsp), %rax
 	mulq	%rcx
-	addq	1480(%rsp), %rax
+	addq	1656(%rsp), %rax
 	adcq	$0, %rdx
 	addq	%rsi, %rax
 	adcq	$0, %rdx
-	movq	%rax, 1480(%rsp)
-	movq	%rdx, 1488(%rsp)
-	movq	1560(%rsp), %rcx
-	movq	1512(%rsp), %rax
+	movq	%rax, 1656(%rsp)
+	movq	%rdx, 1664(%rsp)
+	movq	1736(%rsp), %rcx
+	movq	1688(%rsp), %rax
 	mulq	%rcx
 	movq	%rdx, %rsi
-	addq	1464(%rsp), %rax
+	addq	1640(%rsp), %rax
 	adcq	$0, %rsi
-	movq	%rax, 1464(%rsp)
-	movq	1520(%rsp), %rax
+	movq	%rax, 1640(%rsp)
+	movq	1696(%rsp), %rax
 	mulq	%rcx
 	movq	%rdx, %rdi
-	addq	1472(%rsp), %rax
+	addq	1648(%rsp), %rax
 	adcq	$0, %rdi
 	addq	%rsi, %rax
 	adcq	$0, %rdi
-	movq	%rax, 1472(%rsp)
-	movq	1528(%rsp), %rax
+	movq	%rax, 1648(%rsp)
+	movq	1704(%rsp), %rax
 	mulq	%rcx
 	movq	%rdx, %rsi
-	addq	1480(%rsp), %rax
+	addq	1656(%rsp), %rax
 	adcq	$0, %rsi
 	addq	%rdi, %rax
 	adcq	$0, %rsi
-	movq	%rax, 1480(%rsp)
-	movq	1536(%rsp), %rax
+	movq	%rax, 1656(%rsp)
+	movq	1712(%rsp), %rax
 	mulq	%rcx
-	addq	1488(%rsp), %rax
+	addq	1664(%rsp), %rax
 	adcq	$0, %rdx
 	addq	%rsi, %rax
 	adcq	$0, %rdx
-	movq	%rax, 1488(%rsp)
-	movq	%rdx, 1496(%rsp)
-	movq	1568(%rsp), %rcx
-	movq	1512(%rsp), %rax
+	movq	%rax, 1664(%rsp)
+	movq	%rdx, 1672(%rsp)
+	movq	1744(%rsp), %rcx
+	movq	1688(%rsp), %rax
 	mulq	%rcx
 	movq	%rdx, %rsi
-	addq	1472(%rsp), %rax
+	addq	1648(%rsp), %rax
 	adcq	$0, %rsi
-	movq	%rax, 1472(%rsp)
-	movq	1520(%rsp), %rax
+	movq	%rax, 1648(%rsp)
+	movq	1696(%rsp), %rax
 	mulq	%rcx
 	movq	%rdx, %rdi
-	addq	1480(%rsp), %rax
+	addq	1656(%rsp), %rax
 	adcq	$0, %rdi
 	addq	%rsi, %rax
 	adcq	$0, %rdi
-	movq	%rax, 1480(%rsp)
-	movq	1528(%rsp), %rax
+	movq	%rax, 1656(%rsp)
+	movq	1704(%rsp), %rax
 	mulq	%rcx
 	movq	%rdx, %rsi
-	addq	1488(%rsp), %rax
+	addq	1664(%rsp), %rax
 	adcq	$0, %rsi
 	addq	%rdi, %rax
 	adcq	$0, %rsi
-	movq	%rax, 1488(%rsp)
-	movq	1536(%rsp), %rax
+	movq	%rax, 1664(%rsp)
+	movq	1712(%rsp), %rax
 	mulq	%rcx
-	addq	1496(%rsp), %rax
+	addq	1672(%rsp), %rax
 	adcq	$0, %rdx
 	addq	%rsi, %rax
 	adcq	$0, %rdx
-	movq	%rax, 1496(%rsp)
-	movq	%rdx, 1504(%rsp)
+	movq	%rax, 1672(%rsp)
+	movq	%rdx, 1680(%rsp)
 	movq	$38, %rcx
-	movq	1480(%rsp), %rax
+	movq	1656(%rsp), %rax
 	mulq	%rcx
 	movq	%rdx, %rsi
-	addq	1448(%rsp), %rax
+	addq	1624(%rsp), %rax
 	adcq	$0, %rsi
-	movq	%rax, 1448(%rsp)
-	movq	1488(%rsp), %rax
+	movq	%rax, 1624(%rsp)
+	movq	1664(%rsp), %rax
 	mulq	%rcx
 	movq	%rdx, %rdi
-	addq	1456(%rsp), %rax
+	addq	1632(%rsp), %rax
 	adcq	$0, %rdi
 	addq	%rsi, %rax
 	adcq	$0, %rdi
-	movq	%rax, 1456(%rsp)
-	movq	1496(%rsp), %rax
+	movq	%rax, 1632(%rsp)
+	movq	1672(%rsp), %rax
 	mulq	%rcx
 	movq	%rdx, %rsi
-	addq	1464(%rsp), %rax
+	addq	1640(%rsp), %rax
 	adcq	$0, %rsi
 	addq	%rdi, %rax
 	adcq	$0, %rsi
-	movq	%rax, 1464(%rsp)
-	movq	1504(%rsp), %rax
+	movq	%rax, 1640(%rsp)
+	movq	1680(%rsp), %rax
 	mulq	%rcx
-	addq	1472(%rsp), %rax
+	addq	1648(%rsp), %rax
 	adcq	$0, %rdx
 	addq	%rsi, %rax
 	adcq	$0, %rdx
-	movq	%rax, 1472(%rsp)
-	movq	1448(%rsp), %rax
-	movq	1456(%rsp), %rcx
-	movq	1464(%rsp), %rdi
-	movq	1472(%rsp), %rsi
+	movq	%rax, 1648(%rsp)
+	movq	1624(%rsp), %rax
+	movq	1632(%rsp), %rcx
+	movq	1640(%rsp), %rdi
+	movq	1648(%rsp), %rsi
 	shldq	$1, %rsi, %rdx
 	btrq	$63, %rsi
 	imulq	$19, %rdx, %rdx
@@ -2436,22 +2593,33 @@ LOCAL(loop2):
 	cmovb	%r8, %rcx
 	cmovb	%r9, %rdi
 	cmovb	%r10, %rsi
-	movq	1440(%rsp), %rdx
+	movq	1616(%rsp), %rdx
 	movq	%rax, (%rdx)
 	movq	%rcx, 8(%rdx)
 	movq	%rdi, 16(%rdx)
 	movq	%rsi, 24(%rdx)
-	movq	1656(%rsp), %rbp
+	movq	1832(%rsp), %rbp
 	.cfi_restore %rbp
-	movq	1664(%rsp), %rbx
+	movq	1840(%rsp), %rbx
 	.cfi_restore %rbx
-	movq	1672(%rsp), %rsp
+	movq	1848(%rsp), %rsp
 	.cfi_def_cfa %rsp, 8
 	movq	%rsp, %rsi
 	.cfi_def_cfa %rsi, 8
 	vpxor	%xmm2, %xmm2, %xmm2
 	andq	$-16, %rsp
-	subq	$1680, %rsp
+	subq	$1856, %rsp
+	vmovdqu	%xmm2, 1840(%rsp)
+	vmovdqu	%xmm2, 1824(%rsp)
+	vmovdqu	%xmm2, 1808(%rsp)
+	vmovdqu	%xmm2, 1792(%rsp)
+	vmovdqu	%xmm2, 1776(%rsp)
+	vmovdqu	%xmm2, 1760(%rsp)
+	vmovdqu	%xmm2, 1744(%rsp)
+	vmovdqu	%xmm2, 1728(%rsp)
+	vmovdqu	%xmm2, 1712(%rsp)
+	vmovdqu	%xmm2, 1696(%rsp)
+	vmovdqu	%xmm2, 1680(%rsp)
 	vmovdqu	%xmm2, 1664(%rsp)
 	vmovdqu	%xmm2, 1648(%rsp)
 	vmovdqu	%xmm2, 1632(%rsp)

@@ -34,17 +34,17 @@ SYMBOL(rung_x25519_avx2):
 	endbr64
 	movq	%rsp, %rax
 	.cfi_def_cfa %rax, 8
-	leaq	-2816(%rsp), %rsp
+	leaq	-2656(%rsp), %rsp
 	andq	$-32, %rsp
-	movq	%rbp, 2768(%rsp)
-	.cfi_escape 0x10, 0x06, 0x03, 0x77, 0xd0, 0x15
-	movq	%rbx, 2776(%rsp)
-	.cfi_escape 0x10, 0x03, 0x03, 0x77, 0xd8, 0x15
-	movq	%rax, 2784(%rsp)
-	.cfi_escape 0x0f, 0x06, 0x77, 0xe0, 0x15, 0x06, 0x23, 0x08
+	movq	%rbp, 2608(%rsp)
+	.cfi_escape 0x10, 0x06, 0x03, 0x77, 0xb0, 0x14
+	movq	%rbx, 2616(%rsp)
+	.cfi_escape 0x10, 0x03, 0x03, 0x77, 0xb8, 0x14
+	movq	%rax, 2624(%rsp)
+	.cfi_escape 0x0f, 0x06, 0x77, 0xc0, 0x14, 0x06, 0x23, 0x08
 	lfence
 	movq	$0, %rax
-	movq	%rdi, 2656(%rsp)
+	movq	%rdi, 2496(%rsp)
 	movq	(%rdx), %rax
 	movq	8(%rdx), %rcx
 	movq	16(%rdx), %rdi
@@ -86,371 +86,371 @@ SYMBOL(rung_x25519_avx2):
 	movq	24(%rsp), %rbp
 	shrq	$38, %rbp
 	andq	$33554431, %rbp
-	movq	%rax, 2680(%rsp)
-	movq	%rcx, 2688(%rsp)
-	movq	%rdx, 2696(%rsp)
-	movq	%rdi, 2704(%rsp)
-	movq	%r8, 2712(%rsp)
-	movq	%r9, 2720(%rsp)
-	movq	%r10, 2728(%rsp)
-	movq	%r11, 2736(%rsp)
-	movq	%rbx, 2744(%rsp)
-	movq	%rbp, 2752(%rsp)
+	movq	%rax, 2520(%rsp)
+	movq	%rcx, 2528(%rsp)
+	movq	%rdx, 2536(%rsp)
+	movq	%rdi, 2544(%rsp)
+	movq	%r8, 2552(%rsp)
+	movq	%r9, 2560(%rsp)
+	movq	%r10, 2568(%rsp)
+	movq	%r11, 2576(%rsp)
+	movq	%rbx, 2584(%rsp)
+	movq	%rbp, 2592(%rsp)
 	movq	(%rsi), %rax
 	movq	8(%rsi), %rcx
 	movq	16(%rsi), %rdx
 	movq	24(%rsi), %rsi
 	andq	$-8, %rax
 	btsq	$62, %rsi
-	movq	2720(%rsp), %rdi
+	movq	2560(%rsp), %rdi
 	imulq	$38, %rdi, %rdi
+	movq	%rdi, 1696(%rsp)
+	movq	2560(%rsp), %rdi
+	movq	%rdi, 1704(%rsp)
+	movq	2520(%rsp), %rdi
+	movq	%rdi, 1712(%rsp)
+	movq	2520(%rsp), %rdi
+	movq	%rdi, 1720(%rsp)
+	movq	2568(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
+	movq	%rdi, 1728(%rsp)
+	movq	2568(%rsp), %rdi
+	movq	%rdi, 1736(%rsp)
+	movq	2528(%rsp), %rdi
+	movq	%rdi, 1744(%rsp)
+	movq	2528(%rsp), %rdi
+	imulq	$2, %rdi, %rdi
+	movq	%rdi, 1752(%rsp)
+	movq	2576(%rsp), %rdi
+	imulq	$38, %rdi, %rdi
+	movq	%rdi, 1760(%rsp)
+	movq	2576(%rsp), %rdi
+	movq	%rdi, 1768(%rsp)
+	movq	2536(%rsp), %rdi
+	movq	%rdi, 1776(%rsp)
+	movq	2536(%rsp), %rdi
+	movq	%rdi, 1784(%rsp)
+	movq	2584(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
+	movq	%rdi, 1792(%rsp)
+	movq	2584(%rsp), %rdi
+	movq	%rdi, 1800(%rsp)
+	movq	2544(%rsp), %rdi
+	movq	%rdi, 1808(%rsp)
+	movq	2544(%rsp), %rdi
+	imulq	$2, %rdi, %rdi
+	movq	%rdi, 1816(%rsp)
+	movq	2592(%rsp), %rdi
+	imulq	$38, %rdi, %rdi
+	movq	%rdi, 1824(%rsp)
+	movq	2592(%rsp), %rdi
+	movq	%rdi, 1832(%rsp)
+	movq	2552(%rsp), %rdi
+	movq	%rdi, 1840(%rsp)
+	movq	2552(%rsp), %rdi
+	movq	%rdi, 1848(%rsp)
+	movq	2552(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
 	movq	%rdi, 1856(%rsp)
-	movq	2720(%rsp), %rdi
+	movq	2552(%rsp), %rdi
 	movq	%rdi, 1864(%rsp)
-	movq	2680(%rsp), %rdi
+	movq	2592(%rsp), %rdi
+	imulq	$38, %rdi, %rdi
 	movq	%rdi, 1872(%rsp)
-	movq	2680(%rsp), %rdi
+	movq	2592(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
 	movq	%rdi, 1880(%rsp)
-	movq	2728(%rsp), %rdi
+	movq	2560(%rsp), %rdi
 	imulq	$19, %rdi, %rdi
 	movq	%rdi, 1888(%rsp)
-	movq	2728(%rsp), %rdi
-	movq	%rdi, 1896(%rsp)
-	movq	2688(%rsp), %rdi
-	movq	%rdi, 1904(%rsp)
-	movq	2688(%rsp), %rdi
+	movq	2560(%rsp), %rdi
 	imulq	$2, %rdi, %rdi
+	movq	%rdi, 1896(%rsp)
+	movq	2520(%rsp), %rdi
+	movq	%rdi, 1904(%rsp)
+	movq	2520(%rsp), %rdi
 	movq	%rdi, 1912(%rsp)
-	movq	2736(%rsp), %rdi
-	imulq	$38, %rdi, %rdi
+	movq	2568(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
 	movq	%rdi, 1920(%rsp)
-	movq	2736(%rsp), %rdi
+	movq	2568(%rsp), %rdi
 	movq	%rdi, 1928(%rsp)
-	movq	2696(%rsp), %rdi
+	movq	2528(%rsp), %rdi
+	imulq	$2, %rdi, %rdi
 	movq	%rdi, 1936(%rsp)
-	movq	2696(%rsp), %rdi
+	movq	2528(%rsp), %rdi
 	movq	%rdi, 1944(%rsp)
-	movq	2744(%rsp), %rdi
+	movq	2576(%rsp), %rdi
 	imulq	$19, %rdi, %rdi
 	movq	%rdi, 1952(%rsp)
-	movq	2744(%rsp), %rdi
-	movq	%rdi, 1960(%rsp)
-	movq	2704(%rsp), %rdi
-	movq	%rdi, 1968(%rsp)
-	movq	2704(%rsp), %rdi
+	movq	2576(%rsp), %rdi
 	imulq	$2, %rdi, %rdi
+	movq	%rdi, 1960(%rsp)
+	movq	2536(%rsp), %rdi
+	movq	%rdi, 1968(%rsp)
+	movq	2536(%rsp), %rdi
 	movq	%rdi, 1976(%rsp)
-	movq	2752(%rsp), %rdi
-	imulq	$38, %rdi, %rdi
-	movq	%rdi, 1984(%rsp)
-	movq	2752(%rsp), %rdi
-	movq	%rdi, 1992(%rsp)
-	movq	2712(%rsp), %rdi
-	movq	%rdi, 2000(%rsp)
-	movq	2712(%rsp), %rdi
-	movq	%rdi, 2008(%rsp)
-	movq	2712(%rsp), %rdi
+	movq	2584(%rsp), %rdi
 	imulq	$19, %rdi, %rdi
-	movq	%rdi, 2016(%rsp)
-	movq	2712(%rsp), %rdi
-	movq	%rdi, 2024(%rsp)
-	movq	2752(%rsp), %rdi
+	movq	%rdi, 1984(%rsp)
+	movq	2584(%rsp), %rdi
+	movq	%rdi, 1992(%rsp)
+	movq	2544(%rsp), %rdi
+	imulq	$2, %rdi, %rdi
+	movq	%rdi, 2000(%rsp)
+	movq	2544(%rsp), %rdi
+	movq	%rdi, 2008(%rsp)
+	movq	2544(%rsp), %rdi
 	imulq	$38, %rdi, %rdi
+	movq	%rdi, 2016(%rsp)
+	movq	2544(%rsp), %rdi
+	movq	%rdi, 2024(%rsp)
+	movq	2584(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
 	movq	%rdi, 2032(%rsp)
-	movq	2752(%rsp), %rdi
+	movq	2584(%rsp), %rdi
 	imulq	$19, %rdi, %rdi
 	movq	%rdi, 2040(%rsp)
-	movq	2720(%rsp), %rdi
+	movq	2552(%rsp), %rdi
 	imulq	$19, %rdi, %rdi
 	movq	%rdi, 2048(%rsp)
-	movq	2720(%rsp), %rdi
-	imulq	$2, %rdi, %rdi
+	movq	2552(%rsp), %rdi
 	movq	%rdi, 2056(%rsp)
-	movq	2680(%rsp), %rdi
-	movq	%rdi, 2064(%rsp)
-	movq	2680(%rsp), %rdi
-	movq	%rdi, 2072(%rsp)
-	movq	2728(%rsp), %rdi
+	movq	2592(%rsp), %rdi
 	imulq	$19, %rdi, %rdi
+	movq	%rdi, 2064(%rsp)
+	movq	2592(%rsp), %rdi
+	imulq	$38, %rdi, %rdi
+	movq	%rdi, 2072(%rsp)
+	movq	2560(%rsp), %rdi
+	imulq	$38, %rdi, %rdi
 	movq	%rdi, 2080(%rsp)
-	movq	2728(%rsp), %rdi
+	movq	2560(%rsp), %rdi
 	movq	%rdi, 2088(%rsp)
-	movq	2688(%rsp), %rdi
-	imulq	$2, %rdi, %rdi
+	movq	2520(%rsp), %rdi
 	movq	%rdi, 2096(%rsp)
-	movq	2688(%rsp), %rdi
+	movq	2520(%rsp), %rdi
 	movq	%rdi, 2104(%rsp)
-	movq	2736(%rsp), %rdi
+	movq	2568(%rsp), %rdi
 	imulq	$19, %rdi, %rdi
 	movq	%rdi, 2112(%rsp)
-	movq	2736(%rsp), %rdi
-	imulq	$2, %rdi, %rdi
+	movq	2568(%rsp), %rdi
 	movq	%rdi, 2120(%rsp)
-	movq	2696(%rsp), %rdi
+	movq	2528(%rsp), %rdi
 	movq	%rdi, 2128(%rsp)
-	movq	2696(%rsp), %rdi
-	movq	%rdi, 2136(%rsp)
-	movq	2744(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
-	movq	%rdi, 2144(%rsp)
-	movq	2744(%rsp), %rdi
-	movq	%rdi, 2152(%rsp)
-	movq	2704(%rsp), %rdi
+	movq	2528(%rsp), %rdi
 	imulq	$2, %rdi, %rdi
-	movq	%rdi, 2160(%rsp)
-	movq	2704(%rsp), %rdi
-	movq	%rdi, 2168(%rsp)
-	movq	2704(%rsp), %rdi
+	movq	%rdi, 2136(%rsp)
+	movq	2576(%rsp), %rdi
 	imulq	$38, %rdi, %rdi
-	movq	%rdi, 2176(%rsp)
-	movq	2704(%rsp), %rdi
-	movq	%rdi, 2184(%rsp)
-	movq	2744(%rsp), %rdi
+	movq	%rdi, 2144(%rsp)
+	movq	2576(%rsp), %rdi
+	movq	%rdi, 2152(%rsp)
+	movq	2536(%rsp), %rdi
+	movq	%rdi, 2160(%rsp)
+	movq	2536(%rsp), %rdi
+	movq	%rdi, 2168(%rsp)
+	movq	2536(%rsp), %rdi
 	imulq	$19, %rdi, %rdi
+	movq	%rdi, 2176(%rsp)
+	movq	2536(%rsp), %rdi
+	movq	%rdi, 2184(%rsp)
+	movq	2576(%rsp), %rdi
+	imulq	$38, %rdi, %rdi
 	movq	%rdi, 2192(%rsp)
-	movq	2744(%rsp), %rdi
+	movq	2576(%rsp), %rdi
 	imulq	$19, %rdi, %rdi
 	movq	%rdi, 2200(%rsp)
-	movq	2712(%rsp), %rdi
+	movq	2544(%rsp), %rdi
 	imulq	$19, %rdi, %rdi
 	movq	%rdi, 2208(%rsp)
-	movq	2712(%rsp), %rdi
+	movq	2544(%rsp), %rdi
+	imulq	$2, %rdi, %rdi
 	movq	%rdi, 2216(%rsp)
-	movq	2752(%rsp), %rdi
+	movq	2584(%rsp), %rdi
 	imulq	$19, %rdi, %rdi
 	movq	%rdi, 2224(%rsp)
-	movq	2752(%rsp), %rdi
-	imulq	$38, %rdi, %rdi
+	movq	2584(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
 	movq	%rdi, 2232(%rsp)
-	movq	2720(%rsp), %rdi
-	imulq	$38, %rdi, %rdi
+	movq	2552(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
 	movq	%rdi, 2240(%rsp)
-	movq	2720(%rsp), %rdi
+	movq	2552(%rsp), %rdi
 	movq	%rdi, 2248(%rsp)
-	movq	2680(%rsp), %rdi
+	movq	2592(%rsp), %rdi
+	imulq	$38, %rdi, %rdi
 	movq	%rdi, 2256(%rsp)
-	movq	2680(%rsp), %rdi
+	movq	2592(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
 	movq	%rdi, 2264(%rsp)
-	movq	2728(%rsp), %rdi
+	movq	2560(%rsp), %rdi
 	imulq	$19, %rdi, %rdi
 	movq	%rdi, 2272(%rsp)
-	movq	2728(%rsp), %rdi
-	movq	%rdi, 2280(%rsp)
-	movq	2688(%rsp), %rdi
-	movq	%rdi, 2288(%rsp)
-	movq	2688(%rsp), %rdi
+	movq	2560(%rsp), %rdi
 	imulq	$2, %rdi, %rdi
+	movq	%rdi, 2280(%rsp)
+	movq	2520(%rsp), %rdi
+	movq	%rdi, 2288(%rsp)
+	movq	2520(%rsp), %rdi
 	movq	%rdi, 2296(%rsp)
-	movq	2736(%rsp), %rdi
-	imulq	$38, %rdi, %rdi
-	movq	%rdi, 2304(%rsp)
-	movq	2736(%rsp), %rdi
-	movq	%rdi, 2312(%rsp)
-	movq	2696(%rsp), %rdi
-	movq	%rdi, 2320(%rsp)
-	movq	2696(%rsp), %rdi
-	movq	%rdi, 2328(%rsp)
-	movq	2696(%rsp), %rdi
+	movq	2568(%rsp), %rdi
 	imulq	$19, %rdi, %rdi
-	movq	%rdi, 2336(%rsp)
-	movq	2696(%rsp), %rdi
-	movq	%rdi, 2344(%rsp)
-	movq	2736(%rsp), %rdi
+	movq	%rdi, 2304(%rsp)
+	movq	2568(%rsp), %rdi
+	movq	%rdi, 2312(%rsp)
+	movq	2528(%rsp), %rdi
+	imulq	$2, %rdi, %rdi
+	movq	%rdi, 2320(%rsp)
+	movq	2528(%rsp), %rdi
+	movq	%rdi, 2328(%rsp)
+	movq	2528(%rsp), %rdi
 	imulq	$38, %rdi, %rdi
+	movq	%rdi, 2336(%rsp)
+	movq	2528(%rsp), %rdi
+	movq	%rdi, 2344(%rsp)
+	movq	2568(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
 	movq	%rdi, 2352(%rsp)
-	movq	2736(%rsp), %rdi
+	movq	2568(%rsp), %rdi
 	imulq	$19, %rdi, %rdi
 	movq	%rdi, 2360(%rsp)
-	movq	2704(%rsp), %rdi
+	movq	2536(%rsp), %rdi
 	imulq	$19, %rdi, %rdi
 	movq	%rdi, 2368(%rsp)
-	movq	2704(%rsp), %rdi
-	imulq	$2, %rdi, %rdi
+	movq	2536(%rsp), %rdi
 	movq	%rdi, 2376(%rsp)
-	movq	2744(%rsp), %rdi
+	movq	2576(%rsp), %rdi
 	imulq	$19, %rdi, %rdi
 	movq	%rdi, 2384(%rsp)
-	movq	2744(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
-	movq	%rdi, 2392(%rsp)
-	movq	2712(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
-	movq	%rdi, 2400(%rsp)
-	movq	2712(%rsp), %rdi
-	movq	%rdi, 2408(%rsp)
-	movq	2752(%rsp), %rdi
+	movq	2576(%rsp), %rdi
 	imulq	$38, %rdi, %rdi
+	movq	%rdi, 2392(%rsp)
+	movq	2544(%rsp), %rdi
+	imulq	$38, %rdi, %rdi
+	movq	%rdi, 2400(%rsp)
+	movq	2544(%rsp), %rdi
+	movq	%rdi, 2408(%rsp)
+	movq	2584(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
 	movq	%rdi, 2416(%rsp)
-	movq	2752(%rsp), %rdi
+	movq	2584(%rsp), %rdi
 	imulq	$19, %rdi, %rdi
 	movq	%rdi, 2424(%rsp)
-	movq	2720(%rsp), %rdi
+	movq	2552(%rsp), %rdi
 	imulq	$19, %rdi, %rdi
 	movq	%rdi, 2432(%rsp)
-	movq	2720(%rsp), %rdi
-	imulq	$2, %rdi, %rdi
+	movq	2552(%rsp), %rdi
 	movq	%rdi, 2440(%rsp)
-	movq	2680(%rsp), %rdi
+	movq	2592(%rsp), %rdi
+	imulq	$19, %rdi, %rdi
 	movq	%rdi, 2448(%rsp)
-	movq	2680(%rsp), %rdi
+	movq	2592(%rsp), %rdi
+	imulq	$38, %rdi, %rdi
 	movq	%rdi, 2456(%rsp)
-	movq	2728(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
+	movq	2560(%rsp), %rdi
+	imulq	$38, %rdi, %rdi
 	movq	%rdi, 2464(%rsp)
-	movq	2728(%rsp), %rdi
+	movq	2560(%rsp), %rdi
 	movq	%rdi, 2472(%rsp)
-	movq	2688(%rsp), %rdi
-	imulq	$2, %rdi, %rdi
+	movq	2520(%rsp), %rdi
 	movq	%rdi, 2480(%rsp)
-	movq	2688(%rsp), %rdi
+	movq	2520(%rsp), %rdi
 	movq	%rdi, 2488(%rsp)
-	movq	2688(%rsp), %rdi
-	imulq	$38, %rdi, %rdi
-	movq	%rdi, 2496(%rsp)
-	movq	2688(%rsp), %rdi
-	movq	%rdi, 2504(%rsp)
-	movq	2728(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
-	movq	%rdi, 2512(%rsp)
-	movq	2728(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
-	movq	%rdi, 2520(%rsp)
-	movq	2696(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
-	movq	%rdi, 2528(%rsp)
-	movq	2696(%rsp), %rdi
-	movq	%rdi, 2536(%rsp)
-	movq	2736(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
-	movq	%rdi, 2544(%rsp)
-	movq	2736(%rsp), %rdi
-	imulq	$38, %rdi, %rdi
-	movq	%rdi, 2552(%rsp)
-	movq	2704(%rsp), %rdi
-	imulq	$38, %rdi, %rdi
-	movq	%rdi, 2560(%rsp)
-	movq	2704(%rsp), %rdi
-	movq	%rdi, 2568(%rsp)
-	movq	2744(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
-	movq	%rdi, 2576(%rsp)
-	movq	2744(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
-	movq	%rdi, 2584(%rsp)
-	movq	2712(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
-	movq	%rdi, 2592(%rsp)
-	movq	2712(%rsp), %rdi
-	movq	%rdi, 2600(%rsp)
-	movq	2752(%rsp), %rdi
-	imulq	$19, %rdi, %rdi
-	movq	%rdi, 2608(%rsp)
-	movq	2752(%rsp), %rdi
-	imulq	$38, %rdi, %rdi
-	movq	%rdi, 2616(%rsp)
-	movq	2720(%rsp), %rdi
-	imulq	$38, %rdi, %rdi
-	movq	%rdi, 2624(%rsp)
-	movq	2720(%rsp), %rdi
-	movq	%rdi, 2632(%rsp)
-	movq	2680(%rsp), %rdi
-	movq	%rdi, 2640(%rsp)
-	movq	2680(%rsp), %rdi
-	movq	%rdi, 2648(%rsp)
-	movq	2680(%rsp), %rdi
-	movq	$1, 1536(%rsp)
+	movq	2520(%rsp), %rdi
+	movq	$1, 1376(%rsp)
+	movq	$0, 1384(%rsp)
+	movq	%rdi, 1392(%rsp)
+	movq	$1, 1400(%rsp)
+	movq	2528(%rsp), %rdi
+	movq	$0, 1408(%rsp)
+	movq	$0, 1416(%rsp)
+	movq	%rdi, 1424(%rsp)
+	movq	$0, 1432(%rsp)
+	movq	2536(%rsp), %rdi
+	movq	$0, 1440(%rsp)
+	movq	$0, 1448(%rsp)
+	movq	%rdi, 1456(%rsp)
+	movq	$0, 1464(%rsp)
+	movq	2544(%rsp), %rdi
+	movq	$0, 1472(%rsp)
+	movq	$0, 1480(%rsp)
+	movq	%rdi, 1488(%rsp)
+	movq	$0, 1496(%rsp)
+	movq	2552(%rsp), %rdi
+	movq	$0, 1504(%rsp)
+	movq	$0, 1512(%rsp)
+	movq	%rdi, 1520(%rsp)
+	movq	$0, 1528(%rsp)
+	movq	2560(%rsp), %rdi
+	movq	$0, 1536(%rsp)
 	movq	$0, 1544(%rsp)
 	movq	%rdi, 1552(%rsp)
-	movq	$1, 1560(%rsp)
-	movq	2688(%rsp), %rdi
+	movq	$0, 1560(%rsp)
+	movq	2568(%rsp), %rdi
 	movq	$0, 1568(%rsp)
 	movq	$0, 1576(%rsp)
 	movq	%rdi, 1584(%rsp)
 	movq	$0, 1592(%rsp)
-	movq	2696(%rsp), %rdi
+	movq	2576(%rsp), %rdi
 	movq	$0, 1600(%rsp)
 	movq	$0, 1608(%rsp)
 	movq	%rdi, 1616(%rsp)
 	movq	$0, 1624(%rsp)
-	movq	2704(%rsp), %rdi
+	movq	2584(%rsp), %rdi
 	movq	$0, 1632(%rsp)
 	movq	$0, 1640(%rsp)
 	movq	%rdi, 1648(%rsp)
 	movq	$0, 1656(%rsp)
-	movq	2712(%rsp), %rdi
+	movq	2592(%rsp), %rdi
 	movq	$0, 1664(%rsp)
 	movq	$0, 1672(%rsp)
 	movq	%rdi, 1680(%rsp)
 	movq	$0, 1688(%rsp)
-	movq	2720(%rsp), %rdi
-	movq	$0, 1696(%rsp)
-	movq	$0, 1704(%rsp)
-	movq	%rdi, 1712(%rsp)
-	movq	$0, 1720(%rsp)
-	movq	2728(%rsp), %rdi
-	movq	$0, 1728(%rsp)
-	movq	$0, 1736(%rsp)
-	movq	%rdi, 1744(%rsp)
-	movq	$0, 1752(%rsp)
-	movq	2736(%rsp), %rdi
-	movq	$0, 1760(%rsp)
-	movq	$0, 1768(%rsp)
-	movq	%rdi, 1776(%rsp)
-	movq	$0, 1784(%rsp)
-	movq	2744(%rsp), %rdi
-	movq	$0, 1792(%rsp)
-	movq	$0, 1800(%rsp)
-	movq	%rdi, 1808(%rsp)
-	movq	$0, 1816(%rsp)
-	movq	2752(%rsp), %rdi
-	movq	$0, 1824(%rsp)
-	movq	$0, 1832(%rsp)
-	movq	%rdi, 1840(%rsp)
-	movq	$0, 1848(%rsp)
-	vmovdqu	1536(%rsp), %ymm7
-	vmovdqu	1568(%rsp), %ymm10
-	vmovdqu	1600(%rsp), %ymm1
-	vmovdqu	1632(%rsp), %ymm4
-	vmovdqu	1664(%rsp), %ymm6
-	vmovdqu	1696(%rsp), %ymm8
-	vmovdqu	1728(%rsp), %ymm9
-	vmovdqu	1760(%rsp), %ymm0
-	vmovdqu	1792(%rsp), %ymm3
-	vmovdqu	1824(%rsp), %ymm5
-	vpaddq	LOCAL(constants) + 800(%rip), %ymm7, %ymm7
-	vpaddq	LOCAL(constants) + 768(%rip), %ymm1, %ymm1
-	vpaddq	LOCAL(constants) + 736(%rip), %ymm6, %ymm6
-	vpaddq	LOCAL(constants) + 704(%rip), %ymm9, %ymm9
-	vpaddq	LOCAL(constants) + 672(%rip), %ymm3, %ymm3
-	vpsrlq	$26, %ymm9, %ymm2
-	vpaddq	%ymm2, %ymm0, %ymm0
-	vpsrlq	$25, %ymm10, %ymm2
-	vpaddq	%ymm2, %ymm1, %ymm1
-	vpand	LOCAL(constants) + 992(%rip), %ymm10, %ymm10
-	vpand	LOCAL(constants) + 928(%rip), %ymm9, %ymm9
-	vpsrlq	$25, %ymm0, %ymm2
-	vpaddq	%ymm2, %ymm3, %ymm3
-	vpsrlq	$26, %ymm1, %ymm2
-	vpaddq	%ymm2, %ymm4, %ymm4
-	vpand	LOCAL(constants) + 928(%rip), %ymm1, %ymm1
+	vmovdqu	1376(%rsp), %ymm8
+	vmovdqu	1408(%rsp), %ymm0
+	vmovdqu	1440(%rsp), %ymm3
+	vmovdqu	1472(%rsp), %ymm2
+	vmovdqu	1504(%rsp), %ymm7
+	vmovdqu	1536(%rsp), %ymm9
+	vmovdqu	1568(%rsp), %ymm4
+	vmovdqu	1600(%rsp), %ymm6
+	vmovdqu	1632(%rsp), %ymm1
+	vmovdqu	1664(%rsp), %ymm5
+	vpaddq	LOCAL(constants) + 800(%rip), %ymm8, %ymm8
+	vpaddq	LOCAL(constants) + 768(%rip), %ymm3, %ymm3
+	vpaddq	LOCAL(constants) + 736(%rip), %ymm7, %ymm7
+	vpaddq	LOCAL(constants) + 704(%rip), %ymm4, %ymm4
+	vpaddq	LOCAL(constants) + 672(%rip), %ymm1, %ymm1
+	vpsrlq	$26, %ymm4, %ymm10
+	vpaddq	%ymm10, %ymm6, %ymm6
+	vpsrlq	$25, %ymm0, %ymm10
+	vpaddq	%ymm10, %ymm3, %ymm3
 	vpand	LOCAL(constants) + 992(%rip), %ymm0, %ymm0
-	vpsrlq	$26, %ymm3, %ymm2
-	vpaddq	%ymm2, %ymm5, %ymm5
-	vpsrlq	$25, %ymm4, %ymm2
-	vpaddq	%ymm2, %ymm6, %ymm6
-	vpsrlq	$25, %ymm5, %ymm2
-	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm7, %ymm7
-	vpsrlq	$26, %ymm6, %ymm2
-	vpaddq	%ymm2, %ymm8, %ymm8
-	vpsrlq	$25, %ymm8, %ymm2
-	vpaddq	%ymm2, %ymm9, %ymm9
-	vpsrlq	$26, %ymm7, %ymm2
-	vpaddq	%ymm2, %ymm10, %ymm10
-	vpsrlq	$26, %ymm9, %ymm2
-	vpaddq	%ymm2, %ymm0, %ymm0
-	vpsrlq	$25, %ymm10, %ymm2
-	vpaddq	%ymm2, %ymm1, %ymm1
+	vpand	LOCAL(constants) + 928(%rip), %ymm4, %ymm4
+	vpsrlq	$25, %ymm6, %ymm10
+	vpaddq	%ymm10, %ymm1, %ymm1
+	vpsrlq	$26, %ymm3, %ymm10
+	vpaddq	%ymm10, %ymm2, %ymm2
+	vpand	LOCAL(constants) + 928(%rip), %ymm3, %ymm3
+	vpand	LOCAL(constants) + 992(%rip), %ymm6, %ymm6
+	vpsrlq	$26, %ymm1, %ymm10
+	vpaddq	%ymm10, %ymm5, %ymm5
+	vpsrlq	$25, %ymm2, %ymm10
+	vpaddq	%ymm10, %ymm7, %ymm7
+	vpsrlq	$25, %ymm5, %ymm10
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm10, %ymm10
+	vpaddq	%ymm10, %ymm8, %ymm8
+	vpsrlq	$26, %ymm7, %ymm10
+	vpaddq	%ymm10, %ymm9, %ymm9
+	vpsrlq	$25, %ymm9, %ymm10
+	vpaddq	%ymm10, %ymm4, %ymm4
+	vpsrlq	$26, %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm0, %ymm0
+	vpsrlq	$26, %ymm4, %ymm10
+	vpaddq	%ymm10, %ymm6, %ymm6
+	vpsrlq	$25, %ymm0, %ymm10
+	vpaddq	%ymm10, %ymm3, %ymm3
 	addq	%rax, %rax
 	adcq	%rcx, %rcx
 	adcq	%rdx, %rdx
@@ -462,938 +462,973 @@ LOCAL(loop3):
 	sarq	$63, %r9
 	andq	$4, %r9
 	xorq	%r9, %rdi
-	movl	%edi, 2760(%rsp)
-	vpbroadcastd	2760(%rsp), %ymm2
+	movl	%edi, 2600(%rsp)
+	vpbroadcastd	2600(%rsp), %ymm10
 	movq	%r9, %rdi
 	addq	%rax, %rax
 	adcq	%rcx, %rcx
 	adcq	%rdx, %rdx
 	adcq	%rsi, %rsi
-	vpand	LOCAL(constants) + 224(%rip), %ymm2, %ymm2
-	vpaddd	LOCAL(constants) + 256(%rip), %ymm2, %ymm2
-	vpsllq	$32, %ymm3, %ymm3
-	vpblendd	$170, %ymm3, %ymm4, %ymm3
-	vpand	LOCAL(constants) + 448(%rip), %ymm3, %ymm3
-	vpshufd	$78, %ymm3, %ymm4
-	vpxor	LOCAL(constants) + 384(%rip), %ymm3, %ymm3
-	vpaddd	%ymm4, %ymm3, %ymm4
-	vpermd	%ymm4, %ymm2, %ymm3
-	vpshufd	$78, %ymm4, %ymm4
-	vinserti128	$1, %xmm4, %ymm3, %ymm4
-	vpsllq	$32, %ymm5, %ymm5
-	vpblendd	$170, %ymm5, %ymm6, %ymm5
-	vpand	LOCAL(constants) + 416(%rip), %ymm5, %ymm5
-	vpshufd	$78, %ymm5, %ymm6
-	vpxor	LOCAL(constants) + 352(%rip), %ymm5, %ymm5
-	vpaddd	%ymm6, %ymm5, %ymm6
-	vpermd	%ymm6, %ymm2, %ymm5
-	vpshufd	$78, %ymm6, %ymm6
-	vinserti128	$1, %xmm6, %ymm5, %ymm6
-	vpsllq	$32, %ymm8, %ymm8
-	vpblendd	$170, %ymm8, %ymm7, %ymm7
+	vpsllq	$32, %ymm1, %ymm1
+	vpblendd	$170, %ymm1, %ymm2, %ymm2
+	vpsllq	$32, %ymm5, %ymm1
+	vpsllq	$32, %ymm9, %ymm5
+	vpblendd	$170, %ymm1, %ymm7, %ymm7
+	vpblendd	$170, %ymm5, %ymm8, %ymm1
+	vmovdqu	LOCAL(constants) + 448(%rip), %ymm5
+	vpand	%ymm5, %ymm2, %ymm2
 	vpand	LOCAL(constants) + 416(%rip), %ymm7, %ymm7
-	vpshufd	$78, %ymm7, %ymm8
-	vpxor	LOCAL(constants) + 352(%rip), %ymm7, %ymm7
-	vpaddd	%ymm8, %ymm7, %ymm8
-	vpermd	%ymm8, %ymm2, %ymm7
-	vpshufd	$78, %ymm8, %ymm8
-	vinserti128	$1, %xmm8, %ymm7, %ymm8
-	vpsllq	$32, %ymm9, %ymm9
-	vpblendd	$170, %ymm9, %ymm10, %ymm9
-	vpand	LOCAL(constants) + 448(%rip), %ymm9, %ymm9
-	vpshufd	$78, %ymm9, %ymm10
-	vpxor	LOCAL(constants) + 384(%rip), %ymm9, %ymm9
-	vpaddd	%ymm10, %ymm9, %ymm10
-	vpermd	%ymm10, %ymm2, %ymm9
-	vpshufd	$78, %ymm10, %ymm10
-	vinserti128	$1, %xmm10, %ymm9, %ymm10
-	vpsllq	$32, %ymm0, %ymm0
-	vpblendd	$170, %ymm0, %ymm1, %ymm0
-	vpshufd	$78, %ymm0, %ymm1
-	vpxor	LOCAL(constants) + 320(%rip), %ymm0, %ymm0
-	vpaddd	%ymm1, %ymm0, %ymm0
-	vpsubd	LOCAL(constants) + 288(%rip), %ymm0, %ymm1
-	vpermd	%ymm1, %ymm2, %ymm0
-	vpshufd	$78, %ymm1, %ymm1
-	vinserti128	$1, %xmm1, %ymm0, %ymm1
-	vpsrlq	$32, %ymm3, %ymm2
-	vmovdqu	%ymm2, 896(%rsp)
-	vpsrlq	$32, %ymm4, %ymm2
-	vmovdqu	%ymm2, 736(%rsp)
-	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm2, %ymm2
-	vmovdqu	%ymm2, 576(%rsp)
-	vpsrlq	$32, %ymm5, %ymm2
-	vmovdqu	%ymm5, 832(%rsp)
-	vpsrlq	$32, %ymm6, %ymm5
-	vmovdqu	%ymm6, 672(%rsp)
-	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm6, %ymm6
-	vmovdqu	%ymm6, 512(%rsp)
-	vpsrlq	$32, %ymm7, %ymm6
-	vmovdqu	%ymm7, 768(%rsp)
-	vpsrlq	$32, %ymm8, %ymm7
-	vmovdqu	%ymm8, 608(%rsp)
-	vpsrlq	$32, %ymm9, %ymm8
-	vmovdqu	%ymm8, 864(%rsp)
-	vpsrlq	$32, %ymm10, %ymm8
-	vmovdqu	%ymm8, 704(%rsp)
-	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm8, %ymm8
-	vmovdqu	%ymm8, 544(%rsp)
-	vpsrlq	$32, %ymm0, %ymm8
-	vmovdqu	%ymm0, 800(%rsp)
-	vpsrlq	$32, %ymm1, %ymm0
-	vmovdqu	%ymm1, 640(%rsp)
-	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm1, %ymm1
-	vmovdqu	%ymm1, 480(%rsp)
-	vpaddd	640(%rsp), %ymm4, %ymm1
-	vmovdqu	%ymm1, (%rsp)
-	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm4, %ymm13
-	vpmuludq	%ymm4, %ymm9, %ymm11
-	vpmuludq	%ymm4, %ymm3, %ymm12
-	vpmuludq	%ymm4, %ymm6, %ymm1
-	vpmuludq	%ymm4, %ymm8, %ymm4
-	vpmuludq	%ymm13, %ymm2, %ymm14
-	vpaddd	736(%rsp), %ymm5, %ymm13
-	vmovdqu	%ymm13, 32(%rsp)
-	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm5, %ymm13
-	vpmuludq	%ymm5, %ymm9, %ymm5
-	vpaddq	%ymm5, %ymm4, %ymm4
-	vpmuludq	%ymm13, %ymm3, %ymm5
-	vpaddq	%ymm5, %ymm14, %ymm5
-	vpmuludq	%ymm13, %ymm6, %ymm14
-	vpaddq	%ymm14, %ymm11, %ymm11
-	vpmuludq	%ymm13, %ymm8, %ymm14
-	vpaddq	%ymm14, %ymm12, %ymm12
-	vpmuludq	%ymm13, %ymm2, %ymm14
-	vpaddq	%ymm14, %ymm1, %ymm13
-	vpaddd	672(%rsp), %ymm7, %ymm1
-	vmovdqu	%ymm1, 64(%rsp)
-	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm7, %ymm1
-	vpmuludq	%ymm7, %ymm9, %ymm15
-	vpmuludq	%ymm7, %ymm3, %ymm14
-	vpaddq	%ymm15, %ymm12, %ymm12
-	vpmuludq	%ymm7, %ymm6, %ymm7
-	vpaddq	%ymm14, %ymm13, %ymm13
-	vpmuludq	%ymm1, %ymm8, %ymm14
-	vpaddq	%ymm7, %ymm4, %ymm4
-	vpmuludq	%ymm1, %ymm2, %ymm1
-	vpaddq	%ymm14, %ymm5, %ymm5
-	vpaddq	%ymm1, %ymm11, %ymm11
-	vpaddd	608(%rsp), %ymm10, %ymm1
-	vmovdqu	%ymm1, 96(%rsp)
-	vpmuludq	%ymm10, %ymm9, %ymm15
-	vpmuludq	%ymm10, %ymm3, %ymm14
-	vpmuludq	%ymm10, %ymm6, %ymm7
-	vpaddq	%ymm15, %ymm5, %ymm5
-	vpmuludq	%ymm10, %ymm8, %ymm1
-	vpaddq	%ymm14, %ymm11, %ymm11
-	vpmuludq	%ymm10, %ymm2, %ymm14
-	vpaddq	%ymm7, %ymm12, %ymm12
-	vpaddq	%ymm1, %ymm13, %ymm1
-	vpaddq	%ymm14, %ymm4, %ymm4
-	vpaddd	704(%rsp), %ymm0, %ymm7
-	vmovdqu	%ymm7, 128(%rsp)
-	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm0, %ymm7
-	vpmuludq	%ymm0, %ymm9, %ymm15
-	vpmuludq	%ymm0, %ymm3, %ymm10
-	vpmuludq	%ymm7, %ymm6, %ymm14
-	vpaddq	%ymm15, %ymm1, %ymm13
-	vpmuludq	%ymm7, %ymm8, %ymm0
-	vpaddq	%ymm10, %ymm4, %ymm4
-	vpmuludq	%ymm7, %ymm2, %ymm1
-	vpaddq	%ymm14, %ymm5, %ymm5
-	vpaddq	%ymm0, %ymm11, %ymm11
-	vpaddq	%ymm1, %ymm12, %ymm12
-	vmovdqu	%ymm5, 160(%rsp)
-	vpaddq	%ymm4, %ymm4, %ymm0
-	vpaddq	%ymm0, %ymm0, %ymm1
-	vpaddq	%ymm0, %ymm1, %ymm1
-	vpsllq	$4, %ymm0, %ymm0
-	vpaddq	%ymm1, %ymm0, %ymm0
-	vmovdqu	%ymm0, 192(%rsp)
-	vpaddd	768(%rsp), %ymm9, %ymm0
-	vmovdqu	%ymm11, 224(%rsp)
-	vpaddq	%ymm5, %ymm5, %ymm1
-	vmovdqu	%ymm1, 256(%rsp)
-	vpaddd	800(%rsp), %ymm3, %ymm1
-	vmovdqu	%ymm12, 288(%rsp)
-	vpaddq	%ymm11, %ymm11, %ymm3
-	vmovdqu	%ymm3, 320(%rsp)
-	vpaddd	832(%rsp), %ymm6, %ymm3
-	vmovdqu	%ymm13, 352(%rsp)
-	vpaddq	%ymm12, %ymm12, %ymm5
-	vmovdqu	%ymm5, 384(%rsp)
-	vpaddd	864(%rsp), %ymm8, %ymm5
-	vmovdqu	%ymm4, 416(%rsp)
-	vpaddq	%ymm13, %ymm13, %ymm4
-	vmovdqu	%ymm4, 448(%rsp)
-	vpaddd	896(%rsp), %ymm2, %ymm2
-	vmovdqu	(%rsp), %ymm7
-	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm7, %ymm4
-	vpmuludq	%ymm7, %ymm0, %ymm11
-	vpmuludq	%ymm7, %ymm1, %ymm12
-	vpmuludq	%ymm7, %ymm3, %ymm13
-	vpmuludq	%ymm7, %ymm5, %ymm8
-	vpmuludq	%ymm4, %ymm2, %ymm6
-	vmovdqu	32(%rsp), %ymm4
-	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm4, %ymm7
-	vpmuludq	%ymm4, %ymm0, %ymm15
-	vpmuludq	%ymm7, %ymm1, %ymm10
-	vpmuludq	%ymm7, %ymm3, %ymm14
-	vpaddq	%ymm15, %ymm8, %ymm4
-	vpmuludq	%ymm7, %ymm5, %ymm8
-	vpaddq	%ymm10, %ymm6, %ymm6
-	vpmuludq	%ymm7, %ymm2, %ymm7
-	vpaddq	%ymm14, %ymm11, %ymm11
-	vpaddq	%ymm8, %ymm12, %ymm12
-	vpaddq	%ymm7, %ymm13, %ymm13
-	vmovdqu	64(%rsp), %ymm8
-	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm8, %ymm7
-	vpmuludq	%ymm8, %ymm0, %ymm15
-	vpmuludq	%ymm8, %ymm1, %ymm14
-	vpmuludq	%ymm8, %ymm3, %ymm8
-	vpaddq	%ymm15, %ymm12, %ymm12
-	vpmuludq	%ymm7, %ymm5, %ymm9
-	vpaddq	%ymm14, %ymm13, %ymm13
-	vpmuludq	%ymm7, %ymm2, %ymm7
-	vpaddq	%ymm8, %ymm4, %ymm4
-	vpaddq	%ymm9, %ymm6, %ymm6
-	vpaddq	%ymm7, %ymm11, %ymm11
-	vmovdqu	96(%rsp), %ymm7
-	vpmuludq	%ymm7, %ymm0, %ymm15
-	vpmuludq	%ymm7, %ymm1, %ymm10
-	vpmuludq	%ymm7, %ymm3, %ymm8
-	vpaddq	%ymm15, %ymm6, %ymm6
-	vpmuludq	%ymm7, %ymm5, %ymm9
-	vpaddq	%ymm10, %ymm11, %ymm11
-	vpmuludq	%ymm7, %ymm2, %ymm7
-	vpaddq	%ymm8, %ymm12, %ymm12
-	vpaddq	%ymm9, %ymm13, %ymm13
-	vpaddq	%ymm7, %ymm4, %ymm4
-	vmovdqu	128(%rsp), %ymm8
-	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm8, %ymm7
-	vpmuludq	%ymm8, %ymm0, %ymm15
-	vpmuludq	%ymm8, %ymm1, %ymm10
-	vpmuludq	%ymm7, %ymm3, %ymm8
-	vpaddq	%ymm15, %ymm13, %ymm13
-	vpmuludq	%ymm7, %ymm5, %ymm0
-	vpaddq	%ymm10, %ymm4, %ymm4
-	vpmuludq	%ymm7, %ymm2, %ymm1
-	vpaddq	%ymm8, %ymm6, %ymm5
-	vpaddq	%ymm0, %ymm11, %ymm11
-	vpaddq	%ymm1, %ymm12, %ymm12
-	vpsubq	160(%rsp), %ymm5, %ymm10
-	vmovdqu	768(%rsp), %ymm0
-	vpsubq	224(%rsp), %ymm11, %ymm11
-	vmovdqu	800(%rsp), %ymm1
-	vpsubq	288(%rsp), %ymm12, %ymm8
-	vmovdqu	832(%rsp), %ymm2
-	vpsubq	352(%rsp), %ymm13, %ymm12
-	vmovdqu	864(%rsp), %ymm3
-	vpsubq	416(%rsp), %ymm4, %ymm5
-	vmovdqu	896(%rsp), %ymm4
-	vpmuludq	608(%rsp), %ymm0, %ymm6
-	vpmuludq	576(%rsp), %ymm1, %ymm14
-	vpmuludq	544(%rsp), %ymm2, %ymm7
-	vpaddq	%ymm14, %ymm6, %ymm6
-	vpmuludq	512(%rsp), %ymm3, %ymm9
-	vpaddq	%ymm7, %ymm6, %ymm6
-	vpmuludq	480(%rsp), %ymm4, %ymm7
-	vpaddq	%ymm9, %ymm6, %ymm6
-	vpaddq	%ymm7, %ymm6, %ymm6
-	vpsubq	%ymm6, %ymm10, %ymm10
-	vpaddq	192(%rsp), %ymm6, %ymm7
-	vpmuludq	704(%rsp), %ymm0, %ymm6
-	vpmuludq	672(%rsp), %ymm1, %ymm14
-	vpmuludq	640(%rsp), %ymm2, %ymm9
-	vpaddq	%ymm14, %ymm6, %ymm6
-	vpmuludq	608(%rsp), %ymm3, %ymm14
-	vpaddq	%ymm9, %ymm6, %ymm6
-	vpmuludq	576(%rsp), %ymm4, %ymm9
-	vpaddq	%ymm14, %ymm6, %ymm6
-	vpaddq	%ymm9, %ymm6, %ymm6
-	vpsubq	%ymm6, %ymm12, %ymm12
-	vpaddq	384(%rsp), %ymm6, %ymm9
-	vpmuludq	640(%rsp), %ymm0, %ymm6
-	vpmuludq	608(%rsp), %ymm1, %ymm13
-	vpmuludq	576(%rsp), %ymm2, %ymm14
-	vpaddq	%ymm13, %ymm6, %ymm13
-	vpmuludq	544(%rsp), %ymm3, %ymm6
-	vpaddq	%ymm14, %ymm13, %ymm13
-	vpmuludq	512(%rsp), %ymm4, %ymm14
-	vpaddq	%ymm6, %ymm13, %ymm6
-	vpaddq	%ymm14, %ymm6, %ymm6
-	vpsubq	%ymm6, %ymm11, %ymm11
-	vpaddq	256(%rsp), %ymm6, %ymm13
-	vpsrlq	$26, %ymm9, %ymm6
-	vpaddq	%ymm6, %ymm12, %ymm12
-	vpsrlq	$25, %ymm10, %ymm6
-	vpaddq	%ymm6, %ymm13, %ymm13
-	vpand	LOCAL(constants) + 992(%rip), %ymm10, %ymm10
-	vpand	LOCAL(constants) + 928(%rip), %ymm9, %ymm9
-	vpmuludq	736(%rsp), %ymm0, %ymm6
-	vpmuludq	704(%rsp), %ymm1, %ymm15
-	vpmuludq	672(%rsp), %ymm2, %ymm14
-	vpaddq	%ymm15, %ymm6, %ymm15
-	vpmuludq	640(%rsp), %ymm3, %ymm6
-	vpaddq	%ymm14, %ymm15, %ymm15
-	vpmuludq	608(%rsp), %ymm4, %ymm14
-	vpaddq	%ymm6, %ymm15, %ymm6
-	vpaddq	%ymm14, %ymm6, %ymm6
-	vpsubq	%ymm6, %ymm5, %ymm5
-	vpaddq	448(%rsp), %ymm6, %ymm6
-	vpsrlq	$25, %ymm12, %ymm14
-	vpaddq	%ymm14, %ymm6, %ymm6
-	vpsrlq	$26, %ymm13, %ymm14
-	vpaddq	%ymm14, %ymm11, %ymm11
-	vpand	LOCAL(constants) + 928(%rip), %ymm13, %ymm13
-	vpand	LOCAL(constants) + 992(%rip), %ymm12, %ymm12
-	vpmuludq	672(%rsp), %ymm0, %ymm15
-	vpmuludq	640(%rsp), %ymm1, %ymm14
-	vpmuludq	608(%rsp), %ymm2, %ymm0
-	vpaddq	%ymm14, %ymm15, %ymm15
-	vpmuludq	576(%rsp), %ymm3, %ymm1
-	vpaddq	%ymm0, %ymm15, %ymm15
-	vpmuludq	544(%rsp), %ymm4, %ymm14
-	vpaddq	%ymm1, %ymm15, %ymm15
-	vpaddq	%ymm14, %ymm15, %ymm15
-	vpsubq	%ymm15, %ymm8, %ymm8
-	vpaddq	320(%rsp), %ymm15, %ymm1
-	vpsrlq	$26, %ymm6, %ymm2
-	vpaddq	%ymm2, %ymm5, %ymm0
-	vpsrlq	$25, %ymm11, %ymm2
-	vpaddq	%ymm2, %ymm1, %ymm1
-	vpsrlq	$25, %ymm0, %ymm2
-	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm7, %ymm2
-	vpsrlq	$26, %ymm1, %ymm14
-	vpaddq	%ymm14, %ymm8, %ymm3
-	vpsrlq	$25, %ymm3, %ymm14
-	vpaddq	%ymm14, %ymm9, %ymm4
-	vpsrlq	$26, %ymm2, %ymm14
-	vpaddq	%ymm14, %ymm10, %ymm5
-	vpsrlq	$26, %ymm4, %ymm14
-	vpaddq	%ymm14, %ymm12, %ymm7
-	vpsrlq	$25, %ymm5, %ymm14
-	vpaddq	%ymm14, %ymm13, %ymm8
-	vpunpcklqdq	%ymm6, %ymm11, %ymm9
-	vpunpckhqdq	%ymm6, %ymm11, %ymm6
-	vpand	LOCAL(constants) + 1120(%rip), %ymm9, %ymm9
-	vpand	LOCAL(constants) + 1120(%rip), %ymm6, %ymm6
-	vpaddq	LOCAL(constants) + 1248(%rip), %ymm9, %ymm10
-	vpsubq	%ymm6, %ymm10, %ymm10
-	vpaddq	%ymm6, %ymm9, %ymm11
-	vpblendd	$240, %ymm11, %ymm9, %ymm9
-	vpblendd	$240, %ymm11, %ymm6, %ymm11
-	vpermq	$235, %ymm10, %ymm6
-	vmovdqu	%ymm10, 1024(%rsp)
-	vmovdqu	%ymm9, 864(%rsp)
-	vmovdqu	%ymm11, 704(%rsp)
-	vpunpcklqdq	%ymm0, %ymm1, %ymm9
-	vpunpckhqdq	%ymm0, %ymm1, %ymm11
-	vpand	LOCAL(constants) + 1088(%rip), %ymm9, %ymm9
-	vpand	LOCAL(constants) + 1088(%rip), %ymm11, %ymm11
-	vpaddq	LOCAL(constants) + 1280(%rip), %ymm9, %ymm10
-	vpsubq	%ymm11, %ymm10, %ymm10
-	vpaddq	%ymm11, %ymm9, %ymm0
-	vpblendd	$240, %ymm0, %ymm9, %ymm9
-	vpblendd	$240, %ymm0, %ymm11, %ymm11
-	vpermq	$235, %ymm10, %ymm0
-	vmovdqu	%ymm10, 1056(%rsp)
-	vmovdqu	%ymm9, 896(%rsp)
-	vmovdqu	%ymm11, 736(%rsp)
-	vpunpcklqdq	%ymm3, %ymm2, %ymm9
-	vpunpckhqdq	%ymm3, %ymm2, %ymm11
-	vpand	LOCAL(constants) + 1088(%rip), %ymm9, %ymm9
-	vpand	LOCAL(constants) + 1088(%rip), %ymm11, %ymm11
-	vpaddq	LOCAL(constants) + 1152(%rip), %ymm9, %ymm10
-	vpsubq	%ymm11, %ymm10, %ymm10
-	vpaddq	%ymm11, %ymm9, %ymm1
-	vpblendd	$240, %ymm1, %ymm9, %ymm9
-	vpblendd	$240, %ymm1, %ymm11, %ymm11
-	vpermq	$235, %ymm10, %ymm1
-	vmovdqu	%ymm10, 928(%rsp)
-	vmovdqu	%ymm9, 768(%rsp)
-	vmovdqu	%ymm11, 608(%rsp)
-	vpunpcklqdq	%ymm4, %ymm5, %ymm9
-	vpunpckhqdq	%ymm4, %ymm5, %ymm11
-	vpand	LOCAL(constants) + 1120(%rip), %ymm9, %ymm9
-	vpand	LOCAL(constants) + 1120(%rip), %ymm11, %ymm11
-	vpaddq	LOCAL(constants) + 1184(%rip), %ymm9, %ymm10
-	vpsubq	%ymm11, %ymm10, %ymm10
-	vpaddq	%ymm11, %ymm9, %ymm2
-	vpblendd	$240, %ymm2, %ymm9, %ymm9
-	vpblendd	$240, %ymm2, %ymm11, %ymm11
-	vpermq	$235, %ymm10, %ymm2
-	vmovdqu	%ymm10, 960(%rsp)
-	vmovdqu	%ymm9, 800(%rsp)
-	vmovdqu	%ymm11, 640(%rsp)
-	vpunpcklqdq	%ymm7, %ymm8, %ymm9
-	vpunpckhqdq	%ymm7, %ymm8, %ymm11
-	vpaddq	LOCAL(constants) + 1216(%rip), %ymm9, %ymm10
-	vpsubq	%ymm11, %ymm10, %ymm10
-	vpaddq	%ymm11, %ymm9, %ymm3
-	vpblendd	$240, %ymm3, %ymm9, %ymm9
-	vpblendd	$240, %ymm3, %ymm11, %ymm11
-	vpermq	$235, %ymm10, %ymm3
-	vmovdqu	%ymm10, 992(%rsp)
-	vmovdqu	%ymm9, 832(%rsp)
-	vmovdqu	%ymm11, 672(%rsp)
-	vpmuludq	2336(%rsp), %ymm6, %ymm10
-	vpmuludq	2368(%rsp), %ymm6, %ymm7
-	vpmuludq	2400(%rsp), %ymm6, %ymm8
-	vpmuludq	2432(%rsp), %ymm6, %ymm4
-	vpmuludq	2464(%rsp), %ymm6, %ymm5
-	vpmuludq	2496(%rsp), %ymm0, %ymm6
-	vpaddq	%ymm6, %ymm10, %ymm6
-	vpmuludq	2528(%rsp), %ymm0, %ymm9
-	vpaddq	%ymm9, %ymm7, %ymm7
-	vpmuludq	2560(%rsp), %ymm0, %ymm9
-	vpaddq	%ymm9, %ymm8, %ymm8
-	vpmuludq	2592(%rsp), %ymm0, %ymm9
-	vpaddq	%ymm9, %ymm4, %ymm4
-	vpmuludq	2624(%rsp), %ymm0, %ymm0
-	vpaddq	%ymm0, %ymm5, %ymm5
-	vpmuludq	1856(%rsp), %ymm1, %ymm0
-	vpaddq	%ymm0, %ymm6, %ymm6
-	vpmuludq	1888(%rsp), %ymm1, %ymm0
-	vpaddq	%ymm0, %ymm7, %ymm0
-	vpmuludq	1920(%rsp), %ymm1, %ymm7
-	vpaddq	%ymm7, %ymm8, %ymm8
-	vpmuludq	1952(%rsp), %ymm1, %ymm7
-	vpaddq	%ymm7, %ymm4, %ymm4
-	vpmuludq	1984(%rsp), %ymm1, %ymm1
-	vpaddq	%ymm1, %ymm5, %ymm5
-	vpmuludq	2016(%rsp), %ymm2, %ymm1
-	vpaddq	%ymm1, %ymm6, %ymm6
-	vpmuludq	2176(%rsp), %ymm3, %ymm1
-	vpaddq	%ymm1, %ymm6, %ymm6
-	vmovdqu	928(%rsp), %ymm1
-	vmovdqu	608(%rsp), %ymm7
-	vpmuludq	LOCAL(constants) + 1056(%rip), %ymm1, %ymm1
-	vinserti128	$1, %xmm6, %ymm7, %ymm7
-	vpblendd	$15, %ymm1, %ymm6, %ymm6
-	vpaddq	%ymm7, %ymm6, %ymm6
-	vpmuludq	2048(%rsp), %ymm2, %ymm1
-	vpaddq	%ymm1, %ymm0, %ymm0
-	vpmuludq	2208(%rsp), %ymm3, %ymm1
-	vpaddq	%ymm1, %ymm0, %ymm0
-	vmovdqu	960(%rsp), %ymm1
-	vmovdqu	640(%rsp), %ymm7
-	vpmuludq	LOCAL(constants) + 1056(%rip), %ymm1, %ymm1
-	vinserti128	$1, %xmm0, %ymm7, %ymm7
-	vpblendd	$15, %ymm1, %ymm0, %ymm0
-	vpaddq	%ymm7, %ymm0, %ymm0
-	vpsrlvq	LOCAL(constants) + 832(%rip), %ymm6, %ymm14
-	vpand	LOCAL(constants) + 896(%rip), %ymm6, %ymm6
-	vpaddq	%ymm14, %ymm0, %ymm0
-	vpmuludq	2080(%rsp), %ymm2, %ymm1
-	vpaddq	%ymm1, %ymm8, %ymm1
-	vpmuludq	2240(%rsp), %ymm3, %ymm7
-	vpaddq	%ymm7, %ymm1, %ymm1
-	vmovdqu	992(%rsp), %ymm7
-	vmovdqu	672(%rsp), %ymm8
-	vpmuludq	LOCAL(constants) + 1056(%rip), %ymm7, %ymm7
-	vinserti128	$1, %xmm1, %ymm8, %ymm8
-	vpblendd	$15, %ymm7, %ymm1, %ymm1
-	vpaddq	%ymm8, %ymm1, %ymm1
-	vpsrlvq	LOCAL(constants) + 864(%rip), %ymm0, %ymm14
-	vpand	LOCAL(constants) + 960(%rip), %ymm0, %ymm0
-	vpaddq	%ymm14, %ymm1, %ymm1
-	vpmuludq	2112(%rsp), %ymm2, %ymm7
-	vpaddq	%ymm7, %ymm4, %ymm4
-	vpmuludq	2272(%rsp), %ymm3, %ymm7
-	vpaddq	%ymm7, %ymm4, %ymm4
-	vmovdqu	1024(%rsp), %ymm7
-	vmovdqu	704(%rsp), %ymm8
-	vpmuludq	LOCAL(constants) + 1056(%rip), %ymm7, %ymm7
-	vinserti128	$1, %xmm4, %ymm8, %ymm8
-	vpblendd	$15, %ymm7, %ymm4, %ymm4
-	vpaddq	%ymm8, %ymm4, %ymm4
-	vpsrlvq	LOCAL(constants) + 832(%rip), %ymm1, %ymm14
-	vpand	LOCAL(constants) + 896(%rip), %ymm1, %ymm1
-	vpaddq	%ymm14, %ymm4, %ymm4
-	vpmuludq	2144(%rsp), %ymm2, %ymm7
-	vpaddq	%ymm7, %ymm5, %ymm5
-	vpmuludq	2304(%rsp), %ymm3, %ymm3
-	vpaddq	%ymm3, %ymm5, %ymm5
-	vmovdqu	1056(%rsp), %ymm7
-	vmovdqu	736(%rsp), %ymm8
-	vpmuludq	LOCAL(constants) + 1056(%rip), %ymm7, %ymm7
-	vinserti128	$1, %xmm5, %ymm8, %ymm8
-	vpblendd	$15, %ymm7, %ymm5, %ymm5
-	vpaddq	%ymm8, %ymm5, %ymm7
-	vpsrlvq	LOCAL(constants) + 864(%rip), %ymm4, %ymm2
-	vpand	LOCAL(constants) + 960(%rip), %ymm4, %ymm5
-	vpaddq	%ymm2, %ymm7, %ymm7
-	vpsrlvq	LOCAL(constants) + 832(%rip), %ymm7, %ymm2
-	vpand	LOCAL(constants) + 896(%rip), %ymm7, %ymm7
-	vpshufd	$78, %ymm2, %ymm2
-	vpmuludq	LOCAL(constants) + 480(%rip), %ymm2, %ymm3
-	vpaddq	%ymm2, %ymm6, %ymm4
-	vpaddq	%ymm3, %ymm4, %ymm4
-	vmovdqu	768(%rsp), %ymm9
-	vpunpcklqdq	928(%rsp), %ymm9, %ymm2
-	vmovdqu	%ymm2, 1088(%rsp)
-	vpunpckhqdq	928(%rsp), %ymm9, %ymm6
-	vmovdqu	800(%rsp), %ymm2
-	vpunpcklqdq	960(%rsp), %ymm2, %ymm9
-	vpunpckhqdq	960(%rsp), %ymm2, %ymm2
-	vmovdqu	%ymm2, 1184(%rsp)
-	vmovdqu	832(%rsp), %ymm2
-	vpunpcklqdq	992(%rsp), %ymm2, %ymm3
-	vmovdqu	%ymm3, 1120(%rsp)
-	vpunpckhqdq	992(%rsp), %ymm2, %ymm8
-	vmovdqu	864(%rsp), %ymm2
-	vpunpcklqdq	1024(%rsp), %ymm2, %ymm3
-	vpunpckhqdq	1024(%rsp), %ymm2, %ymm2
-	vmovdqu	%ymm2, 1216(%rsp)
-	vmovdqu	896(%rsp), %ymm2
-	vpunpcklqdq	1056(%rsp), %ymm2, %ymm10
-	vmovdqu	%ymm10, 1152(%rsp)
-	vpunpckhqdq	1056(%rsp), %ymm2, %ymm2
-	vpsrlvq	LOCAL(constants) + 832(%rip), %ymm4, %ymm14
-	vpand	LOCAL(constants) + 896(%rip), %ymm4, %ymm10
-	vpaddq	%ymm14, %ymm0, %ymm0
-	vmovdqu	672(%rsp), %ymm11
-	vpunpcklqdq	%ymm1, %ymm11, %ymm4
-	vmovdqu	%ymm4, 960(%rsp)
+	vpxor	LOCAL(constants) + 352(%rip), %ymm7, %ymm8
+	vpshufd	$78, %ymm7, %ymm7
+	vpshufd	$78, %ymm2, %ymm12
+	vpand	LOCAL(constants) + 224(%rip), %ymm10, %ymm13
+	vpaddd	%ymm7, %ymm8, %ymm8
+	vpxor	LOCAL(constants) + 384(%rip), %ymm2, %ymm2
+	vpaddd	%ymm2, %ymm12, %ymm2
+	vpaddd	LOCAL(constants) + 256(%rip), %ymm13, %ymm10
+	vpermd	%ymm2, %ymm10, %ymm12
+	vpsrlq	$32, %ymm12, %ymm13
+	vpand	LOCAL(constants) + 416(%rip), %ymm1, %ymm1
+	vpsllq	$32, %ymm4, %ymm14
+	vpshufd	$78, %ymm8, %ymm4
+	vpshufd	$78, %ymm1, %ymm7
+	vpsllq	$32, %ymm6, %ymm9
+	vpermd	%ymm8, %ymm10, %ymm8
+	vinserti128	$1, %xmm4, %ymm8, %ymm4
+	vpsrlq	$32, %ymm4, %ymm11
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm11, %ymm6
+	vpblendd	$170, %ymm9, %ymm3, %ymm3
+	vpshufd	$78, %ymm3, %ymm9
+	vpblendd	$170, %ymm14, %ymm0, %ymm14
+	vpand	%ymm14, %ymm5, %ymm5
+	vmovdqu	%ymm13, (%rsp)
+	vpxor	LOCAL(constants) + 352(%rip), %ymm1, %ymm1
+	vpaddd	%ymm7, %ymm1, %ymm1
+	vpxor	LOCAL(constants) + 320(%rip), %ymm3, %ymm14
+	vpshufd	$78, %ymm2, %ymm0
+	vmovdqu	%ymm8, 32(%rsp)
+	vpaddd	%ymm14, %ymm9, %ymm2
+	vmovdqu	%ymm4, 64(%rsp)
+	vinserti128	$1, %xmm0, %ymm12, %ymm0
+	vpermd	%ymm1, %ymm10, %ymm7
+	vpsubd	LOCAL(constants) + 288(%rip), %ymm2, %ymm2
+	vpshufd	$78, %ymm2, %ymm3
+	vmovdqu	%ymm12, 96(%rsp)
+	vpermd	%ymm2, %ymm10, %ymm2
 	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm4, %ymm4
-	vmovdqu	%ymm4, 480(%rsp)
-	vpunpckhqdq	%ymm1, %ymm11, %ymm11
-	vmovdqu	704(%rsp), %ymm1
-	vpunpcklqdq	%ymm5, %ymm1, %ymm4
-	vpunpckhqdq	%ymm5, %ymm1, %ymm1
-	vmovdqu	%ymm1, 1056(%rsp)
-	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm1, %ymm1
-	vmovdqu	%ymm1, 576(%rsp)
-	vmovdqu	736(%rsp), %ymm1
-	vpunpcklqdq	%ymm7, %ymm1, %ymm5
-	vmovdqu	%ymm5, 992(%rsp)
-	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm5, %ymm5
-	vmovdqu	%ymm5, 512(%rsp)
-	vpunpckhqdq	%ymm7, %ymm1, %ymm5
-	vmovdqu	608(%rsp), %ymm1
-	vpunpcklqdq	%ymm10, %ymm1, %ymm7
-	vmovdqu	%ymm7, 928(%rsp)
-	vpunpckhqdq	%ymm10, %ymm1, %ymm7
-	vmovdqu	640(%rsp), %ymm1
-	vpunpcklqdq	%ymm0, %ymm1, %ymm10
-	vpunpckhqdq	%ymm0, %ymm1, %ymm0
-	vmovdqu	%ymm0, 1024(%rsp)
-	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm0, %ymm0
-	vmovdqu	%ymm0, 544(%rsp)
-	vpaddd	1024(%rsp), %ymm11, %ymm0
-	vmovdqu	%ymm0, 320(%rsp)
-	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm11, %ymm13
-	vpmuludq	%ymm11, %ymm9, %ymm1
-	vpmuludq	%ymm11, %ymm3, %ymm14
-	vpmuludq	%ymm13, %ymm6, %ymm0
-	vpmuludq	%ymm13, %ymm8, %ymm11
-	vpmuludq	%ymm13, %ymm2, %ymm12
-	vpaddd	960(%rsp), %ymm4, %ymm13
-	vmovdqu	%ymm13, 448(%rsp)
-	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm4, %ymm13
-	vpmuludq	%ymm4, %ymm9, %ymm15
-	vpaddq	%ymm15, %ymm11, %ymm11
-	vpmuludq	%ymm4, %ymm3, %ymm15
-	vpaddq	%ymm15, %ymm12, %ymm12
-	vpmuludq	%ymm4, %ymm6, %ymm15
-	vpaddq	%ymm15, %ymm1, %ymm1
-	vpmuludq	%ymm4, %ymm8, %ymm4
-	vpaddq	%ymm4, %ymm14, %ymm4
-	vpmuludq	%ymm13, %ymm2, %ymm14
-	vpaddq	%ymm14, %ymm0, %ymm0
-	vpaddd	1056(%rsp), %ymm5, %ymm13
-	vmovdqu	%ymm13, 256(%rsp)
-	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm5, %ymm13
-	vpmuludq	%ymm5, %ymm9, %ymm15
-	vpmuludq	%ymm13, %ymm3, %ymm5
-	vpaddq	%ymm15, %ymm4, %ymm4
-	vpmuludq	%ymm13, %ymm6, %ymm14
-	vpaddq	%ymm5, %ymm0, %ymm5
-	vpmuludq	%ymm13, %ymm8, %ymm0
-	vpaddq	%ymm14, %ymm11, %ymm11
-	vpmuludq	%ymm13, %ymm2, %ymm14
-	vpaddq	%ymm0, %ymm12, %ymm12
-	vpaddq	%ymm14, %ymm1, %ymm13
-	vpaddd	992(%rsp), %ymm7, %ymm0
-	vmovdqu	%ymm0, 384(%rsp)
-	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm7, %ymm1
-	vpmuludq	%ymm7, %ymm9, %ymm15
-	vpmuludq	%ymm7, %ymm3, %ymm14
-	vpmuludq	%ymm7, %ymm6, %ymm7
-	vpaddq	%ymm15, %ymm12, %ymm12
-	vpmuludq	%ymm1, %ymm8, %ymm0
-	vpaddq	%ymm14, %ymm13, %ymm13
-	vpmuludq	%ymm1, %ymm2, %ymm1
-	vpaddq	%ymm7, %ymm4, %ymm4
-	vpaddq	%ymm0, %ymm5, %ymm0
-	vpaddq	%ymm1, %ymm11, %ymm11
-	vpaddd	928(%rsp), %ymm10, %ymm1
+	vinserti128	$1, %xmm3, %ymm2, %ymm3
+	vpshufd	$78, %ymm1, %ymm1
+	vinserti128	$1, %xmm1, %ymm7, %ymm1
+	vpsrlq	$32, %ymm7, %ymm9
+	vpmuludq	%ymm0, %ymm9, %ymm14
+	vmovdqu	%ymm7, 128(%rsp)
+	vpxor	LOCAL(constants) + 384(%rip), %ymm5, %ymm7
+	vpshufd	$78, %ymm5, %ymm5
+	vmovdqu	%ymm3, 160(%rsp)
+	vpsrlq	$32, %ymm8, %ymm8
 	vmovdqu	%ymm1, 192(%rsp)
-	vpmuludq	%ymm10, %ymm9, %ymm5
-	vpmuludq	%ymm10, %ymm3, %ymm14
-	vpmuludq	%ymm10, %ymm6, %ymm7
-	vpaddq	%ymm5, %ymm0, %ymm5
-	vpmuludq	%ymm10, %ymm8, %ymm0
-	vpaddq	%ymm14, %ymm11, %ymm11
-	vpmuludq	%ymm10, %ymm2, %ymm1
-	vpaddq	%ymm7, %ymm12, %ymm12
-	vpaddq	%ymm0, %ymm13, %ymm13
-	vpaddq	%ymm1, %ymm4, %ymm4
-	vmovdqu	%ymm5, 416(%rsp)
-	vpaddq	%ymm4, %ymm4, %ymm0
-	vpaddq	%ymm0, %ymm0, %ymm1
-	vpaddq	%ymm0, %ymm1, %ymm1
-	vpsllq	$4, %ymm0, %ymm0
-	vpaddq	%ymm1, %ymm0, %ymm0
-	vpaddq	LOCAL(constants) + 800(%rip), %ymm0, %ymm0
-	vmovdqu	%ymm0, 352(%rsp)
-	vpaddd	1088(%rsp), %ymm9, %ymm0
-	vmovdqu	%ymm11, 288(%rsp)
-	vpaddq	%ymm5, %ymm5, %ymm1
-	vpaddq	LOCAL(constants) + 768(%rip), %ymm1, %ymm1
-	vmovdqu	%ymm1, 224(%rsp)
-	vpaddd	1120(%rsp), %ymm3, %ymm1
-	vmovdqu	%ymm12, 160(%rsp)
-	vpaddq	%ymm11, %ymm11, %ymm3
-	vpaddq	LOCAL(constants) + 736(%rip), %ymm3, %ymm3
-	vmovdqu	%ymm3, 128(%rsp)
-	vpaddd	1152(%rsp), %ymm6, %ymm3
-	vmovdqu	%ymm13, 96(%rsp)
-	vpaddq	%ymm12, %ymm12, %ymm5
-	vpaddq	LOCAL(constants) + 704(%rip), %ymm5, %ymm5
-	vmovdqu	%ymm5, 64(%rsp)
-	vpaddd	1184(%rsp), %ymm8, %ymm5
-	vmovdqu	%ymm4, 32(%rsp)
-	vpaddq	%ymm13, %ymm13, %ymm4
-	vpaddq	LOCAL(constants) + 672(%rip), %ymm4, %ymm4
-	vmovdqu	%ymm4, (%rsp)
-	vpaddd	1216(%rsp), %ymm2, %ymm2
-	vmovdqu	320(%rsp), %ymm4
-	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm4, %ymm7
-	vpmuludq	%ymm4, %ymm0, %ymm13
-	vpmuludq	%ymm4, %ymm1, %ymm4
-	vpmuludq	%ymm7, %ymm3, %ymm6
-	vpmuludq	%ymm7, %ymm5, %ymm11
-	vpmuludq	%ymm7, %ymm2, %ymm12
-	vmovdqu	448(%rsp), %ymm9
-	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm9, %ymm7
-	vpmuludq	%ymm9, %ymm0, %ymm15
-	vpmuludq	%ymm9, %ymm1, %ymm14
-	vpmuludq	%ymm9, %ymm3, %ymm8
-	vpaddq	%ymm15, %ymm11, %ymm11
-	vpmuludq	%ymm9, %ymm5, %ymm9
-	vpaddq	%ymm14, %ymm12, %ymm12
-	vpmuludq	%ymm7, %ymm2, %ymm7
-	vpaddq	%ymm8, %ymm13, %ymm13
-	vpaddq	%ymm9, %ymm4, %ymm4
-	vpaddq	%ymm7, %ymm6, %ymm6
-	vmovdqu	256(%rsp), %ymm8
-	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm8, %ymm7
-	vpmuludq	%ymm8, %ymm0, %ymm15
-	vpmuludq	%ymm7, %ymm1, %ymm10
-	vpmuludq	%ymm7, %ymm3, %ymm8
-	vpaddq	%ymm15, %ymm4, %ymm4
-	vpmuludq	%ymm7, %ymm5, %ymm9
-	vpaddq	%ymm10, %ymm6, %ymm6
-	vpmuludq	%ymm7, %ymm2, %ymm7
-	vpaddq	%ymm8, %ymm11, %ymm11
-	vpaddq	%ymm9, %ymm12, %ymm12
-	vpaddq	%ymm7, %ymm13, %ymm13
-	vmovdqu	384(%rsp), %ymm8
-	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm8, %ymm7
-	vpmuludq	%ymm8, %ymm0, %ymm15
-	vpmuludq	%ymm8, %ymm1, %ymm14
-	vpmuludq	%ymm8, %ymm3, %ymm8
-	vpaddq	%ymm15, %ymm12, %ymm12
-	vpmuludq	%ymm7, %ymm5, %ymm9
-	vpaddq	%ymm14, %ymm13, %ymm13
-	vpmuludq	%ymm7, %ymm2, %ymm7
-	vpaddq	%ymm8, %ymm4, %ymm4
-	vpaddq	%ymm9, %ymm6, %ymm6
-	vpaddq	%ymm7, %ymm11, %ymm11
-	vmovdqu	192(%rsp), %ymm7
-	vpmuludq	%ymm7, %ymm0, %ymm15
-	vpmuludq	%ymm7, %ymm1, %ymm10
-	vpmuludq	%ymm7, %ymm3, %ymm0
-	vpaddq	%ymm15, %ymm6, %ymm6
-	vpmuludq	%ymm7, %ymm5, %ymm1
-	vpaddq	%ymm10, %ymm11, %ymm11
-	vpmuludq	%ymm7, %ymm2, %ymm7
-	vpaddq	%ymm0, %ymm12, %ymm12
-	vpaddq	%ymm1, %ymm13, %ymm1
-	vpaddq	%ymm7, %ymm4, %ymm14
-	vpsubq	416(%rsp), %ymm6, %ymm10
-	vmovdqu	1088(%rsp), %ymm2
-	vpsubq	288(%rsp), %ymm11, %ymm4
-	vmovdqu	1120(%rsp), %ymm5
-	vpsubq	160(%rsp), %ymm12, %ymm8
-	vmovdqu	1152(%rsp), %ymm6
-	vpsubq	96(%rsp), %ymm1, %ymm0
-	vmovdqu	1184(%rsp), %ymm7
-	vpsubq	32(%rsp), %ymm14, %ymm13
-	vmovdqu	1216(%rsp), %ymm11
-	vpmuludq	928(%rsp), %ymm2, %ymm15
-	vpmuludq	576(%rsp), %ymm5, %ymm14
-	vpmuludq	544(%rsp), %ymm6, %ymm9
-	vpaddq	%ymm14, %ymm15, %ymm15
-	vpmuludq	512(%rsp), %ymm7, %ymm1
-	vpaddq	%ymm9, %ymm15, %ymm15
-	vpmuludq	480(%rsp), %ymm11, %ymm9
-	vpaddq	%ymm1, %ymm15, %ymm15
-	vpaddq	%ymm9, %ymm15, %ymm15
-	vpsubq	%ymm15, %ymm10, %ymm10
-	vpaddq	352(%rsp), %ymm15, %ymm12
-	vpmuludq	1024(%rsp), %ymm2, %ymm15
-	vpmuludq	992(%rsp), %ymm5, %ymm14
-	vpmuludq	960(%rsp), %ymm6, %ymm9
-	vpaddq	%ymm14, %ymm15, %ymm15
-	vpmuludq	928(%rsp), %ymm7, %ymm1
-	vpaddq	%ymm9, %ymm15, %ymm15
-	vpmuludq	576(%rsp), %ymm11, %ymm9
-	vpaddq	%ymm1, %ymm15, %ymm15
-	vpaddq	%ymm9, %ymm15, %ymm15
-	vpsubq	%ymm15, %ymm0, %ymm0
-	vpaddq	64(%rsp), %ymm15, %ymm9
-	vpmuludq	960(%rsp), %ymm2, %ymm15
-	vpmuludq	928(%rsp), %ymm5, %ymm1
-	vpmuludq	576(%rsp), %ymm6, %ymm14
-	vpaddq	%ymm1, %ymm15, %ymm15
-	vpmuludq	544(%rsp), %ymm7, %ymm1
-	vpaddq	%ymm14, %ymm15, %ymm15
-	vpmuludq	512(%rsp), %ymm11, %ymm14
-	vpaddq	%ymm1, %ymm15, %ymm15
-	vpaddq	%ymm14, %ymm15, %ymm15
-	vpsubq	%ymm15, %ymm4, %ymm4
-	vpaddq	224(%rsp), %ymm15, %ymm1
-	vpsrlq	$26, %ymm9, %ymm14
-	vpaddq	%ymm14, %ymm0, %ymm0
-	vpsrlq	$25, %ymm10, %ymm14
-	vpaddq	%ymm14, %ymm1, %ymm1
-	vpand	LOCAL(constants) + 992(%rip), %ymm10, %ymm10
-	vpand	LOCAL(constants) + 928(%rip), %ymm9, %ymm9
-	vpmuludq	1056(%rsp), %ymm2, %ymm15
-	vpmuludq	1024(%rsp), %ymm5, %ymm3
-	vpmuludq	992(%rsp), %ymm6, %ymm14
-	vpaddq	%ymm3, %ymm15, %ymm15
-	vpmuludq	960(%rsp), %ymm7, %ymm3
-	vpaddq	%ymm14, %ymm15, %ymm15
-	vpmuludq	928(%rsp), %ymm11, %ymm14
-	vpaddq	%ymm3, %ymm15, %ymm15
-	vpaddq	%ymm14, %ymm15, %ymm15
-	vpsubq	%ymm15, %ymm13, %ymm13
-	vpaddq	(%rsp), %ymm15, %ymm3
-	vpsrlq	$25, %ymm0, %ymm14
+	vpsrlq	$32, %ymm1, %ymm1
+	vpaddd	%ymm8, %ymm13, %ymm15
+	vpmuludq	%ymm4, %ymm13, %ymm13
+	vmovdqu	%ymm2, 224(%rsp)
+	vpsrlq	$32, %ymm2, %ymm2
+	vmovdqu	%ymm13, 256(%rsp)
+	vpsrlq	$32, %ymm3, %ymm13
+	vpaddd	%ymm7, %ymm5, %ymm5
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm3, %ymm7
+	vpermd	%ymm5, %ymm10, %ymm10
+	vmovdqu	%ymm4, 288(%rsp)
+	vpshufd	$78, %ymm5, %ymm5
+	vpmuludq	%ymm6, %ymm8, %ymm4
+	vinserti128	$1, %xmm5, %ymm10, %ymm5
+	vmovdqu	%ymm15, 320(%rsp)
+	vpmuludq	%ymm1, %ymm12, %ymm3
+	vpmuludq	(%rsp), %ymm7, %ymm7
+	vmovdqu	%ymm7, 352(%rsp)
+	vpsrlq	$32, %ymm0, %ymm7
+	vpmuludq	%ymm2, %ymm0, %ymm15
+	vpaddq	%ymm3, %ymm14, %ymm3
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm0, %ymm14
+	vpaddq	%ymm3, %ymm4, %ymm4
+	vpmuludq	%ymm6, %ymm12, %ymm3
+	vpmuludq	%ymm14, %ymm8, %ymm14
+	vmovdqu	%ymm15, 384(%rsp)
+	vpmuludq	%ymm10, %ymm13, %ymm15
 	vpaddq	%ymm14, %ymm3, %ymm3
-	vpsrlq	$26, %ymm1, %ymm14
-	vpaddq	%ymm14, %ymm4, %ymm4
-	vpand	LOCAL(constants) + 928(%rip), %ymm1, %ymm1
-	vpand	LOCAL(constants) + 992(%rip), %ymm0, %ymm0
-	vpmuludq	992(%rsp), %ymm2, %ymm15
-	vpmuludq	960(%rsp), %ymm5, %ymm5
-	vpmuludq	928(%rsp), %ymm6, %ymm14
-	vpaddq	%ymm5, %ymm15, %ymm6
-	vpmuludq	576(%rsp), %ymm7, %ymm2
-	vpaddq	%ymm14, %ymm6, %ymm6
-	vpmuludq	544(%rsp), %ymm11, %ymm7
-	vpaddq	%ymm2, %ymm6, %ymm6
-	vpaddq	%ymm7, %ymm6, %ymm6
-	vpsubq	%ymm6, %ymm8, %ymm8
-	vpaddq	128(%rsp), %ymm6, %ymm6
-	vpsrlq	$26, %ymm3, %ymm2
-	vpaddq	%ymm2, %ymm13, %ymm5
-	vpsrlq	$25, %ymm4, %ymm2
-	vpaddq	%ymm2, %ymm6, %ymm6
-	vpsrlq	$25, %ymm5, %ymm2
-	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm12, %ymm7
-	vpsrlq	$26, %ymm6, %ymm2
+	vmovdqu	%ymm3, 416(%rsp)
+	vpmuludq	%ymm1, %ymm10, %ymm3
+	vpaddd	%ymm7, %ymm11, %ymm14
+	vmovdqu	%ymm14, 448(%rsp)
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm14, %ymm14
+	vmovdqu	%ymm14, 480(%rsp)
+	vpmuludq	%ymm12, %ymm0, %ymm14
+	vmovdqu	%ymm7, 512(%rsp)
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm7, %ymm7
+	vmovdqu	%ymm7, 544(%rsp)
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm1, %ymm7
+	vmovdqu	%ymm7, 576(%rsp)
+	vpmuludq	%ymm2, %ymm5, %ymm7
+	vmovdqu	%ymm14, 608(%rsp)
+	vpmuludq	%ymm1, %ymm9, %ymm14
+	vpmuludq	%ymm11, %ymm10, %ymm11
+	vpaddq	%ymm7, %ymm4, %ymm4
+	vpaddq	%ymm14, %ymm11, %ymm7
+	vpmuludq	%ymm12, %ymm13, %ymm12
+	vpmuludq	%ymm0, %ymm10, %ymm11
+	vpaddd	192(%rsp), %ymm5, %ymm14
+	vpaddq	%ymm4, %ymm15, %ymm4
+	vmovdqu	%ymm4, 640(%rsp)
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm13, %ymm4
+	vpmuludq	%ymm6, %ymm9, %ymm15
+	vpaddq	608(%rsp), %ymm3, %ymm3
+	vpmuludq	%ymm2, %ymm6, %ymm6
+	vmovdqu	%ymm15, 608(%rsp)
+	vpmuludq	%ymm4, %ymm2, %ymm15
+	vpaddq	%ymm15, %ymm11, %ymm11
+	vpmuludq	%ymm9, %ymm5, %ymm15
+	vpaddd	64(%rsp), %ymm1, %ymm1
+	vpaddq	%ymm15, %ymm6, %ymm6
+	vpmuludq	%ymm9, %ymm4, %ymm15
+	vpmuludq	%ymm8, %ymm4, %ymm4
+	vpaddq	%ymm6, %ymm4, %ymm4
+	vpaddq	%ymm4, %ymm3, %ymm4
+	vpaddd	160(%rsp), %ymm0, %ymm0
+	vpmuludq	96(%rsp), %ymm5, %ymm3
+	vpaddq	384(%rsp), %ymm7, %ymm7
+	vpaddq	%ymm3, %ymm11, %ymm3
+	vpmuludq	576(%rsp), %ymm2, %ymm11
+	vpmuludq	%ymm5, %ymm10, %ymm6
+	vpaddq	%ymm12, %ymm7, %ymm12
+	vmovdqu	96(%rsp), %ymm7
+	vpaddd	224(%rsp), %ymm7, %ymm7
+	vpaddq	%ymm15, %ymm6, %ymm6
+	vpaddq	%ymm4, %ymm4, %ymm15
+	vmovdqu	%ymm4, 96(%rsp)
+	vpmuludq	%ymm8, %ymm5, %ymm4
+	vmovdqu	%ymm1, 384(%rsp)
+	vpaddq	%ymm4, %ymm12, %ymm12
+	vpmuludq	%ymm14, %ymm7, %ymm4
+	vpaddq	%ymm11, %ymm6, %ymm11
+	vpmuludq	320(%rsp), %ymm14, %ymm6
+	vmovdqu	%ymm12, 672(%rsp)
+	vpaddq	608(%rsp), %ymm3, %ymm3
+	vpaddd	32(%rsp), %ymm9, %ymm9
+	vmovdqu	%ymm6, 608(%rsp)
+	vpsrlq	$32, %ymm10, %ymm6
+	vpaddd	%ymm2, %ymm6, %ymm2
+	vpaddd	128(%rsp), %ymm10, %ymm10
+	vpmuludq	576(%rsp), %ymm8, %ymm8
+	vpaddq	%ymm3, %ymm8, %ymm8
+	vpsrlq	$32, %ymm5, %ymm5
+	vmovdqu	%ymm6, 576(%rsp)
+	vmovdqu	320(%rsp), %ymm3
+	vpmuludq	480(%rsp), %ymm3, %ymm3
+	vmovdqu	%ymm8, 704(%rsp)
+	vpmuludq	480(%rsp), %ymm9, %ymm8
+	vmovdqu	%ymm3, 736(%rsp)
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm1, %ymm3
+	vmovdqu	%ymm15, 768(%rsp)
+	vpaddq	%ymm12, %ymm12, %ymm12
+	vmovdqu	%ymm12, 800(%rsp)
+	vpmuludq	%ymm14, %ymm2, %ymm12
+	vpaddd	%ymm5, %ymm13, %ymm13
+	vpmuludq	%ymm7, %ymm1, %ymm1
+	vpmuludq	%ymm10, %ymm0, %ymm6
+	vpmuludq	%ymm2, %ymm3, %ymm15
+	vpaddq	%ymm4, %ymm8, %ymm8
+	vpaddq	%ymm8, %ymm6, %ymm8
+	vpaddq	%ymm1, %ymm12, %ymm1
+	vpmuludq	%ymm10, %ymm14, %ymm12
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm13, %ymm4
+	vpaddq	416(%rsp), %ymm11, %ymm11
+	vpmuludq	%ymm13, %ymm7, %ymm6
+	vmovdqu	%ymm11, 416(%rsp)
+	vpmuludq	%ymm2, %ymm0, %ymm11
+	vpaddq	%ymm15, %ymm12, %ymm12
+	vpmuludq	%ymm9, %ymm14, %ymm14
+	vpmuludq	%ymm10, %ymm13, %ymm13
+	vpaddq	%ymm11, %ymm6, %ymm11
+	vmovdqu	%ymm11, 832(%rsp)
+	vpmuludq	480(%rsp), %ymm2, %ymm11
+	vmovdqu	%ymm4, 864(%rsp)
+	vpmuludq	480(%rsp), %ymm7, %ymm6
+	vpmuludq	%ymm2, %ymm4, %ymm2
+	vpmuludq	128(%rsp), %ymm5, %ymm4
+	vpmuludq	%ymm7, %ymm0, %ymm7
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm0, %ymm15
+	vpaddq	%ymm14, %ymm11, %ymm11
+	vpmuludq	320(%rsp), %ymm3, %ymm3
+	vpmuludq	320(%rsp), %ymm15, %ymm14
+	vmovdqu	192(%rsp), %ymm15
+	vpmuludq	576(%rsp), %ymm15, %ymm15
 	vpaddq	%ymm2, %ymm8, %ymm8
-	vpsrlq	$25, %ymm8, %ymm2
-	vpaddq	%ymm2, %ymm9, %ymm9
-	vpsrlq	$26, %ymm7, %ymm2
-	vpaddq	%ymm2, %ymm10, %ymm10
-	vpsrlq	$26, %ymm9, %ymm2
-	vpaddq	%ymm2, %ymm0, %ymm0
-	vpsrlq	$25, %ymm10, %ymm2
+	vpaddq	%ymm14, %ymm12, %ymm12
+	vmovdqu	32(%rsp), %ymm2
+	vpmuludq	160(%rsp), %ymm2, %ymm2
+	vmovdqu	64(%rsp), %ymm14
+	vpmuludq	224(%rsp), %ymm14, %ymm14
+	vpaddq	%ymm15, %ymm14, %ymm14
+	vpaddq	%ymm6, %ymm12, %ymm12
+	vpmuludq	%ymm9, %ymm0, %ymm0
+	vmovdqu	(%rsp), %ymm6
+	vpmuludq	544(%rsp), %ymm6, %ymm6
+	vpaddq	%ymm2, %ymm4, %ymm2
+	vmovdqu	384(%rsp), %ymm4
+	vpmuludq	%ymm4, %ymm10, %ymm4
+	vpaddq	%ymm13, %ymm1, %ymm1
+	vpaddq	736(%rsp), %ymm1, %ymm1
+	vmovdqu	576(%rsp), %ymm13
+	vpmuludq	160(%rsp), %ymm13, %ymm15
+	vpmuludq	288(%rsp), %ymm13, %ymm13
+	vpaddq	%ymm11, %ymm7, %ymm7
+	vpaddq	%ymm8, %ymm3, %ymm8
+	vmovdqu	224(%rsp), %ymm3
+	vpmuludq	%ymm3, %ymm5, %ymm11
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm5, %ymm5
+	vpaddq	%ymm7, %ymm4, %ymm4
+	vpmuludq	544(%rsp), %ymm3, %ymm7
+	vpmuludq	864(%rsp), %ymm9, %ymm3
+	vmovdqu	%ymm4, 288(%rsp)
+	vmovdqu	128(%rsp), %ymm4
+	vpmuludq	160(%rsp), %ymm4, %ymm4
+	vpaddq	%ymm0, %ymm1, %ymm0
+	vpaddq	%ymm2, %ymm14, %ymm1
+	vmovdqu	128(%rsp), %ymm2
+	vpmuludq	512(%rsp), %ymm2, %ymm14
+	vpmuludq	448(%rsp), %ymm10, %ymm10
+	vpaddq	352(%rsp), %ymm7, %ymm7
+	vpmuludq	384(%rsp), %ymm9, %ymm9
+	vpmuludq	192(%rsp), %ymm2, %ymm2
+	vpaddq	%ymm2, %ymm7, %ymm2
+	vpaddq	%ymm1, %ymm6, %ymm1
+	vmovdqu	32(%rsp), %ymm7
+	vpmuludq	%ymm7, %ymm5, %ymm6
+	vpaddq	%ymm13, %ymm6, %ymm13
+	vpaddq	%ymm2, %ymm13, %ymm13
+	vpmuludq	576(%rsp), %ymm5, %ymm2
+	vmovdqu	192(%rsp), %ymm6
+	vpmuludq	224(%rsp), %ymm6, %ymm6
+	vpaddq	%ymm6, %ymm2, %ymm2
+	vpmuludq	544(%rsp), %ymm7, %ymm6
+	vpaddq	%ymm4, %ymm6, %ymm4
+	vpaddq	256(%rsp), %ymm4, %ymm4
+	vpaddq	%ymm3, %ymm12, %ymm12
+	vpsubq	416(%rsp), %ymm12, %ymm12
+	vpaddq	%ymm2, %ymm4, %ymm2
+	vpaddq	416(%rsp), %ymm2, %ymm4
+	vpsubq	%ymm13, %ymm12, %ymm12
+	vpsrlq	$25, %ymm12, %ymm3
+	vmovdqu	640(%rsp), %ymm6
+	vpsubq	%ymm6, %ymm0, %ymm0
+	vpsubq	%ymm1, %ymm0, %ymm0
+	vpaddq	768(%rsp), %ymm1, %ymm1
+	vpaddq	%ymm10, %ymm9, %ymm10
+	vpsrlq	$26, %ymm1, %ymm9
+	vpaddq	%ymm9, %ymm0, %ymm0
+	vpaddq	608(%rsp), %ymm10, %ymm10
+	vmovdqu	64(%rsp), %ymm9
+	vpmuludq	%ymm9, %ymm7, %ymm7
+	vpaddq	%ymm4, %ymm3, %ymm4
+	vpaddq	%ymm11, %ymm15, %ymm3
+	vpaddq	%ymm7, %ymm3, %ymm7
+	vmovdqu	192(%rsp), %ymm3
+	vpmuludq	(%rsp), %ymm3, %ymm11
+	vpaddq	%ymm11, %ymm7, %ymm7
+	vpmuludq	128(%rsp), %ymm9, %ymm11
+	vpsrlq	$25, %ymm0, %ymm9
+	vmovdqu	576(%rsp), %ymm15
+	vpmuludq	544(%rsp), %ymm15, %ymm15
+	vpmuludq	(%rsp), %ymm5, %ymm5
+	vpaddq	%ymm5, %ymm15, %ymm5
+	vpaddq	416(%rsp), %ymm4, %ymm4
+	vmovdqu	224(%rsp), %ymm15
+	vpmuludq	160(%rsp), %ymm15, %ymm15
+	vpsubq	704(%rsp), %ymm8, %ymm8
+	vpaddq	%ymm11, %ymm15, %ymm11
+	vpmuludq	32(%rsp), %ymm3, %ymm3
+	vpaddq	%ymm7, %ymm14, %ymm7
+	vpaddq	%ymm6, %ymm6, %ymm6
+	vpaddq	%ymm6, %ymm9, %ymm6
+	vpsrlq	$26, %ymm4, %ymm9
+	vpaddq	%ymm6, %ymm7, %ymm6
+	vpsrlq	$26, %ymm6, %ymm14
+	vmovdqu	864(%rsp), %ymm15
+	vpmuludq	320(%rsp), %ymm15, %ymm15
+	vpsubq	%ymm2, %ymm8, %ymm8
+	vpaddq	832(%rsp), %ymm10, %ymm10
+	vpsubq	672(%rsp), %ymm10, %ymm10
+	vpaddq	%ymm5, %ymm11, %ymm5
+	vpaddq	288(%rsp), %ymm15, %ymm2
+	vpaddq	%ymm3, %ymm5, %ymm5
+	vpsubq	96(%rsp), %ymm2, %ymm2
+	vpsubq	%ymm7, %ymm10, %ymm10
+	vpaddq	%ymm14, %ymm10, %ymm10
+	vpaddq	%ymm8, %ymm9, %ymm8
+	vpunpckhqdq	%ymm6, %ymm8, %ymm7
+	vpsrlq	$25, %ymm10, %ymm3
+	vpaddq	704(%rsp), %ymm5, %ymm11
+	vpsubq	%ymm5, %ymm2, %ymm5
+	vmovdqu	800(%rsp), %ymm2
+	vpaddq	%ymm2, %ymm2, %ymm9
+	vpsrlq	$25, %ymm8, %ymm14
+	vpsllq	$4, %ymm2, %ymm15
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm3, %ymm3
+	vpaddq	704(%rsp), %ymm11, %ymm11
+	vpaddq	%ymm2, %ymm9, %ymm2
+	vpunpcklqdq	%ymm6, %ymm8, %ymm8
+	vpaddq	%ymm11, %ymm14, %ymm11
+	vpsrlq	$26, %ymm11, %ymm6
+	vpaddq	%ymm6, %ymm5, %ymm5
+	vpaddq	%ymm2, %ymm15, %ymm2
+	vpaddq	%ymm2, %ymm13, %ymm13
+	vpaddq	%ymm13, %ymm3, %ymm13
+	vpunpckhqdq	%ymm5, %ymm13, %ymm2
+	vpand	LOCAL(constants) + 992(%rip), %ymm0, %ymm0
+	vpsrlq	$25, %ymm5, %ymm3
+	vpand	LOCAL(constants) + 928(%rip), %ymm1, %ymm1
+	vpaddq	%ymm3, %ymm1, %ymm1
+	vpand	LOCAL(constants) + 1088(%rip), %ymm2, %ymm2
+	vpunpckhqdq	%ymm10, %ymm11, %ymm3
+	vpand	LOCAL(constants) + 928(%rip), %ymm4, %ymm4
+	vpunpcklqdq	%ymm5, %ymm13, %ymm5
+	vpand	LOCAL(constants) + 1088(%rip), %ymm5, %ymm5
+	vpaddq	LOCAL(constants) + 1152(%rip), %ymm5, %ymm6
+	vpsrlq	$26, %ymm13, %ymm13
+	vpsubq	%ymm2, %ymm6, %ymm6
+	vpand	LOCAL(constants) + 1120(%rip), %ymm7, %ymm7
+	vpand	LOCAL(constants) + 1120(%rip), %ymm8, %ymm8
+	vpaddq	%ymm7, %ymm8, %ymm9
+	vpunpcklqdq	%ymm10, %ymm11, %ymm10
+	vpsrlq	$26, %ymm1, %ymm11
+	vpand	LOCAL(constants) + 992(%rip), %ymm12, %ymm12
+	vpaddq	LOCAL(constants) + 1248(%rip), %ymm8, %ymm14
+	vpaddq	%ymm13, %ymm12, %ymm12
+	vpsrlq	$25, %ymm12, %ymm13
+	vpsubq	%ymm7, %ymm14, %ymm14
+	vpermq	$235, %ymm14, %ymm15
+	vpblendd	$240, %ymm9, %ymm8, %ymm8
+	vpand	LOCAL(constants) + 1088(%rip), %ymm3, %ymm3
+	vpaddq	%ymm0, %ymm11, %ymm0
+	vpunpckhqdq	%ymm1, %ymm12, %ymm11
+	vpunpcklqdq	%ymm1, %ymm12, %ymm1
+	vpaddq	%ymm13, %ymm4, %ymm12
+	vmovdqu	%ymm6, 704(%rsp)
+	vpand	LOCAL(constants) + 1120(%rip), %ymm1, %ymm1
+	vpermq	$235, %ymm6, %ymm13
+	vmovdqu	%ymm5, 800(%rsp)
+	vpand	LOCAL(constants) + 1088(%rip), %ymm10, %ymm10
+	vpblendd	$240, %ymm9, %ymm7, %ymm4
+	vpaddq	LOCAL(constants) + 1184(%rip), %ymm1, %ymm7
+	vpand	LOCAL(constants) + 1120(%rip), %ymm11, %ymm11
+	vpsubq	%ymm11, %ymm7, %ymm7
+	vpaddq	LOCAL(constants) + 1280(%rip), %ymm10, %ymm6
+	vpsubq	%ymm3, %ymm6, %ymm6
+	vmovdqu	%ymm8, 96(%rsp)
+	vpaddq	%ymm3, %ymm10, %ymm8
+	vmovdqu	%ymm14, 288(%rsp)
+	vpunpcklqdq	%ymm0, %ymm12, %ymm9
+	vpunpckhqdq	%ymm0, %ymm12, %ymm0
+	vpblendd	$240, %ymm8, %ymm10, %ymm10
+	vpunpcklqdq	%ymm6, %ymm10, %ymm12
+	vmovdqu	%ymm9, 672(%rsp)
+	vpaddq	LOCAL(constants) + 1216(%rip), %ymm9, %ymm9
+	vpmuludq	1792(%rsp), %ymm13, %ymm14
+	vmovdqu	%ymm6, 832(%rsp)
+	vmovdqu	%ymm12, 320(%rsp)
+	vpermq	$235, %ymm6, %ymm12
+	vmovdqu	%ymm4, 864(%rsp)
+	vpaddq	%ymm1, %ymm11, %ymm4
+	vpblendd	$240, %ymm8, %ymm3, %ymm8
+	vmovdqu	%ymm8, 32(%rsp)
+	vpaddq	%ymm2, %ymm5, %ymm8
+	vpunpckhqdq	%ymm6, %ymm10, %ymm5
+	vpblendd	$240, %ymm4, %ymm11, %ymm10
+	vmovdqu	%ymm14, 160(%rsp)
+	vpsubq	%ymm0, %ymm9, %ymm3
+	vpermq	$235, %ymm3, %ymm11
+	vpmuludq	2016(%rsp), %ymm11, %ymm6
+	vpermq	$235, %ymm7, %ymm9
+	vmovdqu	%ymm3, 224(%rsp)
+	vpmuludq	2272(%rsp), %ymm15, %ymm3
+	vpblendd	$240, %ymm8, %ymm2, %ymm2
+	vmovdqu	%ymm3, 416(%rsp)
+	vpmuludq	1824(%rsp), %ymm13, %ymm3
+	vmovdqu	%ymm3, (%rsp)
+	vpmuludq	2176(%rsp), %ymm15, %ymm3
+	vmovdqu	%ymm8, 544(%rsp)
+	vpmuludq	2208(%rsp), %ymm15, %ymm8
+	vmovdqu	%ymm2, 576(%rsp)
+	vpmuludq	2400(%rsp), %ymm12, %ymm2
+	vpmuludq	2368(%rsp), %ymm12, %ymm14
+	vpaddq	%ymm14, %ymm8, %ymm8
+	vpmuludq	1856(%rsp), %ymm9, %ymm14
+	vmovdqu	%ymm5, 128(%rsp)
+	vpmuludq	1696(%rsp), %ymm13, %ymm5
+	vpaddq	%ymm5, %ymm6, %ymm5
+	vpblendd	$240, %ymm4, %ymm1, %ymm1
+	vpmuludq	2336(%rsp), %ymm12, %ymm4
+	vpmuludq	1728(%rsp), %ymm13, %ymm6
+	vpaddq	%ymm14, %ymm3, %ymm3
+	vpmuludq	2240(%rsp), %ymm15, %ymm14
+	vpmuludq	2304(%rsp), %ymm15, %ymm15
+	vpaddq	%ymm5, %ymm4, %ymm5
+	vpmuludq	2048(%rsp), %ymm11, %ymm4
+	vpaddq	%ymm8, %ymm6, %ymm8
+	vpmuludq	1920(%rsp), %ymm9, %ymm6
+	vpaddq	%ymm14, %ymm6, %ymm6
+	vmovdqu	704(%rsp), %ymm14
+	vpmuludq	LOCAL(constants) + 1056(%rip), %ymm14, %ymm14
+	vpmuludq	1760(%rsp), %ymm13, %ymm13
+	vpaddq	%ymm2, %ymm13, %ymm13
+	vpunpcklqdq	%ymm7, %ymm1, %ymm2
+	vmovdqu	%ymm2, 192(%rsp)
+	vpmuludq	1888(%rsp), %ymm9, %ymm2
+	vpaddq	%ymm2, %ymm4, %ymm2
+	vpmuludq	LOCAL(constants) + 1056(%rip), %ymm7, %ymm4
+	vpunpckhqdq	%ymm7, %ymm1, %ymm1
+	vpaddq	%ymm3, %ymm5, %ymm5
+	vpmuludq	2080(%rsp), %ymm11, %ymm7
+	vpaddq	%ymm7, %ymm6, %ymm7
+	vmovdqu	576(%rsp), %ymm3
+	vinserti128	$1, %xmm5, %ymm3, %ymm3
+	vmovdqu	%ymm1, 64(%rsp)
+	vpmuludq	2112(%rsp), %ymm11, %ymm1
+	vpmuludq	2144(%rsp), %ymm11, %ymm11
+	vpmuludq	2432(%rsp), %ymm12, %ymm6
+	vpaddq	%ymm8, %ymm2, %ymm8
+	vpblendd	$15, %ymm14, %ymm5, %ymm5
+	vpaddq	%ymm11, %ymm15, %ymm2
+	vpaddq	416(%rsp), %ymm1, %ymm1
+	vpaddq	%ymm5, %ymm3, %ymm5
+	vpsrlvq	LOCAL(constants) + 832(%rip), %ymm5, %ymm3
+	vpblendd	$15, %ymm4, %ymm8, %ymm4
+	vpaddq	672(%rsp), %ymm0, %ymm11
+	vpmuludq	2464(%rsp), %ymm12, %ymm12
+	vpaddq	%ymm13, %ymm7, %ymm13
+	vpblendd	$240, %ymm11, %ymm0, %ymm0
+	vpmuludq	1984(%rsp), %ymm9, %ymm7
+	vpmuludq	1952(%rsp), %ymm9, %ymm9
+	vpaddq	%ymm9, %ymm6, %ymm6
+	vinserti128	$1, %xmm8, %ymm10, %ymm8
+	vpaddq	%ymm4, %ymm8, %ymm8
+	vpaddq	%ymm3, %ymm8, %ymm8
+	vpaddq	160(%rsp), %ymm1, %ymm1
+	vpaddq	(%rsp), %ymm12, %ymm12
+	vmovdqu	LOCAL(constants) + 1056(%rip), %ymm4
+	vmovdqu	288(%rsp), %ymm3
+	vpmuludq	%ymm3, %ymm4, %ymm9
+	vpmuludq	832(%rsp), %ymm4, %ymm14
+	vpaddq	%ymm1, %ymm6, %ymm1
+	vpaddq	%ymm7, %ymm12, %ymm12
+	vpaddq	%ymm12, %ymm2, %ymm12
+	vmovdqu	864(%rsp), %ymm2
+	vinserti128	$1, %xmm1, %ymm2, %ymm7
+	vpmuludq	224(%rsp), %ymm4, %ymm4
+	vinserti128	$1, %xmm13, %ymm0, %ymm6
+	vpblendd	$15, %ymm4, %ymm13, %ymm13
+	vpsrlvq	LOCAL(constants) + 864(%rip), %ymm8, %ymm4
+	vpaddq	%ymm13, %ymm6, %ymm13
+	vpblendd	$15, %ymm9, %ymm1, %ymm1
+	vpaddq	%ymm13, %ymm4, %ymm13
+	vpaddq	%ymm7, %ymm1, %ymm1
+	vpsrlvq	LOCAL(constants) + 832(%rip), %ymm13, %ymm4
+	vpaddq	%ymm4, %ymm1, %ymm1
+	vmovdqu	32(%rsp), %ymm4
+	vinserti128	$1, %xmm12, %ymm4, %ymm7
+	vpsrlvq	LOCAL(constants) + 864(%rip), %ymm1, %ymm6
+	vpblendd	$15, %ymm14, %ymm12, %ymm12
+	vmovdqu	96(%rsp), %ymm9
+	vpunpcklqdq	%ymm3, %ymm9, %ymm14
+	vpaddq	%ymm12, %ymm7, %ymm12
+	vpaddq	%ymm12, %ymm6, %ymm12
+	vpunpckhqdq	%ymm3, %ymm9, %ymm7
+	vmovdqu	672(%rsp), %ymm3
+	vpblendd	$240, %ymm11, %ymm3, %ymm3
+	vpunpcklqdq	224(%rsp), %ymm3, %ymm11
+	vpunpckhqdq	224(%rsp), %ymm3, %ymm3
+	vpand	LOCAL(constants) + 960(%rip), %ymm1, %ymm1
+	vpand	LOCAL(constants) + 896(%rip), %ymm13, %ymm13
+	vmovdqu	%ymm11, 224(%rsp)
+	vmovdqu	800(%rsp), %ymm6
+	vpblendd	$240, 544(%rsp), %ymm6, %ymm6
+	vpaddd	128(%rsp), %ymm7, %ymm9
+	vpaddd	%ymm14, %ymm11, %ymm11
+	vpunpcklqdq	%ymm13, %ymm0, %ymm15
+	vmovdqu	%ymm11, 544(%rsp)
+	vmovdqu	%ymm7, 800(%rsp)
+	vpunpcklqdq	%ymm1, %ymm2, %ymm7
+	vmovdqu	%ymm14, 672(%rsp)
+	vpand	LOCAL(constants) + 896(%rip), %ymm12, %ymm11
+	vpand	LOCAL(constants) + 896(%rip), %ymm5, %ymm5
+	vpand	LOCAL(constants) + 960(%rip), %ymm8, %ymm8
+	vpsrlvq	LOCAL(constants) + 832(%rip), %ymm12, %ymm12
+	vmovdqu	%ymm3, 96(%rsp)
+	vpshufd	$78, %ymm12, %ymm12
+	vmovdqu	%ymm9, 32(%rsp)
+	vpmuludq	LOCAL(constants) + 480(%rip), %ymm12, %ymm9
+	vpaddq	%ymm5, %ymm12, %ymm5
+	vpaddq	%ymm9, %ymm5, %ymm5
+	vpsrlvq	LOCAL(constants) + 832(%rip), %ymm5, %ymm12
+	vpunpcklqdq	%ymm11, %ymm4, %ymm9
+	vmovdqu	%ymm15, 864(%rsp)
+	vpunpckhqdq	%ymm11, %ymm4, %ymm4
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm4, %ymm11
+	vpmuludq	192(%rsp), %ymm7, %ymm14
+	vmovdqu	%ymm9, 832(%rsp)
+	vpunpckhqdq	%ymm13, %ymm0, %ymm0
+	vpaddd	%ymm7, %ymm15, %ymm13
+	vpaddq	%ymm8, %ymm12, %ymm8
+	vpand	LOCAL(constants) + 896(%rip), %ymm5, %ymm5
+	vmovdqu	%ymm13, 288(%rsp)
+	vmovdqu	576(%rsp), %ymm12
+	vpunpcklqdq	%ymm5, %ymm12, %ymm13
+	vpunpckhqdq	%ymm1, %ymm2, %ymm1
+	vpunpckhqdq	%ymm5, %ymm12, %ymm5
+	vpunpcklqdq	%ymm8, %ymm10, %ymm12
+	vmovdqu	%ymm1, 576(%rsp)
+	vpmuludq	%ymm3, %ymm7, %ymm1
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm9, %ymm2
+	vmovdqu	%ymm2, (%rsp)
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm0, %ymm2
+	vmovdqu	%ymm13, 160(%rsp)
+	vpmuludq	%ymm3, %ymm2, %ymm13
+	vpmuludq	320(%rsp), %ymm15, %ymm3
+	vmovdqu	%ymm3, 416(%rsp)
+	vpmuludq	672(%rsp), %ymm5, %ymm3
+	vmovdqu	%ymm3, 608(%rsp)
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm15, %ymm3
+	vpaddq	%ymm13, %ymm14, %ymm13
+	vpunpcklqdq	704(%rsp), %ymm6, %ymm14
+	vmovdqu	%ymm3, 768(%rsp)
+	vpmuludq	672(%rsp), %ymm0, %ymm3
+	vmovdqu	%ymm14, 640(%rsp)
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm7, %ymm14
+	vpmuludq	128(%rsp), %ymm14, %ymm14
+	vpmuludq	128(%rsp), %ymm2, %ymm15
+	vpunpckhqdq	704(%rsp), %ymm6, %ymm6
+	vpmuludq	%ymm6, %ymm2, %ymm2
+	vpaddq	%ymm2, %ymm14, %ymm2
+	vmovdqu	%ymm2, 704(%rsp)
+	vpmuludq	128(%rsp), %ymm12, %ymm2
+	vpunpckhqdq	%ymm8, %ymm10, %ymm8
+	vpmuludq	%ymm6, %ymm12, %ymm10
+	vpmuludq	%ymm6, %ymm7, %ymm14
+	vmovdqu	%ymm14, 256(%rsp)
+	vpmuludq	%ymm6, %ymm5, %ymm14
+	vmovdqu	%ymm8, 384(%rsp)
+	vpaddd	%ymm8, %ymm0, %ymm8
+	vpaddq	%ymm1, %ymm3, %ymm1
+	vpaddq	%ymm2, %ymm14, %ymm2
+	vpmuludq	192(%rsp), %ymm0, %ymm0
+	vpmuludq	192(%rsp), %ymm4, %ymm3
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm8, %ymm14
+	vmovdqu	%ymm8, 352(%rsp)
+	vpaddd	%ymm5, %ymm9, %ymm8
+	vpmuludq	672(%rsp), %ymm7, %ymm7
+	vpmuludq	96(%rsp), %ymm11, %ymm9
 	vpaddq	%ymm2, %ymm1, %ymm1
+	vpmuludq	128(%rsp), %ymm11, %ymm2
+	vpaddq	%ymm1, %ymm3, %ymm1
+	vmovdqu	672(%rsp), %ymm3
+	vpmuludq	%ymm3, %ymm11, %ymm3
+	vpaddq	608(%rsp), %ymm2, %ymm2
+	vmovdqu	%ymm1, 608(%rsp)
+	vpaddq	%ymm0, %ymm2, %ymm0
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm5, %ymm2
+	vpaddq	%ymm15, %ymm10, %ymm10
+	vpmuludq	192(%rsp), %ymm5, %ymm5
+	vpaddq	%ymm7, %ymm5, %ymm5
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm8, %ymm7
+	vpmuludq	%ymm6, %ymm11, %ymm11
+	vpaddq	%ymm1, %ymm1, %ymm1
+	vmovdqu	%ymm3, 448(%rsp)
+	vpmuludq	96(%rsp), %ymm12, %ymm3
+	vmovdqu	192(%rsp), %ymm15
+	vpaddd	640(%rsp), %ymm15, %ymm15
+	vmovdqu	%ymm7, 512(%rsp)
+	vpaddq	%ymm0, %ymm3, %ymm0
+	vpmuludq	%ymm15, %ymm8, %ymm3
+	vpaddq	%ymm10, %ymm9, %ymm10
+	vpmuludq	32(%rsp), %ymm7, %ymm7
+	vmovdqu	%ymm3, 736(%rsp)
+	vpmuludq	672(%rsp), %ymm12, %ymm3
+	vpaddq	%ymm10, %ymm5, %ymm5
+	vpmuludq	128(%rsp), %ymm2, %ymm10
+	vpaddq	%ymm3, %ymm10, %ymm10
+	vpaddd	320(%rsp), %ymm6, %ymm3
+	vpmuludq	%ymm14, %ymm3, %ymm6
+	vmovdqu	%ymm7, 128(%rsp)
+	vpmuludq	%ymm3, %ymm8, %ymm7
+	vpmuludq	96(%rsp), %ymm2, %ymm2
+	vpaddd	576(%rsp), %ymm4, %ymm4
+	vmovdqu	%ymm7, 672(%rsp)
+	vpmuludq	192(%rsp), %ymm12, %ymm7
+	vpaddd	160(%rsp), %ymm12, %ymm12
+	vpaddq	%ymm11, %ymm13, %ymm13
+	vpmuludq	32(%rsp), %ymm12, %ymm11
+	vpaddq	%ymm13, %ymm10, %ymm10
+	vpmuludq	%ymm4, %ymm15, %ymm13
+	vmovdqu	%ymm11, 192(%rsp)
+	vpmuludq	%ymm3, %ymm12, %ymm11
+	vmovdqu	%ymm10, 480(%rsp)
+	vmovdqu	96(%rsp), %ymm10
+	vpaddd	64(%rsp), %ymm10, %ymm10
+	vpmuludq	288(%rsp), %ymm10, %ymm9
+	vmovdqu	%ymm11, 96(%rsp)
+	vpmuludq	32(%rsp), %ymm14, %ymm11
+	vmovdqu	%ymm11, 896(%rsp)
+	vpsllq	$4, %ymm1, %ymm11
+	vmovdqu	%ymm11, 928(%rsp)
+	vpaddq	%ymm1, %ymm1, %ymm11
+	vpaddq	%ymm1, %ymm11, %ymm1
+	vpmuludq	288(%rsp), %ymm15, %ymm11
+	vmovdqu	%ymm5, 960(%rsp)
+	vpaddq	%ymm5, %ymm5, %ymm5
+	vpaddq	%ymm13, %ymm9, %ymm13
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm4, %ymm4
+	vpmuludq	%ymm4, %ymm3, %ymm9
+	vpaddq	LOCAL(constants) + 704(%rip), %ymm5, %ymm5
+	vpaddq	%ymm11, %ymm9, %ymm11
+	vpmuludq	%ymm14, %ymm10, %ymm9
+	vmovdqu	%ymm5, 992(%rsp)
+	vmovdqu	576(%rsp), %ymm5
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm5, %ymm5
+	vpaddq	LOCAL(constants) + 800(%rip), %ymm1, %ymm1
+	vmovdqu	%ymm1, 1024(%rsp)
+	vpmuludq	%ymm15, %ymm12, %ymm1
+	vpaddq	%ymm1, %ymm6, %ymm1
+	vmovdqu	%ymm13, 1056(%rsp)
+	vmovdqu	288(%rsp), %ymm13
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm13, %ymm6
+	vpmuludq	%ymm3, %ymm13, %ymm13
+	vpmuludq	544(%rsp), %ymm12, %ymm3
+	vmovdqu	224(%rsp), %ymm14
+	vpmuludq	832(%rsp), %ymm14, %ymm14
+	vpmuludq	32(%rsp), %ymm6, %ymm6
+	vpaddq	%ymm6, %ymm1, %ymm1
+	vpaddq	%ymm2, %ymm7, %ymm2
+	vpmuludq	544(%rsp), %ymm4, %ymm7
+	vpmuludq	352(%rsp), %ymm15, %ymm6
+	vpaddq	%ymm11, %ymm3, %ymm3
+	vpmuludq	%ymm10, %ymm12, %ymm12
+	vpmuludq	544(%rsp), %ymm8, %ymm8
+	vpmuludq	32(%rsp), %ymm4, %ymm11
+	vpaddq	%ymm11, %ymm6, %ymm11
+	vpaddq	%ymm12, %ymm11, %ymm12
+	vpaddq	%ymm13, %ymm12, %ymm12
+	vmovdqu	640(%rsp), %ymm13
+	vmovdqu	384(%rsp), %ymm11
+	vpmuludq	%ymm11, %ymm13, %ymm6
+	vpmuludq	576(%rsp), %ymm13, %ymm13
+	vpmuludq	800(%rsp), %ymm5, %ymm15
+	vpaddq	256(%rsp), %ymm0, %ymm0
+	vpaddq	%ymm15, %ymm14, %ymm14
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm11, %ymm15
+	vpaddq	%ymm14, %ymm6, %ymm6
+	vpaddq	704(%rsp), %ymm2, %ymm2
+	vpmuludq	512(%rsp), %ymm10, %ymm14
+	vpaddq	448(%rsp), %ymm2, %ymm2
+	vpaddq	%ymm7, %ymm14, %ymm7
+	vpmuludq	%ymm10, %ymm4, %ymm10
+	vmovdqu	64(%rsp), %ymm4
+	vpmuludq	(%rsp), %ymm4, %ymm14
+	vmovdqu	%ymm10, 448(%rsp)
+	vpmuludq	224(%rsp), %ymm5, %ymm10
+	vpmuludq	224(%rsp), %ymm11, %ymm11
+	vpaddq	%ymm10, %ymm14, %ymm10
+	vpmuludq	864(%rsp), %ymm4, %ymm14
+	vpaddq	%ymm7, %ymm1, %ymm1
+	vpsubq	%ymm2, %ymm1, %ymm1
+	vpaddq	%ymm3, %ymm9, %ymm7
+	vmovdqu	800(%rsp), %ymm3
+	vpmuludq	%ymm3, %ymm15, %ymm9
+	vpmuludq	160(%rsp), %ymm4, %ymm4
+	vpmuludq	768(%rsp), %ymm3, %ymm3
+	vpaddq	%ymm12, %ymm8, %ymm8
+	vpaddq	%ymm6, %ymm4, %ymm12
+	vpaddq	%ymm0, %ymm0, %ymm4
+	vpsubq	%ymm0, %ymm8, %ymm0
+	vpaddq	416(%rsp), %ymm12, %ymm8
+	vpsubq	%ymm8, %ymm0, %ymm0
+	vpmuludq	64(%rsp), %ymm15, %ymm12
+	vpmuludq	64(%rsp), %ymm5, %ymm6
+	vpaddq	%ymm6, %ymm9, %ymm6
+	vmovdqu	%ymm6, 64(%rsp)
+	vmovdqu	160(%rsp), %ymm6
+	vpmuludq	224(%rsp), %ymm6, %ymm9
+	vpmuludq	320(%rsp), %ymm15, %ymm15
+	vpaddq	%ymm3, %ymm15, %ymm3
+	vpaddq	128(%rsp), %ymm7, %ymm7
+	vmovdqu	%ymm4, 128(%rsp)
+	vpmuludq	640(%rsp), %ymm6, %ymm4
+	vpaddq	%ymm11, %ymm14, %ymm11
+	vpaddq	%ymm4, %ymm3, %ymm4
+	vpmuludq	320(%rsp), %ymm5, %ymm5
+	vmovdqu	800(%rsp), %ymm3
+	vpmuludq	(%rsp), %ymm3, %ymm3
+	vmovdqu	864(%rsp), %ymm14
+	vpmuludq	640(%rsp), %ymm14, %ymm15
+	vpaddq	992(%rsp), %ymm8, %ymm8
+	vpaddq	%ymm11, %ymm13, %ymm13
+	vpaddq	%ymm3, %ymm15, %ymm3
+	vpmuludq	320(%rsp), %ymm6, %ymm11
+	vpaddq	%ymm9, %ymm3, %ymm3
+	vpmuludq	800(%rsp), %ymm6, %ymm6
+	vpsrlq	$26, %ymm8, %ymm9
+	vpaddq	%ymm4, %ymm10, %ymm10
+	vpsubq	%ymm10, %ymm1, %ymm1
+	vmovdqu	352(%rsp), %ymm4
+	vpmuludq	544(%rsp), %ymm4, %ymm4
+	vpaddq	%ymm9, %ymm0, %ymm0
+	vpaddq	%ymm5, %ymm12, %ymm5
+	vpaddq	%ymm6, %ymm13, %ymm12
+	vpsrlq	$25, %ymm0, %ymm13
+	vpaddq	%ymm2, %ymm2, %ymm2
+	vpaddq	%ymm3, %ymm5, %ymm5
+	vmovdqu	832(%rsp), %ymm3
+	vpmuludq	640(%rsp), %ymm3, %ymm6
+	vpaddq	%ymm11, %ymm6, %ymm11
+	vpaddq	128(%rsp), %ymm13, %ymm13
+	vpmuludq	320(%rsp), %ymm3, %ymm3
+	vpaddq	LOCAL(constants) + 672(%rip), %ymm13, %ymm13
+	vpaddq	LOCAL(constants) + 768(%rip), %ymm2, %ymm2
+	vmovdqu	480(%rsp), %ymm6
+	vpaddq	%ymm6, %ymm6, %ymm9
+	vpaddq	%ymm3, %ymm12, %ymm12
+	vpaddq	%ymm5, %ymm2, %ymm2
+	vmovdqu	288(%rsp), %ymm3
+	vpmuludq	544(%rsp), %ymm3, %ymm3
+	vpsubq	%ymm6, %ymm7, %ymm7
+	vmovdqu	672(%rsp), %ymm6
+	vpaddq	192(%rsp), %ymm6, %ymm6
+	vpaddq	1056(%rsp), %ymm6, %ymm6
+	vpand	LOCAL(constants) + 928(%rip), %ymm8, %ymm8
+	vpmuludq	224(%rsp), %ymm14, %ymm14
+	vpand	LOCAL(constants) + 992(%rip), %ymm0, %ymm0
+	vpaddq	96(%rsp), %ymm3, %ymm3
+	vpaddq	896(%rsp), %ymm3, %ymm3
+	vpaddq	%ymm14, %ymm11, %ymm11
+	vpaddq	%ymm12, %ymm13, %ymm13
+	vpsrlq	$25, %ymm1, %ymm14
+	vpsubq	%ymm5, %ymm7, %ymm5
+	vpaddq	%ymm2, %ymm14, %ymm2
+	vpsrlq	$26, %ymm2, %ymm7
+	vpaddq	%ymm5, %ymm7, %ymm5
+	vpsrlq	$25, %ymm5, %ymm7
+	vpand	LOCAL(constants) + 992(%rip), %ymm1, %ymm1
+	vpaddq	736(%rsp), %ymm3, %ymm3
+	vpaddq	448(%rsp), %ymm3, %ymm3
+	vpaddq	LOCAL(constants) + 736(%rip), %ymm9, %ymm9
+	vpaddq	%ymm4, %ymm6, %ymm4
+	vpaddq	64(%rsp), %ymm11, %ymm11
+	vpsubq	608(%rsp), %ymm4, %ymm4
+	vpsrlq	$26, %ymm13, %ymm6
+	vpsubq	%ymm12, %ymm4, %ymm12
+	vpaddq	%ymm11, %ymm9, %ymm4
+	vpaddq	%ymm7, %ymm4, %ymm4
+	vpsrlq	$26, %ymm4, %ymm7
+	vpand	LOCAL(constants) + 928(%rip), %ymm2, %ymm2
+	vpaddq	1024(%rsp), %ymm10, %ymm10
+	vpaddq	928(%rsp), %ymm10, %ymm10
+	vpaddq	%ymm6, %ymm12, %ymm12
+	vpsrlq	$25, %ymm12, %ymm6
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm6, %ymm6
+	vpsubq	960(%rsp), %ymm3, %ymm3
+	vpsubq	%ymm11, %ymm3, %ymm9
+	vpaddq	%ymm6, %ymm10, %ymm10
+	vpsrlq	$26, %ymm10, %ymm11
+	vpaddq	%ymm11, %ymm1, %ymm3
+	vpaddq	%ymm7, %ymm9, %ymm9
+	vpsrlq	$25, %ymm9, %ymm1
+	vpaddq	%ymm8, %ymm1, %ymm1
+	vpsrlq	$26, %ymm1, %ymm6
+	vpaddq	%ymm0, %ymm6, %ymm6
+	vpsrlq	$25, %ymm3, %ymm0
+	vpaddq	%ymm2, %ymm0, %ymm2
+	vmovdqu	%ymm10, %ymm8
+	vmovdqu	%ymm3, %ymm0
+	vmovdqu	%ymm2, %ymm3
+	vmovdqu	%ymm5, %ymm2
+	vmovdqu	%ymm4, %ymm7
+	vmovdqu	%ymm1, %ymm4
+	vmovdqu	%ymm13, %ymm1
+	vmovdqu	%ymm12, %ymm5
 	decq	%r8
 	jne 	LOCAL(loop3)
-	vpand	LOCAL(constants) + 928(%rip), %ymm7, %ymm7
-	vpand	LOCAL(constants) + 992(%rip), %ymm10, %ymm10
-	vpand	LOCAL(constants) + 992(%rip), %ymm4, %ymm4
-	vpand	LOCAL(constants) + 928(%rip), %ymm6, %ymm6
-	vpand	LOCAL(constants) + 992(%rip), %ymm8, %ymm8
-	vpand	LOCAL(constants) + 928(%rip), %ymm9, %ymm9
-	vpand	LOCAL(constants) + 928(%rip), %ymm3, %ymm3
-	vpand	LOCAL(constants) + 992(%rip), %ymm5, %ymm5
-	vpaddq	LOCAL(constants) + 640(%rip), %ymm7, %ymm7
-	vpaddq	LOCAL(constants) + 608(%rip), %ymm1, %ymm1
-	vpaddq	LOCAL(constants) + 576(%rip), %ymm6, %ymm6
-	vpaddq	LOCAL(constants) + 544(%rip), %ymm9, %ymm9
-	vpaddq	LOCAL(constants) + 512(%rip), %ymm3, %ymm3
-	vpsrlq	$26, %ymm9, %ymm2
-	vpaddq	%ymm2, %ymm0, %ymm0
-	vpsrlq	$25, %ymm10, %ymm2
-	vpaddq	%ymm2, %ymm1, %ymm1
-	vpand	LOCAL(constants) + 992(%rip), %ymm10, %ymm10
-	vpand	LOCAL(constants) + 928(%rip), %ymm9, %ymm9
-	vpsrlq	$25, %ymm0, %ymm2
-	vpaddq	%ymm2, %ymm3, %ymm3
-	vpsrlq	$26, %ymm1, %ymm2
-	vpaddq	%ymm2, %ymm4, %ymm4
-	vpand	LOCAL(constants) + 928(%rip), %ymm1, %ymm1
+	vpand	LOCAL(constants) + 928(%rip), %ymm8, %ymm8
 	vpand	LOCAL(constants) + 992(%rip), %ymm0, %ymm0
-	vpsrlq	$26, %ymm3, %ymm2
-	vpaddq	%ymm2, %ymm5, %ymm5
-	vpsrlq	$25, %ymm4, %ymm2
-	vpaddq	%ymm2, %ymm6, %ymm6
-	vpand	LOCAL(constants) + 992(%rip), %ymm4, %ymm4
-	vpand	LOCAL(constants) + 928(%rip), %ymm3, %ymm3
-	vpsrlq	$25, %ymm5, %ymm2
-	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm7, %ymm7
-	vpsrlq	$26, %ymm6, %ymm2
-	vpaddq	%ymm2, %ymm8, %ymm8
-	vpand	LOCAL(constants) + 928(%rip), %ymm6, %ymm6
-	vpand	LOCAL(constants) + 992(%rip), %ymm5, %ymm5
-	vpsrlq	$25, %ymm8, %ymm2
-	vpaddq	%ymm2, %ymm9, %ymm9
-	vpsrlq	$26, %ymm7, %ymm2
-	vpaddq	%ymm2, %ymm10, %ymm10
+	vpand	LOCAL(constants) + 992(%rip), %ymm2, %ymm2
 	vpand	LOCAL(constants) + 928(%rip), %ymm7, %ymm7
-	vpand	LOCAL(constants) + 992(%rip), %ymm8, %ymm8
-	vpsrlq	$26, %ymm9, %ymm2
-	vpaddq	%ymm2, %ymm0, %ymm0
-	vpsrlq	$25, %ymm10, %ymm2
-	vpaddq	%ymm2, %ymm1, %ymm1
-	vpand	LOCAL(constants) + 992(%rip), %ymm10, %ymm10
-	vpand	LOCAL(constants) + 928(%rip), %ymm9, %ymm9
-	vmovdqu	%ymm7, 1536(%rsp)
-	vmovdqu	%ymm10, 1568(%rsp)
-	vmovdqu	%ymm1, 1600(%rsp)
-	vmovdqu	%ymm4, 1632(%rsp)
-	vmovdqu	%ymm6, 1664(%rsp)
-	vmovdqu	%ymm8, 1696(%rsp)
-	vmovdqu	%ymm9, 1728(%rsp)
-	vmovdqu	%ymm0, 1760(%rsp)
-	vmovdqu	%ymm3, 1792(%rsp)
-	vmovdqu	%ymm5, 1824(%rsp)
+	vpand	LOCAL(constants) + 992(%rip), %ymm9, %ymm9
+	vpand	LOCAL(constants) + 928(%rip), %ymm4, %ymm4
+	vpand	LOCAL(constants) + 928(%rip), %ymm1, %ymm1
+	vpand	LOCAL(constants) + 992(%rip), %ymm5, %ymm5
+	vpaddq	LOCAL(constants) + 640(%rip), %ymm8, %ymm8
+	vpaddq	LOCAL(constants) + 608(%rip), %ymm3, %ymm3
+	vpaddq	LOCAL(constants) + 576(%rip), %ymm7, %ymm7
+	vpaddq	LOCAL(constants) + 544(%rip), %ymm4, %ymm4
+	vpaddq	LOCAL(constants) + 512(%rip), %ymm1, %ymm1
+	vpsrlq	$26, %ymm4, %ymm10
+	vpaddq	%ymm10, %ymm6, %ymm6
+	vpsrlq	$25, %ymm0, %ymm10
+	vpaddq	%ymm10, %ymm3, %ymm3
+	vpand	LOCAL(constants) + 992(%rip), %ymm0, %ymm0
+	vpand	LOCAL(constants) + 928(%rip), %ymm4, %ymm4
+	vpsrlq	$25, %ymm6, %ymm10
+	vpaddq	%ymm10, %ymm1, %ymm1
+	vpsrlq	$26, %ymm3, %ymm10
+	vpaddq	%ymm10, %ymm2, %ymm2
+	vpand	LOCAL(constants) + 928(%rip), %ymm3, %ymm3
+	vpand	LOCAL(constants) + 992(%rip), %ymm6, %ymm6
+	vpsrlq	$26, %ymm1, %ymm10
+	vpaddq	%ymm10, %ymm5, %ymm5
+	vpsrlq	$25, %ymm2, %ymm10
+	vpaddq	%ymm10, %ymm7, %ymm7
+	vpand	LOCAL(constants) + 992(%rip), %ymm2, %ymm2
+	vpand	LOCAL(constants) + 928(%rip), %ymm1, %ymm1
+	vpsrlq	$25, %ymm5, %ymm10
+	vpmuludq	LOCAL(constants) + 1024(%rip), %ymm10, %ymm10
+	vpaddq	%ymm10, %ymm8, %ymm8
+	vpsrlq	$26, %ymm7, %ymm10
+	vpaddq	%ymm10, %ymm9, %ymm9
+	vpand	LOCAL(constants) + 928(%rip), %ymm7, %ymm7
+	vpand	LOCAL(constants) + 992(%rip), %ymm5, %ymm5
+	vpsrlq	$25, %ymm9, %ymm10
+	vpaddq	%ymm10, %ymm4, %ymm4
+	vpsrlq	$26, %ymm8, %ymm10
+	vpaddq	%ymm10, %ymm0, %ymm0
+	vpand	LOCAL(constants) + 928(%rip), %ymm8, %ymm8
+	vpand	LOCAL(constants) + 992(%rip), %ymm9, %ymm9
+	vpsrlq	$26, %ymm4, %ymm10
+	vpaddq	%ymm10, %ymm6, %ymm6
+	vpsrlq	$25, %ymm0, %ymm10
+	vpaddq	%ymm10, %ymm3, %ymm3
+	vpand	LOCAL(constants) + 992(%rip), %ymm0, %ymm0
+	vpand	LOCAL(constants) + 928(%rip), %ymm4, %ymm4
+	vmovdqu	%ymm8, 1376(%rsp)
+	vmovdqu	%ymm0, 1408(%rsp)
+	vmovdqu	%ymm3, 1440(%rsp)
+	vmovdqu	%ymm2, 1472(%rsp)
+	vmovdqu	%ymm7, 1504(%rsp)
+	vmovdqu	%ymm9, 1536(%rsp)
+	vmovdqu	%ymm4, 1568(%rsp)
+	vmovdqu	%ymm6, 1600(%rsp)
+	vmovdqu	%ymm1, 1632(%rsp)
+	vmovdqu	%ymm5, 1664(%rsp)
 	movq	$0, %rax
 	movq	$0, %rcx
 	movq	$0, %rdx
 	movq	$0, %rsi
-	movq	1536(%rsp), %rdi
+	movq	1376(%rsp), %rdi
 	shlq	$0, %rdi
 	addq	%rdi, %rax
-	movq	1600(%rsp), %rdi
+	movq	1440(%rsp), %rdi
 	shlq	$51, %rdi
 	addq	%rdi, %rax
-	movq	1600(%rsp), %rdi
+	movq	1440(%rsp), %rdi
 	shrq	$13, %rdi
 	addq	%rdi, %rcx
-	movq	1664(%rsp), %rdi
+	movq	1504(%rsp), %rdi
 	shlq	$38, %rdi
 	addq	%rdi, %rcx
-	movq	1664(%rsp), %rdi
+	movq	1504(%rsp), %rdi
 	shrq	$26, %rdi
 	addq	%rdi, %rdx
-	movq	1728(%rsp), %rdi
+	movq	1568(%rsp), %rdi
 	shlq	$25, %rdi
 	addq	%rdi, %rdx
-	movq	1792(%rsp), %rdi
+	movq	1632(%rsp), %rdi
 	shlq	$12, %rdi
 	addq	%rdi, %rsi
 	movq	$0, %rdi
 	movq	$0, %r8
 	movq	$0, %r9
 	movq	$0, %r10
-	movq	1568(%rsp), %r11
+	movq	1408(%rsp), %r11
 	shlq	$26, %r11
 	addq	%r11, %rdi
-	movq	1632(%rsp), %r11
+	movq	1472(%rsp), %r11
 	shlq	$13, %r11
 	addq	%r11, %r8
-	movq	1696(%rsp), %r11
+	movq	1536(%rsp), %r11
 	shlq	$0, %r11
 	addq	%r11, %r9
-	movq	1760(%rsp), %r11
+	movq	1600(%rsp), %r11
 	shlq	$51, %r11
 	addq	%r11, %r9
-	movq	1760(%rsp), %r11
+	movq	1600(%rsp), %r11
 	shrq	$13, %r11
 	addq	%r11, %r10
-	movq	1824(%rsp), %r11
+	movq	1664(%rsp), %r11
 	shlq	$38, %r11
 	addq	%r11, %r10
 	addq	%rdi, %rax
 	adcq	%r8, %rcx
 	adcq	%r9, %rdx
 	adcq	%r10, %rsi
-	movq	%rax, 128(%rsp)
-	movq	%rcx, 136(%rsp)
-	movq	%rdx, 144(%rsp)
-	movq	%rsi, 152(%rsp)
+	movq	%rax, 960(%rsp)
+	movq	%rcx, 968(%rsp)
+	movq	%rdx, 976(%rsp)
+	movq	%rsi, 984(%rsp)
 	movq	$0, %rax
 	movq	$0, %rcx
 	movq	$0, %rdx
 	movq	$0, %rsi
-	movq	1544(%rsp), %rdi
+	movq	1384(%rsp), %rdi
 	shlq	$0, %rdi
 	addq	%rdi, %rax
-	movq	1608(%rsp), %rdi
+	movq	1448(%rsp), %rdi
 	shlq	$51, %rdi
 	addq	%rdi, %rax
-	movq	1608(%rsp), %rdi
+	movq	1448(%rsp), %rdi
 	shrq	$13, %rdi
 	addq	%rdi, %rcx
-	movq	1672(%rsp), %rdi
+	movq	1512(%rsp), %rdi
 	shlq	$38, %rdi
 	addq	%rdi, %rcx
-	movq	1672(%rsp), %rdi
+	movq	1512(%rsp), %rdi
 	shrq	$26, %rdi
 	addq	%rdi, %rdx
-	movq	1736(%rsp), %rdi
+	movq	1576(%rsp), %rdi
 	shlq	$25, %rdi
 	addq	%rdi, %rdx
-	movq	1800(%rsp), %rdi
+	movq	1640(%rsp), %rdi
 	shlq	$12, %rdi
 	addq	%rdi, %rsi
 	movq	$0, %rdi
 	movq	$0, %r8
 	movq	$0, %r9
 	movq	$0, %r10
-	movq	1576(%rsp), %r11
+	movq	1416(%rsp), %r11
 	shlq	$26, %r11
 	addq	%r11, %rdi
-	movq	1640(%rsp), %r11
+	movq	1480(%rsp), %r11
 	shlq	$13, %r11
 	addq	%r11, %r8
-	movq	1704(%rsp), %r11
+	movq	1544(%rsp), %r11
 	shlq	$0, %r11
 	addq	%r11, %r9
-	movq	1768(%rsp), %r11
+	movq	1608(%rsp), %r11
 	shlq	$51, %r11
 	addq	%r11, %r9
-	movq	1768(%rsp), %r11
+	movq	1608(%rsp), %r11
 	shrq	$13, %r11
 	addq	%r11, %r10
-	movq	1832(%rsp), %r11
+	movq	1672(%rsp), %r11
 	shlq	$38, %r11
 	addq	%r11, %r10
 	addq	%rdi, %rax
 	adcq	%r8, %rcx
 	adcq	%r9, %rdx
 	adcq	%r10, %rsi
-	movq	%rax, (%rsp)
-	movq	%rcx, 8(%rsp)
-	movq	%rdx, 16(%rsp)
-	movq	%rsi, 24(%rsp)
-	movq	(%rsp), %rax
-	movq	8(%rsp), %rcx
-	movq	16(%rsp), %rdx
-	movq	24(%rsp), %rsi
+	movq	%rax, 928(%rsp)
+	movq	%rcx, 936(%rsp)
+	movq	%rdx, 944(%rsp)
+	movq	%rsi, 952(%rsp)
+	movq	928(%rsp), %rax
+	movq	936(%rsp), %rcx
+	movq	944(%rsp), %rdx
+	movq	952(%rsp), %rsi
 	movq	$0, %rdi
 	shldq	$1, %rsi, %rdi
 	btrq	$63, %rsi
@@ -1415,93 +1450,93 @@ LOCAL(loop3):
 	cmovb	%r8, %rcx
 	cmovb	%r9, %rdx
 	cmovb	%r10, %rsi
-	movq	%rax, (%rsp)
-	movq	%rcx, 8(%rsp)
-	movq	%rdx, 16(%rsp)
-	movq	%rsi, 24(%rsp)
-	/* @numerator: x=128(%rsp) */
-	/* @invert: x=(%rsp) */
+	movq	%rax, 928(%rsp)
+	movq	%rcx, 936(%rsp)
+	movq	%rdx, 944(%rsp)
+	movq	%rsi, 952(%rsp)
+	/* @numerator: x=960(%rsp) */
+	/* @invert: x=928(%rsp) */
 	movq	$-2199022206995, %rax
-	movq	(%rsp), %rcx
+	movq	928(%rsp), %rcx
 	andq	$1048575, %rcx
 	addq	LOCAL(constants) + 1320(%rip), %rcx
-	movq	(%rsp), %rdx
+	movq	928(%rsp), %rdx
 	andq	$1073741823, %rdx
-	movq	$1073741805, 1248(%rsp)
+	movq	$1073741805, 1088(%rsp)
+	movq	%rdx, 1096(%rsp)
+	movq	$0, 1104(%rsp)
+	movq	$1, 1112(%rsp)
+	movq	928(%rsp), %rdx
+	shrq	$30, %rdx
+	andq	$1073741823, %rdx
+	movq	$1073741823, 1120(%rsp)
+	movq	%rdx, 1128(%rsp)
+	movq	$0, 1136(%rsp)
+	movq	$0, 1144(%rsp)
+	movq	928(%rsp), %rdx
+	shrq	$60, %rdx
+	movq	936(%rsp), %rdi
+	shlq	$4, %rdi
+	orq 	%rdi, %rdx
+	andq	$1073741823, %rdx
+	movq	$1073741823, 1152(%rsp)
+	movq	%rdx, 1160(%rsp)
+	movq	$0, 1168(%rsp)
+	movq	$0, 1176(%rsp)
+	movq	936(%rsp), %rdx
+	shrq	$26, %rdx
+	andq	$1073741823, %rdx
+	movq	$1073741823, 1184(%rsp)
+	movq	%rdx, 1192(%rsp)
+	movq	$0, 1200(%rsp)
+	movq	$0, 1208(%rsp)
+	movq	936(%rsp), %rdx
+	shrq	$56, %rdx
+	movq	944(%rsp), %rdi
+	shlq	$8, %rdi
+	orq 	%rdi, %rdx
+	andq	$1073741823, %rdx
+	movq	$1073741823, 1216(%rsp)
+	movq	%rdx, 1224(%rsp)
+	movq	$0, 1232(%rsp)
+	movq	$0, 1240(%rsp)
+	movq	944(%rsp), %rdx
+	shrq	$22, %rdx
+	andq	$1073741823, %rdx
+	movq	$1073741823, 1248(%rsp)
 	movq	%rdx, 1256(%rsp)
 	movq	$0, 1264(%rsp)
-	movq	$1, 1272(%rsp)
-	movq	(%rsp), %rdx
-	shrq	$30, %rdx
+	movq	$0, 1272(%rsp)
+	movq	944(%rsp), %rdx
+	shrq	$52, %rdx
+	movq	952(%rsp), %rdi
+	shlq	$12, %rdi
+	orq 	%rdi, %rdx
 	andq	$1073741823, %rdx
 	movq	$1073741823, 1280(%rsp)
 	movq	%rdx, 1288(%rsp)
 	movq	$0, 1296(%rsp)
 	movq	$0, 1304(%rsp)
-	movq	(%rsp), %rdx
-	shrq	$60, %rdx
-	movq	8(%rsp), %rdi
-	shlq	$4, %rdi
-	orq 	%rdi, %rdx
+	movq	952(%rsp), %rdx
+	shrq	$18, %rdx
 	andq	$1073741823, %rdx
 	movq	$1073741823, 1312(%rsp)
 	movq	%rdx, 1320(%rsp)
 	movq	$0, 1328(%rsp)
 	movq	$0, 1336(%rsp)
-	movq	8(%rsp), %rdx
-	shrq	$26, %rdx
-	andq	$1073741823, %rdx
-	movq	$1073741823, 1344(%rsp)
+	movq	952(%rsp), %rdx
+	shrq	$48, %rdx
+	movq	$32767, 1344(%rsp)
 	movq	%rdx, 1352(%rsp)
 	movq	$0, 1360(%rsp)
 	movq	$0, 1368(%rsp)
-	movq	8(%rsp), %rdx
-	shrq	$56, %rdx
-	movq	16(%rsp), %rdi
-	shlq	$8, %rdi
-	orq 	%rdi, %rdx
-	andq	$1073741823, %rdx
-	movq	$1073741823, 1376(%rsp)
-	movq	%rdx, 1384(%rsp)
-	movq	$0, 1392(%rsp)
-	movq	$0, 1400(%rsp)
-	movq	16(%rsp), %rdx
-	shrq	$22, %rdx
-	andq	$1073741823, %rdx
-	movq	$1073741823, 1408(%rsp)
-	movq	%rdx, 1416(%rsp)
-	movq	$0, 1424(%rsp)
-	movq	$0, 1432(%rsp)
-	movq	16(%rsp), %rdx
-	shrq	$52, %rdx
-	movq	24(%rsp), %rdi
-	shlq	$12, %rdi
-	orq 	%rdi, %rdx
-	andq	$1073741823, %rdx
-	movq	$1073741823, 1440(%rsp)
-	movq	%rdx, 1448(%rsp)
-	movq	$0, 1456(%rsp)
-	movq	$0, 1464(%rsp)
-	movq	24(%rsp), %rdx
-	shrq	$18, %rdx
-	andq	$1073741823, %rdx
-	movq	$1073741823, 1472(%rsp)
-	movq	%rdx, 1480(%rsp)
-	movq	$0, 1488(%rsp)
-	movq	$0, 1496(%rsp)
-	movq	24(%rsp), %rdx
-	shrq	$48, %rdx
-	movq	$32767, 1504(%rsp)
-	movq	%rdx, 1512(%rsp)
-	movq	$0, 1520(%rsp)
-	movq	$0, 1528(%rsp)
 	movq	$-1, %rdx
 	movq	$1, %rsi
 	movq	$0, %rdi
 LOCAL(loop1):
 	movq	$0, %r8
 LOCAL(loop2):
-	/* @step: state=1248(%rsp) zeta=%rdx packed_f=%rax packed_g=%rcx round=%rdi pass=%r8 */
+	/* @step: state=1088(%rsp) zeta=%rdx packed_f=%rax packed_g=%rcx round=%rdi pass=%r8 */
 	leaq	(%rcx,%rax), %r9
 	movq	%rcx, %r10
 	subq	%rax, %r10
@@ -1517,7 +1552,7 @@ LOCAL(loop2):
 	cmovne	%rcx, %rax
 	sarq	$1, %r9
 	decq	%rdx
-	/* @step: state=1248(%rsp) zeta=%rdx packed_f=%rax packed_g=%r9 round=%rdi pass=%r8 */
+	/* @step: state=1088(%rsp) zeta=%rdx packed_f=%rax packed_g=%r9 round=%rdi pass=%r8 */
 	leaq	(%r9,%rax), %rcx
 	movq	%r9, %r10
 	subq	%rax, %r10
@@ -1533,7 +1568,7 @@ LOCAL(loop2):
 	cmovne	%r9, %rax
 	sarq	$1, %rcx
 	decq	%rdx
-	/* @step: state=1248(%rsp) zeta=%rdx packed_f=%rax packed_g=%rcx round=%rdi pass=%r8 */
+	/* @step: state=1088(%rsp) zeta=%rdx packed_f=%rax packed_g=%rcx round=%rdi pass=%r8 */
 	leaq	(%rcx,%rax), %r9
 	movq	%rcx, %r10
 	subq	%rax, %r10
@@ -1549,7 +1584,7 @@ LOCAL(loop2):
 	cmovne	%rcx, %rax
 	sarq	$1, %r9
 	decq	%rdx
-	/* @step: state=1248(%rsp) zeta=%rdx packed_f=%rax packed_g=%r9 round=%rdi pass=%r8 */
+	/* @step: state=1088(%rsp) zeta=%rdx packed_f=%rax packed_g=%r9 round=%rdi pass=%r8 */
 	leaq	(%r9,%rax), %rcx
 	movq	%r9, %r10
 	subq	%rax, %r10
@@ -1565,7 +1600,7 @@ LOCAL(loop2):
 	cmovne	%r9, %rax
 	sarq	$1, %rcx
 	decq	%rdx
-	/* @step: state=1248(%rsp) zeta=%rdx packed_f=%rax packed_g=%rcx round=%rdi pass=%r8 */
+	/* @step: state=1088(%rsp) zeta=%rdx packed_f=%rax packed_g=%rcx round=%rdi pass=%r8 */
 	leaq	(%rcx,%rax), %r9
 	movq	%rcx, %r10
 	subq	%rax, %r10
@@ -1581,7 +1616,7 @@ LOCAL(loop2):
 	cmovne	%rcx, %rax
 	sarq	$1, %r9
 	decq	%rdx
-	/* @step: state=1248(%rsp) zeta=%rdx packed_f=%rax packed_g=%r9 round=%rdi pass=%r8 */
+	/* @step: state=1088(%rsp) zeta=%rdx packed_f=%rax packed_g=%r9 round=%rdi pass=%r8 */
 	leaq	(%r9,%rax), %rcx
 	movq	%r9, %r10
 	subq	%rax, %r10
@@ -1597,7 +1632,7 @@ LOCAL(loop2):
 	cmovne	%r9, %rax
 	sarq	$1, %rcx
 	decq	%rdx
-	/* @step: state=1248(%rsp) zeta=%rdx packed_f=%rax packed_g=%rcx round=%rdi pass=%r8 */
+	/* @step: state=1088(%rsp) zeta=%rdx packed_f=%rax packed_g=%rcx round=%rdi pass=%r8 */
 	leaq	(%rcx,%rax), %r9
 	movq	%rcx, %r10
 	subq	%rax, %r10
@@ -1613,7 +1648,7 @@ LOCAL(loop2):
 	cmovne	%rcx, %rax
 	sarq	$1, %r9
 	decq	%rdx
-	/* @step: state=1248(%rsp) zeta=%rdx packed_f=%rax packed_g=%r9 round=%rdi pass=%r8 */
+	/* @step: state=1088(%rsp) zeta=%rdx packed_f=%rax packed_g=%r9 round=%rdi pass=%r8 */
 	leaq	(%r9,%rax), %rcx
 	movq	%r9, %r10
 	subq	%rax, %r10
@@ -1629,7 +1664,7 @@ LOCAL(loop2):
 	cmovne	%r9, %rax
 	sarq	$1, %rcx
 	decq	%rdx
-	/* @step: state=1248(%rsp) zeta=%rdx packed_f=%rax packed_g=%rcx round=%rdi pass=%r8 */
+	/* @step: state=1088(%rsp) zeta=%rdx packed_f=%rax packed_g=%rcx round=%rdi pass=%r8 */
 	leaq	(%rcx,%rax), %r9
 	movq	%rcx, %r10
 	subq	%rax, %r10
@@ -1645,7 +1680,7 @@ LOCAL(loop2):
 	cmovne	%rcx, %rax
 	sarq	$1, %r9
 	decq	%rdx
-	/* @step: state=1248(%rsp) zeta=%rdx packed_f=%rax packed_g=%r9 round=%rdi pass=%r8 */
+	/* @step: state=1088(%rsp) zeta=%rdx packed_f=%rax packed_g=%r9 round=%rdi pass=%r8 */
 	leaq	(%r9,%rax), %rcx
 	movq	%r9, %r10
 	subq	%rax, %r10
@@ -1661,23 +1696,23 @@ LOCAL(loop2):
 	cmovne	%r9, %rax
 	sarq	$1, %rcx
 	decq	%rdx
-	/* @step: state=1248(%rsp) zeta=%rdx packed_f=%rax packed_g=%rcx round=%rdi pass=%r8 */
+	/* @step: state=1088(%rsp) zeta=%rdx packed_f=%rax packed_g=%rcx round=%rdi pass=%r8 */
 	addq	$1, %r8
 	cmpq	$2, %r8
 	jb  	LOCAL(loop2)
-	/* @stepped: state=1248(%rsp) zeta=%rdx packed_f=%rax packed_g=%rcx round=%rdi */
+	/* @stepped: state=1088(%rsp) zeta=%rdx packed_f=%rax packed_g=%rcx round=%rdi */
 	movq	LOCAL(constants) + 1328(%rip), %r8
 	leaq	(%rax,%r8), %rax
 	leaq	(%rcx,%r8), %rcx
-	movq	%rax, 2664(%rsp)
-	movq	%rcx, 2672(%rsp)
-	movl	1248(%rsp), %r8d
-	movl	1280(%rsp), %r9d
+	movq	%rax, 2504(%rsp)
+	movq	%rcx, 2512(%rsp)
+	movl	1088(%rsp), %r8d
+	movl	1120(%rsp), %r9d
 	shrq	$20, %r8
 	shlq	$10, %r9
 	addq	%r9, %r8
-	movl	1256(%rsp), %r9d
-	movl	1288(%rsp), %r10d
+	movl	1096(%rsp), %r9d
+	movl	1128(%rsp), %r10d
 	shrq	$20, %r9
 	shlq	$10, %r10
 	addq	%r10, %r9
@@ -1701,8 +1736,8 @@ LOCAL(loop2):
 	subq	%r11, %rax
 	andq	$1048575, %rax
 	addq	LOCAL(constants) + 1312(%rip), %rax
-	vpbroadcastq	2664(%rsp), %ymm0
-	vpbroadcastq	2672(%rsp), %ymm1
+	vpbroadcastq	2504(%rsp), %ymm0
+	vpbroadcastq	2512(%rsp), %ymm1
 	vpblendd	$204, %ymm1, %ymm0, %ymm0
 	vmovdqu	LOCAL(constants) + 160(%rip), %ymm3
 	vpsrlq	$11, %ymm0, %ymm1
@@ -1715,7 +1750,7 @@ LOCAL(loop2):
 	vpblendd	$204, %ymm1, %ymm2, %ymm1
 	vmovdqu	LOCAL(constants) + 128(%rip), %ymm2
 	vmovdqu	LOCAL(constants) + 0(%rip), %ymm3
-	vmovdqu	1248(%rsp), %ymm4
+	vmovdqu	1088(%rsp), %ymm4
 	vpmuldq	%ymm0, %ymm4, %ymm5
 	vpshufd	$78, %ymm4, %ymm4
 	vpmuldq	%ymm1, %ymm4, %ymm4
@@ -1725,6 +1760,56 @@ LOCAL(loop2):
 	vpmuludq	LOCAL(constants) + 96(%rip), %ymm4, %ymm6
 	vpaddq	LOCAL(constants) + 32(%rip), %ymm5, %ymm5
 	vpsubq	%ymm6, %ymm5, %ymm5
+	vpsrlq	$30, %ymm5, %ymm5
+	vmovdqu	1120(%rsp), %ymm6
+	vpmuldq	%ymm0, %ymm6, %ymm7
+	vpshufd	$78, %ymm6, %ymm6
+	vpmuldq	%ymm1, %ymm6, %ymm6
+	vpaddq	%ymm6, %ymm7, %ymm7
+	vpaddq	%ymm3, %ymm7, %ymm7
+	vpaddq	%ymm5, %ymm7, %ymm5
+	vpand	%ymm2, %ymm5, %ymm6
+	vmovdqu	%ymm6, 1088(%rsp)
+	vpsrlq	$30, %ymm5, %ymm5
+	vmovdqu	1152(%rsp), %ymm6
+	vpmuldq	%ymm0, %ymm6, %ymm7
+	vpshufd	$78, %ymm6, %ymm6
+	vpmuldq	%ymm1, %ymm6, %ymm6
+	vpaddq	%ymm6, %ymm7, %ymm7
+	vpaddq	%ymm3, %ymm7, %ymm7
+	vpaddq	%ymm5, %ymm7, %ymm5
+	vpand	%ymm2, %ymm5, %ymm6
+	vmovdqu	%ymm6, 1120(%rsp)
+	vpsrlq	$30, %ymm5, %ymm5
+	vmovdqu	1184(%rsp), %ymm6
+	vpmuldq	%ymm0, %ymm6, %ymm7
+	vpshufd	$78, %ymm6, %ymm6
+	vpmuldq	%ymm1, %ymm6, %ymm6
+	vpaddq	%ymm6, %ymm7, %ymm7
+	vpaddq	%ymm3, %ymm7, %ymm7
+	vpaddq	%ymm5, %ymm7, %ymm5
+	vpand	%ymm2, %ymm5, %ymm6
+	vmovdqu	%ymm6, 1152(%rsp)
+	vpsrlq	$30, %ymm5, %ymm5
+	vmovdqu	1216(%rsp), %ymm6
+	vpmuldq	%ymm0, %ymm6, %ymm7
+	vpshufd	$78, %ymm6, %ymm6
+	vpmuldq	%ymm1, %ymm6, %ymm6
+	vpaddq	%ymm6, %ymm7, %ymm7
+	vpaddq	%ymm3, %ymm7, %ymm7
+	vpaddq	%ymm5, %ymm7, %ymm5
+	vpand	%ymm2, %ymm5, %ymm6
+	vmovdqu	%ymm6, 1184(%rsp)
+	vpsrlq	$30, %ymm5, %ymm5
+	vmovdqu	1248(%rsp), %ymm6
+	vpmuldq	%ymm0, %ymm6, %ymm7
+	vpshufd	$78, %ymm6, %ymm6
+	vpmuldq	%ymm1, %ymm6, %ymm6
+	vpaddq	%ymm6, %ymm7, %ymm7
+	vpaddq	%ymm3, %ymm7, %ymm7
+	vpaddq	%ymm5, %ymm7, %ymm5
+	vpand	%ymm2, %ymm5, %ymm6
+	vmovdqu	%ymm6, 1216(%rsp)
 	vpsrlq	$30, %ymm5, %ymm5
 	vmovdqu	1280(%rsp), %ymm6
 	vpmuldq	%ymm0, %ymm6, %ymm7
@@ -1752,73 +1837,23 @@ LOCAL(loop2):
 	vpmuldq	%ymm1, %ymm6, %ymm6
 	vpaddq	%ymm6, %ymm7, %ymm7
 	vpaddq	%ymm3, %ymm7, %ymm7
-	vpaddq	%ymm5, %ymm7, %ymm5
-	vpand	%ymm2, %ymm5, %ymm6
-	vmovdqu	%ymm6, 1312(%rsp)
-	vpsrlq	$30, %ymm5, %ymm5
-	vmovdqu	1376(%rsp), %ymm6
-	vpmuldq	%ymm0, %ymm6, %ymm7
-	vpshufd	$78, %ymm6, %ymm6
-	vpmuldq	%ymm1, %ymm6, %ymm6
-	vpaddq	%ymm6, %ymm7, %ymm7
-	vpaddq	%ymm3, %ymm7, %ymm7
-	vpaddq	%ymm5, %ymm7, %ymm5
-	vpand	%ymm2, %ymm5, %ymm6
-	vmovdqu	%ymm6, 1344(%rsp)
-	vpsrlq	$30, %ymm5, %ymm5
-	vmovdqu	1408(%rsp), %ymm6
-	vpmuldq	%ymm0, %ymm6, %ymm7
-	vpshufd	$78, %ymm6, %ymm6
-	vpmuldq	%ymm1, %ymm6, %ymm6
-	vpaddq	%ymm6, %ymm7, %ymm7
-	vpaddq	%ymm3, %ymm7, %ymm7
-	vpaddq	%ymm5, %ymm7, %ymm5
-	vpand	%ymm2, %ymm5, %ymm6
-	vmovdqu	%ymm6, 1376(%rsp)
-	vpsrlq	$30, %ymm5, %ymm5
-	vmovdqu	1440(%rsp), %ymm6
-	vpmuldq	%ymm0, %ymm6, %ymm7
-	vpshufd	$78, %ymm6, %ymm6
-	vpmuldq	%ymm1, %ymm6, %ymm6
-	vpaddq	%ymm6, %ymm7, %ymm7
-	vpaddq	%ymm3, %ymm7, %ymm7
-	vpaddq	%ymm5, %ymm7, %ymm5
-	vpand	%ymm2, %ymm5, %ymm6
-	vmovdqu	%ymm6, 1408(%rsp)
-	vpsrlq	$30, %ymm5, %ymm5
-	vmovdqu	1472(%rsp), %ymm6
-	vpmuldq	%ymm0, %ymm6, %ymm7
-	vpshufd	$78, %ymm6, %ymm6
-	vpmuldq	%ymm1, %ymm6, %ymm6
-	vpaddq	%ymm6, %ymm7, %ymm7
-	vpaddq	%ymm3, %ymm7, %ymm7
-	vpaddq	%ymm5, %ymm7, %ymm5
-	vpand	%ymm2, %ymm5, %ymm6
-	vmovdqu	%ymm6, 1440(%rsp)
-	vpsrlq	$30, %ymm5, %ymm5
-	vmovdqu	1504(%rsp), %ymm6
-	vpmuldq	%ymm0, %ymm6, %ymm7
-	vpshufd	$78, %ymm6, %ymm0
-	vpmuldq	%ymm1, %ymm0, %ymm0
-	vpaddq	%ymm0, %ymm7, %ymm7
-	vpaddq	%ymm3, %ymm7, %ymm7
 	vpsllq	$15, %ymm4, %ymm4
 	vpaddq	%ymm4, %ymm7, %ymm7
 	vpaddq	%ymm5, %ymm7, %ymm5
-	vpand	%ymm2, %ymm5, %ymm0
-	vmovdqu	%ymm0, 1472(%rsp)
+	vpand	%ymm2, %ymm5, %ymm4
+	vmovdqu	%ymm4, 1312(%rsp)
 	vpsrlq	$30, %ymm5, %ymm5
-	vmovdqu	%ymm5, 1504(%rsp)
-	/* @applied: state=1248(%rsp) zeta=%rdx packed_f=%rax packed_g=%rcx round=%rdi */
+	vmovdqu	%ymm5, 1344(%rsp)
+	/* @applied: state=1088(%rsp) zeta=%rdx packed_f=%rax packed_g=%rcx round=%rdi */
 	addq	$1, %rdi
 	cmpq	$30, %rdi
 	jb  	LOCAL(loop1)
-	/* @reduced: state=1248(%rsp) */
-	movl	1248(%rsp), %edi
+	/* @reduced: state=1088(%rsp) */
+	movl	1088(%rsp), %edi
 	andq	$2, %rdi
 	movq	$1, %rax
 	subq	%rdi, %rax
-	movl	1520(%rsp), %ecx
+	movl	1360(%rsp), %ecx
 	shlq	$32, %rcx
 	sarq	$32, %rcx
 	imulq	%rax, %rcx
@@ -1830,14 +1865,14 @@ LOCAL(loop2):
 	addq	%rsi, %rdx
 	andq	$32767, %rcx
 	movq	$4611686014132420608, %rsi
-	movl	1264(%rsp), %edi
+	movl	1104(%rsp), %edi
 	imulq	%rax, %rdi
 	leaq	(%rdi,%rsi), %rdi
 	addq	%rdi, %rdx
 	movq	%rdx, %rdi
 	andq	$1073741823, %rdi
 	shrq	$30, %rdx
-	movl	1296(%rsp), %r8d
+	movl	1136(%rsp), %r8d
 	imulq	%rax, %r8
 	leaq	(%r8,%rsi), %r8
 	addq	%r8, %rdx
@@ -1846,7 +1881,7 @@ LOCAL(loop2):
 	shrq	$30, %rdx
 	shlq	$30, %r8
 	orq 	%r8, %rdi
-	movl	1328(%rsp), %r8d
+	movl	1168(%rsp), %r8d
 	imulq	%rax, %r8
 	leaq	(%r8,%rsi), %r8
 	addq	%r8, %rdx
@@ -1858,7 +1893,7 @@ LOCAL(loop2):
 	movq	%r11, %r8
 	shlq	$60, %r9
 	orq 	%r9, %rdi
-	movl	1360(%rsp), %r9d
+	movl	1200(%rsp), %r9d
 	imulq	%rax, %r9
 	leaq	(%r9,%rsi), %r9
 	addq	%r9, %rdx
@@ -1867,7 +1902,7 @@ LOCAL(loop2):
 	shrq	$30, %rdx
 	shlq	$26, %r9
 	orq 	%r9, %r8
-	movl	1392(%rsp), %r9d
+	movl	1232(%rsp), %r9d
 	imulq	%rax, %r9
 	leaq	(%r9,%rsi), %r9
 	addq	%r9, %rdx
@@ -1879,7 +1914,7 @@ LOCAL(loop2):
 	movq	%r11, %r9
 	shlq	$56, %r10
 	orq 	%r10, %r8
-	movl	1424(%rsp), %r10d
+	movl	1264(%rsp), %r10d
 	imulq	%rax, %r10
 	leaq	(%r10,%rsi), %r10
 	addq	%r10, %rdx
@@ -1888,7 +1923,7 @@ LOCAL(loop2):
 	shrq	$30, %rdx
 	shlq	$22, %r10
 	orq 	%r10, %r9
-	movl	1456(%rsp), %r10d
+	movl	1296(%rsp), %r10d
 	imulq	%rax, %r10
 	leaq	(%r10,%rsi), %r10
 	addq	%r10, %rdx
@@ -1899,7 +1934,7 @@ LOCAL(loop2):
 	shrq	$12, %r11
 	shlq	$52, %r10
 	orq 	%r10, %r9
-	movl	1488(%rsp), %r10d
+	movl	1328(%rsp), %r10d
 	imulq	%rax, %r10
 	leaq	(%r10,%rsi), %r10
 	addq	%r10, %rdx
@@ -1911,62 +1946,62 @@ LOCAL(loop2):
 	leaq	16384(%rdx,%rcx), %rdx
 	shlq	$48, %rdx
 	orq 	%rdx, %r11
-	movq	%rdi, (%rsp)
-	movq	%r8, 8(%rsp)
-	movq	%r9, 16(%rsp)
-	movq	%r11, 24(%rsp)
-	/* @inverted: inverse=(%rsp) */
-	movq	(%rsp), %rdx
-	mulxq	128(%rsp), %rcx, %rax
-	mulxq	136(%rsp), %rdi, %rsi
+	movq	%rdi, 928(%rsp)
+	movq	%r8, 936(%rsp)
+	movq	%r9, 944(%rsp)
+	movq	%r11, 952(%rsp)
+	/* @inverted: inverse=928(%rsp) */
+	movq	928(%rsp), %rdx
+	mulxq	960(%rsp), %rcx, %rax
+	mulxq	968(%rsp), %rdi, %rsi
 	addq	%rdi, %rax
-	mulxq	144(%rsp), %r8, %rdi
+	mulxq	976(%rsp), %r8, %rdi
 	adcq	%r8, %rsi
-	mulxq	152(%rsp), %rdx, %r8
+	mulxq	984(%rsp), %rdx, %r8
 	adcq	%rdx, %rdi
 	adcq	$0, %r8
-	movq	8(%rsp), %rdx
+	movq	936(%rsp), %rdx
 	xorl	%r10d, %r10d
-	mulxq	128(%rsp), %r11, %r9
+	mulxq	960(%rsp), %r11, %r9
 	adoxq	%r11, %rax
 	adcxq	%r9, %rsi
-	mulxq	136(%rsp), %r11, %r9
+	mulxq	968(%rsp), %r11, %r9
 	adoxq	%r11, %rsi
 	adcxq	%r9, %rdi
-	mulxq	144(%rsp), %r11, %r9
+	mulxq	976(%rsp), %r11, %r9
 	adoxq	%r11, %rdi
 	adcxq	%r9, %r8
-	mulxq	152(%rsp), %rdx, %r9
+	mulxq	984(%rsp), %rdx, %r9
 	adoxq	%rdx, %r8
 	adcxq	%r10, %r9
 	adoxq	%r10, %r9
-	movq	16(%rsp), %rdx
+	movq	944(%rsp), %rdx
 	xorl	%r10d, %r10d
-	mulxq	128(%rsp), %rbx, %r11
+	mulxq	960(%rsp), %rbx, %r11
 	adoxq	%rbx, %rsi
 	adcxq	%r11, %rdi
-	mulxq	136(%rsp), %rbx, %r11
+	mulxq	968(%rsp), %rbx, %r11
 	adoxq	%rbx, %rdi
 	adcxq	%r11, %r8
-	mulxq	144(%rsp), %rbx, %r11
+	mulxq	976(%rsp), %rbx, %r11
 	adoxq	%rbx, %r8
 	adcxq	%r11, %r9
-	mulxq	152(%rsp), %rdx, %r11
+	mulxq	984(%rsp), %rdx, %r11
 	adoxq	%rdx, %r9
 	adcxq	%r10, %r11
 	adoxq	%r10, %r11
-	movq	24(%rsp), %rdx
+	movq	952(%rsp), %rdx
 	xorl	%r10d, %r10d
-	mulxq	128(%rsp), %rbp, %rbx
+	mulxq	960(%rsp), %rbp, %rbx
 	adoxq	%rbp, %rdi
 	adcxq	%rbx, %r8
-	mulxq	136(%rsp), %rbp, %rbx
+	mulxq	968(%rsp), %rbp, %rbx
 	adoxq	%rbp, %r8
 	adcxq	%rbx, %r9
-	mulxq	144(%rsp), %rbp, %rbx
+	mulxq	976(%rsp), %rbp, %rbx
 	adoxq	%rbp, %r9
 	adcxq	%rbx, %r11
-	mulxq	152(%rsp), %rdx, %rbx
+	mulxq	984(%rsp), %rdx, %rbx
 	adoxq	%rdx, %r11
 	adcxq	%r10, %rbx
 	adoxq	%r10, %rbx
@@ -2005,27 +2040,22 @@ LOCAL(loop2):
 	cmovb	%r8, %rax
 	cmovb	%r9, %rsi
 	cmovb	%r10, %rdi
-	movq	2656(%rsp), %rdx
+	movq	2496(%rsp), %rdx
 	movq	%rcx, (%rdx)
 	movq	%rax, 8(%rdx)
 	movq	%rsi, 16(%rdx)
 	movq	%rdi, 24(%rdx)
-	movq	2768(%rsp), %rbp
+	movq	2608(%rsp), %rbp
 	.cfi_restore %rbp
-	movq	2776(%rsp), %rbx
+	movq	2616(%rsp), %rbx
 	.cfi_restore %rbx
-	movq	2784(%rsp), %rsp
+	movq	2624(%rsp), %rsp
 	.cfi_def_cfa %rsp, 8
 	movq	%rsp, %rsi
 	.cfi_def_cfa %rsi, 8
 	vpxor	%ymm2, %ymm2, %ymm2
 	andq	$-32, %rsp
-	subq	$2816, %rsp
-	vmovdqu	%ymm2, 2784(%rsp)
-	vmovdqu	%ymm2, 2752(%rsp)
-	vmovdqu	%ymm2, 2720(%rsp)
-	vmovdqu	%ymm2, 2688(%rsp)
-	vmovdqu	%ymm2, 2656(%rsp)
+	subq	$2656, %rsp
 	vmovdqu	%ymm2, 2624(%rsp)
 	vmovdqu	%ymm2, 2592(%rsp)
 	vmovdqu	%ymm2, 2560(%rsp)

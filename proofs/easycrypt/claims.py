@@ -63,6 +63,14 @@ def exports(root: Path, kernel: str) -> list[str]:
     return [name for source in sources for name in _exported_by(root / source)]
 
 
+def scheduled(root: Path, kernel: str) -> list[str]:
+    """The functions that a kernel runs in the order of a schedule."""
+    texts = (
+        (root / x).read_text(encoding="utf-8") for x in sorted(compiler.required(root, kernel))
+    )
+    return [name for text in texts for name in re.findall(r"= scheduled_(\w+)\(", text)]
+
+
 def public_arguments(root: Path, kernel: str, name: str) -> bool:
     """Whether the export's #[ct] type has only public arguments. Memory is secret even then."""
     text = (root / kernel).read_text(encoding="utf-8")

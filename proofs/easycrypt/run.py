@@ -14,6 +14,7 @@ MODELS = "models"
 SUMMARY = f"{MODELS}/Summary.ec"
 
 # No call of Z3 takes more than a few seconds; the limit is for busy machines.
+JASMIN2EC = ("jasmin2ec", "--arch", "x86-64")
 EASYCRYPT = ("easycrypt", "compile", "-no-eco", "-script", "-p", "Z3", "-timeout", "60")
 
 
@@ -56,12 +57,15 @@ def stage(root: Path, tree: Path) -> None:
 
 
 def extraction(tree: Path, kernel: str) -> list[list[str]]:
-    """Only what an export calls is extracted, so no theorem can be about unused code."""
-    only = [word for name in claims.exports(tree, kernel) for word in ("-f", name)]
+    """Only what an export calls is extracted, and for THEOREMS the sources of its scheduled
+    functions, so no theorem can be about unused code."""
+    exports = claims.exports(tree, kernel)
+    names = {"CT": exports, "normal": [*exports, *claims.scheduled(tree, kernel)]}
+    only = {model: [word for name in names[model] for word in ("-f", name)] for model in names}
     stem = f"{MODELS}/{claims.model(kernel)}"
     models = [("normal", "")] * (kernel in claims.THEOREMS) + [("CT", "_ct")]
     return [
-        ["jasmin2ec", "--arch", "x86-64", "-m", model, *only, "-o", f"{stem}{suffix}.ec", kernel]
+        [*JASMIN2EC, "-m", model, *only[model], "-o", f"{stem}{suffix}.ec", kernel]
         for model, suffix in models
     ]
 

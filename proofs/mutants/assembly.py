@@ -25,9 +25,8 @@ def wrong_constant(code: Listing) -> Edits:
 
 
 def dropped_carry(code: Listing) -> Edits:
-    pattern = r"vpsrlq \$2[56], \S+, (\S+); vpaddq \1, (\S+), (\S+)"
-    for i, m in code.find(pattern, code.ladder):
-        yield code.replace(i + 1, f"vmovdqu {m[2]}, {m[3]}")
+    for i, m in code.find(r"vpsrlq \$2[56], (\S+), (\S+)", code.ladder):
+        yield code.replace(i, f"vpxor {m[1]}, {m[1]}, {m[2]}")
 
 
 def rare_carry(code: Listing) -> Edits:
