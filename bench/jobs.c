@@ -6,7 +6,7 @@
 
 /* Ladder steps, times the vector multiplications in a step of the avx2 kernel. A test counts them
  * in the assembly. */
-enum { X25519_PRODUCTS = 255 * 207, KUMMER_PRODUCTS = 251 * 125 };
+enum { X25519_PRODUCTS = 255 * 207, X25519_FOUR_PRODUCTS = 255 * 699, KUMMER_PRODUCTS = 251 * 125 };
 
 typedef int multiply_function(uint8_t *out, const uint8_t *scalar, const uint8_t *point);
 typedef void batch_function(uint8_t *out, const uint8_t *scalars, const uint8_t *points,
@@ -92,7 +92,8 @@ const struct job jobs[] = {
     {"x25519", .rung = (any_function)rung_x25519, .call = call_multiply,
      .make_point = rung_x25519_base, .vector_products = X25519_PRODUCTS},
     {"x25519-base", .rung = (any_function)rung_x25519_base, .call = call_base},
-    {"x25519-batch", .rung = (any_function)batch, .call = call_batch, .is_batch = true},
+    {"x25519-batch", .rung = (any_function)batch, .call = call_batch, .is_batch = true,
+     .vector_products = X25519_FOUR_PRODUCTS / 4},
     {"kummer", .rung = (any_function)rung_kummer_scalarmult, .call = call_multiply,
      .make_point = rung_kummer_public_key, .vector_products = KUMMER_PRODUCTS},
     {"kummer-dh", .rung = (any_function)rung_kummer_dh, .call = call_multiply,

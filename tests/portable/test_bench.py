@@ -56,7 +56,9 @@ def test_each_ratio_is_the_quotient_of_two_times(bench, peers):
     assert ratios == pytest.approx([each / time for each in ours], abs=0.002)
 
 
-@pytest.mark.parametrize(("curve", "steps"), [("x25519", 255), ("kummer", 251)])
+@pytest.mark.parametrize(
+    ("curve", "steps"), [("x25519", 255), ("x25519_four", 255), ("kummer", 251)]
+)
 def test_the_multiplier_bound_counts_the_shipped_ladder(curve, steps):
     assembly = (ROOT / f"extracted/x86_64/{curve}_avx2.S").read_text()
     loops = re.findall(r"^(LOCAL\(\w+\)):$(.*?)^\s+j\w+\s+\1$", assembly, re.M | re.DOTALL)
