@@ -87,7 +87,7 @@ def test_each_name_in_a_statement_leads_to_the_line_that_defines_it(pages):
     assert links
     for address, name in links:
         page, _, anchor = address.partition("#")
-        assert re.search(rf'id="{anchor}"> *(\w+ )?{name}\b', pages[page]), name
+        assert re.search(rf'id="{anchor}"> *(\w+ |Inductive .* )?{name}\b', pages[page]), name
 
 
 def test_the_front_page_says_what_is_not_proved(pages):

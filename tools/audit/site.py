@@ -27,9 +27,10 @@ class SiteError(Exception):
 
 
 def line_of(name: str, file: Path) -> int | None:
-    """Where a Coq file defines a name, at the top level or as a field of a record."""
+    """Where a Coq file defines a name, at the top level, as a field or as a constructor."""
     text = file.read_text()
-    for pattern in (rf"^ *(?:{COQ_KEYWORDS}) {name}(?![\w'])", rf"^  {name} : "):
+    starts = (rf"^ *(?:{COQ_KEYWORDS}) ", r"^(?:Inductive .*(?::=|\|)|\|) ")
+    for pattern in (*(rf"{start}{name}(?![\w'])" for start in starts), rf"^  {name} : "):
         if found := re.search(pattern, text, re.MULTILINE):
             return text.count("\n", 0, found.start()) + 1
     return None
