@@ -161,7 +161,7 @@ def wipe(avx2: bool) -> Iterator[str]:
     yield "vzeroupper"
 
 
-def finish(text: str, header: Sequence[str], avx2: bool = True) -> str:
+def finish(text: str, header: Sequence[str], avx2: bool = True, padding: int = 0) -> str:
     """The file to ship, from what jasminc printed and the lines of its opening comment."""
     function = parse(text)
     name = function.name
@@ -178,6 +178,7 @@ def finish(text: str, header: Sequence[str], avx2: bool = True) -> str:
         f"SYMBOL({name}):",
         ".cfi_startproc",
         "endbr64",
+        *["nop"] * padding,
         *with_unwind_information(function.code),
         *wipe(avx2),
         "ret",

@@ -88,9 +88,16 @@ def compile_kernel(root: Path, source: str) -> tuple[str, Entry]:
     ]
     compiled = (root / f"{Path(source).stem}.s").read_text(encoding="utf-8")
     marked = with_landmarks(root, source, compiled)
-    output = assembly.finish(marked, header, avx2="avx2" in features)
+    output = assembly.finish(marked, header, "avx2" in features, _padding(root, source))
     lines = [" ".join(command) for command in commands]
     return output, Entry(digest(output.encode()), source_digests(root, source), lines, [compiler])
+
+
+def _padding(root: Path, source: str) -> int:
+    """The bytes by which a kernel asks to be moved, within its lines of the cache."""
+    text = (root / source).read_text(encoding="utf-8")
+    asked = re.search(r"^// Padding: (\d+) bytes$", text, re.MULTILINE)
+    return int(asked[1]) if asked else 0
 
 
 def with_landmarks(root: Path, source: str, compiled: str) -> str:

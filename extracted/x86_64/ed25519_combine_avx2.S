@@ -32,6 +32,23 @@
 SYMBOL(rung_ed25519_combine_avx2):
 	.cfi_startproc
 	endbr64
+	nop
+	nop
+	nop
+	nop
+	nop
+	nop
+	nop
+	nop
+	nop
+	nop
+	nop
+	nop
+	nop
+	nop
+	nop
+	nop
+	nop
 	movq	%rsp, %rax
 	.cfi_def_cfa %rax, 8
 	leaq	-3040(%rsp), %rsp
@@ -134,439 +151,439 @@ SYMBOL(rung_ed25519_combine_avx2):
 	movq	%rdx, 1320(%rsp)
 	movq	$0, 1328(%rsp)
 	movq	$0, 1336(%rsp)
-	vmovdqu	1184(%rsp), %ymm0
-	vpsrlq	$26, %ymm0, %ymm15
-	vpand	LOCAL(constants) + 352(%rip), %ymm15, %ymm15
-	vpsrlq	$51, %ymm0, %ymm2
-	vpand	LOCAL(constants) + 320(%rip), %ymm0, %ymm0
-	vmovdqu	1216(%rsp), %ymm7
-	vpsrlq	$26, %ymm7, %ymm13
+	vmovdqu	1184(%rsp), %ymm6
+	vpsrlq	$26, %ymm6, %ymm12
+	vpand	LOCAL(constants) + 352(%rip), %ymm12, %ymm12
+	vpsrlq	$51, %ymm6, %ymm15
+	vpand	LOCAL(constants) + 320(%rip), %ymm6, %ymm6
+	vmovdqu	1216(%rsp), %ymm2
+	vpsrlq	$26, %ymm2, %ymm7
+	vpand	LOCAL(constants) + 352(%rip), %ymm7, %ymm7
+	vpsrlq	$51, %ymm2, %ymm0
+	vpand	LOCAL(constants) + 320(%rip), %ymm2, %ymm2
+	vpaddq	%ymm15, %ymm2, %ymm15
+	vmovdqu	1248(%rsp), %ymm2
+	vpsrlq	$26, %ymm2, %ymm13
 	vpand	LOCAL(constants) + 352(%rip), %ymm13, %ymm13
-	vpsrlq	$51, %ymm7, %ymm4
-	vpand	LOCAL(constants) + 320(%rip), %ymm7, %ymm7
-	vpaddq	%ymm2, %ymm7, %ymm2
-	vmovdqu	1248(%rsp), %ymm7
-	vpsrlq	$26, %ymm7, %ymm8
+	vpsrlq	$51, %ymm2, %ymm1
+	vpand	LOCAL(constants) + 320(%rip), %ymm2, %ymm2
+	vpaddq	%ymm0, %ymm2, %ymm2
+	vmovdqu	1280(%rsp), %ymm0
+	vpsrlq	$26, %ymm0, %ymm8
 	vpand	LOCAL(constants) + 352(%rip), %ymm8, %ymm8
-	vpsrlq	$51, %ymm7, %ymm3
-	vpand	LOCAL(constants) + 320(%rip), %ymm7, %ymm7
-	vpaddq	%ymm4, %ymm7, %ymm11
-	vmovdqu	1280(%rsp), %ymm4
-	vpsrlq	$26, %ymm4, %ymm12
-	vpand	LOCAL(constants) + 352(%rip), %ymm12, %ymm12
-	vpsrlq	$51, %ymm4, %ymm7
-	vpand	LOCAL(constants) + 320(%rip), %ymm4, %ymm4
-	vpaddq	%ymm3, %ymm4, %ymm4
-	vmovdqu	1312(%rsp), %ymm3
-	vpsrlq	$26, %ymm3, %ymm1
-	vpand	LOCAL(constants) + 352(%rip), %ymm1, %ymm1
-	vpsrlq	$51, %ymm3, %ymm10
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm10, %ymm10
-	vpand	LOCAL(constants) + 320(%rip), %ymm3, %ymm3
-	vpaddq	%ymm7, %ymm3, %ymm3
-	vpaddq	%ymm10, %ymm0, %ymm0
-	vpermq	$141, %ymm15, %ymm7
-	vpmuludq	%ymm15, %ymm7, %ymm10
-	vpermq	$141, %ymm13, %ymm9
-	vpmuludq	%ymm15, %ymm9, %ymm6
-	vpermq	$141, %ymm8, %ymm5
-	vpmuludq	%ymm15, %ymm5, %ymm14
-	vmovdqu	%ymm15, 64(%rsp)
-	vpermq	$141, %ymm12, %ymm15
-	vmovdqu	%ymm0, 96(%rsp)
-	vpmuludq	64(%rsp), %ymm15, %ymm0
-	vmovdqu	%ymm3, 128(%rsp)
-	vpermq	$141, %ymm1, %ymm3
-	vmovdqu	%ymm4, 160(%rsp)
-	vpmuludq	64(%rsp), %ymm3, %ymm4
-	vmovdqu	%ymm11, 192(%rsp)
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm13, %ymm11
-	vmovdqu	%ymm13, 224(%rsp)
-	vpmuludq	%ymm13, %ymm7, %ymm13
-	vpaddq	%ymm13, %ymm6, %ymm13
-	vpmuludq	224(%rsp), %ymm9, %ymm6
-	vpaddq	%ymm6, %ymm14, %ymm6
-	vpmuludq	224(%rsp), %ymm5, %ymm14
-	vpaddq	%ymm14, %ymm0, %ymm0
-	vpmuludq	224(%rsp), %ymm15, %ymm14
-	vpaddq	%ymm14, %ymm4, %ymm4
-	vpmuludq	%ymm11, %ymm3, %ymm11
-	vpaddq	%ymm11, %ymm10, %ymm11
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm8, %ymm10
-	vpmuludq	%ymm8, %ymm7, %ymm14
-	vpaddq	%ymm14, %ymm6, %ymm6
-	vpmuludq	%ymm8, %ymm9, %ymm14
-	vpaddq	%ymm14, %ymm0, %ymm0
-	vpmuludq	%ymm8, %ymm5, %ymm14
-	vpaddq	%ymm14, %ymm4, %ymm4
-	vpmuludq	%ymm10, %ymm15, %ymm14
-	vpaddq	%ymm14, %ymm11, %ymm11
-	vpmuludq	%ymm10, %ymm3, %ymm10
-	vpaddq	%ymm10, %ymm13, %ymm13
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm12, %ymm10
-	vpmuludq	%ymm12, %ymm7, %ymm14
-	vpaddq	%ymm14, %ymm0, %ymm0
-	vpmuludq	%ymm12, %ymm9, %ymm14
-	vpaddq	%ymm14, %ymm4, %ymm4
-	vpmuludq	%ymm10, %ymm5, %ymm14
-	vpaddq	%ymm14, %ymm11, %ymm11
-	vpmuludq	%ymm10, %ymm15, %ymm14
-	vpaddq	%ymm14, %ymm13, %ymm13
-	vpmuludq	%ymm10, %ymm3, %ymm10
-	vpaddq	%ymm10, %ymm6, %ymm10
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm6
-	vpmuludq	%ymm1, %ymm7, %ymm14
-	vpaddq	%ymm14, %ymm4, %ymm4
-	vpmuludq	%ymm6, %ymm9, %ymm14
-	vpaddq	%ymm14, %ymm11, %ymm11
-	vpmuludq	%ymm6, %ymm5, %ymm14
-	vpaddq	%ymm14, %ymm13, %ymm13
-	vpmuludq	%ymm6, %ymm15, %ymm14
-	vpaddq	%ymm14, %ymm10, %ymm10
-	vpmuludq	%ymm6, %ymm3, %ymm6
-	vpaddq	%ymm6, %ymm0, %ymm0
-	vpaddd	224(%rsp), %ymm2, %ymm6
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm6, %ymm14
-	vmovdqu	%ymm0, 224(%rsp)
-	vpermq	$141, %ymm2, %ymm0
-	vpaddd	%ymm9, %ymm0, %ymm9
-	vmovdqu	%ymm10, 256(%rsp)
-	vpmuludq	%ymm6, %ymm9, %ymm10
-	vmovdqu	%ymm13, 288(%rsp)
-	vmovdqu	192(%rsp), %ymm13
-	vmovdqu	%ymm11, 320(%rsp)
-	vpermq	$141, %ymm13, %ymm11
-	vpaddd	%ymm5, %ymm11, %ymm5
-	vmovdqu	%ymm4, 352(%rsp)
-	vpmuludq	%ymm6, %ymm5, %ymm4
-	vmovdqu	%ymm2, 384(%rsp)
-	vmovdqu	160(%rsp), %ymm2
-	vmovdqu	%ymm11, 416(%rsp)
-	vpermq	$141, %ymm2, %ymm11
-	vpaddd	%ymm15, %ymm11, %ymm15
-	vmovdqu	%ymm11, 448(%rsp)
-	vpmuludq	%ymm6, %ymm15, %ymm11
-	vmovdqu	%ymm0, 480(%rsp)
-	vmovdqu	128(%rsp), %ymm0
-	vpermq	$141, %ymm0, %ymm0
-	vpaddd	%ymm3, %ymm0, %ymm3
-	vpmuludq	%ymm14, %ymm3, %ymm14
-	vmovdqu	%ymm0, 512(%rsp)
-	vmovdqu	96(%rsp), %ymm0
-	vpermq	$141, %ymm0, %ymm0
-	vpaddd	%ymm7, %ymm0, %ymm7
-	vpmuludq	%ymm6, %ymm7, %ymm6
-	vpaddd	%ymm8, %ymm13, %ymm8
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm8, %ymm13
-	vmovdqu	%ymm0, 544(%rsp)
-	vpmuludq	%ymm8, %ymm9, %ymm0
-	vpaddq	%ymm0, %ymm4, %ymm0
-	vpmuludq	%ymm8, %ymm5, %ymm4
-	vpaddq	%ymm4, %ymm11, %ymm11
-	vpmuludq	%ymm13, %ymm15, %ymm4
-	vpaddq	%ymm4, %ymm14, %ymm4
-	vpmuludq	%ymm13, %ymm3, %ymm13
-	vpaddq	%ymm13, %ymm6, %ymm13
-	vpmuludq	%ymm8, %ymm7, %ymm8
-	vpaddq	%ymm8, %ymm10, %ymm8
-	vpaddd	%ymm12, %ymm2, %ymm12
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm12, %ymm10
-	vpmuludq	%ymm12, %ymm9, %ymm6
-	vpaddq	%ymm6, %ymm11, %ymm11
-	vpmuludq	%ymm10, %ymm5, %ymm6
-	vpaddq	%ymm6, %ymm4, %ymm4
-	vpmuludq	%ymm10, %ymm15, %ymm6
-	vpaddq	%ymm6, %ymm13, %ymm13
-	vpmuludq	%ymm10, %ymm3, %ymm10
-	vpaddq	%ymm10, %ymm8, %ymm8
-	vpmuludq	%ymm12, %ymm7, %ymm12
-	vpaddq	%ymm12, %ymm0, %ymm0
-	vpaddd	128(%rsp), %ymm1, %ymm12
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm12, %ymm1
-	vpmuludq	%ymm1, %ymm9, %ymm10
-	vpaddq	%ymm10, %ymm4, %ymm4
-	vpmuludq	%ymm1, %ymm5, %ymm10
-	vpaddq	%ymm10, %ymm13, %ymm13
-	vpmuludq	%ymm1, %ymm15, %ymm10
-	vpaddq	%ymm10, %ymm8, %ymm8
-	vpmuludq	%ymm1, %ymm3, %ymm1
+	vpsrlq	$51, %ymm0, %ymm9
+	vpand	LOCAL(constants) + 320(%rip), %ymm0, %ymm0
 	vpaddq	%ymm1, %ymm0, %ymm0
-	vpmuludq	%ymm12, %ymm7, %ymm12
-	vpaddq	%ymm12, %ymm11, %ymm11
-	vmovdqu	96(%rsp), %ymm12
-	vpaddd	64(%rsp), %ymm12, %ymm1
-	vpmuludq	%ymm1, %ymm9, %ymm10
-	vpaddq	%ymm10, %ymm13, %ymm13
-	vpmuludq	%ymm1, %ymm5, %ymm10
-	vpaddq	%ymm10, %ymm8, %ymm8
-	vpmuludq	%ymm1, %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm0, %ymm0
-	vpmuludq	%ymm1, %ymm3, %ymm15
-	vpaddq	%ymm15, %ymm11, %ymm15
-	vpmuludq	%ymm1, %ymm7, %ymm7
-	vpaddq	%ymm7, %ymm4, %ymm7
-	vpsubq	320(%rsp), %ymm7, %ymm11
-	vpsubq	288(%rsp), %ymm13, %ymm13
-	vpsubq	256(%rsp), %ymm8, %ymm4
-	vpsubq	224(%rsp), %ymm0, %ymm0
-	vpsubq	352(%rsp), %ymm15, %ymm15
-	vpmuludq	480(%rsp), %ymm2, %ymm8
-	vmovdqu	416(%rsp), %ymm3
-	vpmuludq	192(%rsp), %ymm3, %ymm5
-	vmovdqu	448(%rsp), %ymm1
-	vpmuludq	384(%rsp), %ymm1, %ymm10
-	vpaddq	%ymm5, %ymm8, %ymm8
-	vpmuludq	512(%rsp), %ymm12, %ymm5
-	vpaddq	%ymm10, %ymm8, %ymm8
-	vmovdqu	544(%rsp), %ymm10
-	vpmuludq	128(%rsp), %ymm10, %ymm9
-	vpaddq	%ymm5, %ymm8, %ymm8
-	vpaddq	%ymm9, %ymm8, %ymm8
-	vpsubq	%ymm8, %ymm15, %ymm15
-	vpsrlq	$25, %ymm15, %ymm5
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm5, %ymm7
-	vmovdqu	128(%rsp), %ymm9
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm9, %ymm9
-	vpmuludq	480(%rsp), %ymm9, %ymm6
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm2, %ymm5
-	vpmuludq	%ymm5, %ymm3, %ymm14
-	vmovdqu	192(%rsp), %ymm2
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm2, %ymm12
-	vpmuludq	%ymm12, %ymm1, %ymm2
+	vmovdqu	1312(%rsp), %ymm1
+	vpsrlq	$26, %ymm1, %ymm14
+	vpand	LOCAL(constants) + 352(%rip), %ymm14, %ymm14
+	vpsrlq	$51, %ymm1, %ymm4
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm4, %ymm4
+	vpand	LOCAL(constants) + 320(%rip), %ymm1, %ymm1
+	vpaddq	%ymm9, %ymm1, %ymm1
+	vpaddq	%ymm4, %ymm6, %ymm6
+	vpermq	$141, %ymm12, %ymm9
+	vpmuludq	%ymm12, %ymm9, %ymm4
+	vpermq	$141, %ymm7, %ymm3
+	vpmuludq	%ymm12, %ymm3, %ymm5
+	vpermq	$141, %ymm13, %ymm10
+	vpmuludq	%ymm12, %ymm10, %ymm11
+	vmovdqu	%ymm12, 64(%rsp)
+	vpermq	$141, %ymm8, %ymm12
+	vmovdqu	%ymm6, 96(%rsp)
+	vpmuludq	64(%rsp), %ymm12, %ymm6
+	vmovdqu	%ymm1, 128(%rsp)
+	vpermq	$141, %ymm14, %ymm1
+	vmovdqu	%ymm0, 160(%rsp)
+	vpmuludq	64(%rsp), %ymm1, %ymm0
+	vmovdqu	%ymm2, 192(%rsp)
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm7, %ymm2
+	vmovdqu	%ymm7, 224(%rsp)
+	vpmuludq	%ymm7, %ymm9, %ymm7
+	vpaddq	%ymm7, %ymm5, %ymm7
+	vpmuludq	224(%rsp), %ymm3, %ymm5
+	vpaddq	%ymm5, %ymm11, %ymm5
+	vpmuludq	224(%rsp), %ymm10, %ymm11
+	vpaddq	%ymm11, %ymm6, %ymm6
+	vpmuludq	224(%rsp), %ymm12, %ymm11
+	vpaddq	%ymm11, %ymm0, %ymm0
+	vpmuludq	%ymm2, %ymm1, %ymm2
+	vpaddq	%ymm2, %ymm4, %ymm2
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm13, %ymm4
+	vpmuludq	%ymm13, %ymm9, %ymm11
+	vpaddq	%ymm11, %ymm5, %ymm5
+	vpmuludq	%ymm13, %ymm3, %ymm11
+	vpaddq	%ymm11, %ymm6, %ymm6
+	vpmuludq	%ymm13, %ymm10, %ymm11
+	vpaddq	%ymm11, %ymm0, %ymm0
+	vpmuludq	%ymm4, %ymm12, %ymm11
+	vpaddq	%ymm11, %ymm2, %ymm2
+	vpmuludq	%ymm4, %ymm1, %ymm4
+	vpaddq	%ymm4, %ymm7, %ymm7
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm8, %ymm4
+	vpmuludq	%ymm8, %ymm9, %ymm11
+	vpaddq	%ymm11, %ymm6, %ymm6
+	vpmuludq	%ymm8, %ymm3, %ymm11
+	vpaddq	%ymm11, %ymm0, %ymm0
+	vpmuludq	%ymm4, %ymm10, %ymm11
+	vpaddq	%ymm11, %ymm2, %ymm2
+	vpmuludq	%ymm4, %ymm12, %ymm11
+	vpaddq	%ymm11, %ymm7, %ymm7
+	vpmuludq	%ymm4, %ymm1, %ymm4
+	vpaddq	%ymm4, %ymm5, %ymm4
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm14, %ymm5
+	vpmuludq	%ymm14, %ymm9, %ymm11
+	vpaddq	%ymm11, %ymm0, %ymm0
+	vpmuludq	%ymm5, %ymm3, %ymm11
+	vpaddq	%ymm11, %ymm2, %ymm2
+	vpmuludq	%ymm5, %ymm10, %ymm11
+	vpaddq	%ymm11, %ymm7, %ymm7
+	vpmuludq	%ymm5, %ymm12, %ymm11
+	vpaddq	%ymm11, %ymm4, %ymm4
+	vpmuludq	%ymm5, %ymm1, %ymm5
+	vpaddq	%ymm5, %ymm6, %ymm6
+	vpaddd	224(%rsp), %ymm15, %ymm5
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm5, %ymm11
+	vmovdqu	%ymm6, 224(%rsp)
+	vpermq	$141, %ymm15, %ymm6
+	vpaddd	%ymm3, %ymm6, %ymm3
+	vmovdqu	%ymm4, 256(%rsp)
+	vpmuludq	%ymm5, %ymm3, %ymm4
+	vmovdqu	%ymm7, 288(%rsp)
+	vmovdqu	192(%rsp), %ymm7
+	vmovdqu	%ymm2, 320(%rsp)
+	vpermq	$141, %ymm7, %ymm2
+	vpaddd	%ymm10, %ymm2, %ymm10
+	vmovdqu	%ymm0, 352(%rsp)
+	vpmuludq	%ymm5, %ymm10, %ymm0
+	vmovdqu	%ymm15, 384(%rsp)
+	vmovdqu	160(%rsp), %ymm15
+	vmovdqu	%ymm2, 416(%rsp)
+	vpermq	$141, %ymm15, %ymm2
+	vpaddd	%ymm12, %ymm2, %ymm12
+	vmovdqu	%ymm2, 448(%rsp)
+	vpmuludq	%ymm5, %ymm12, %ymm2
+	vmovdqu	%ymm6, 480(%rsp)
+	vmovdqu	128(%rsp), %ymm6
+	vpermq	$141, %ymm6, %ymm6
+	vpaddd	%ymm1, %ymm6, %ymm1
+	vpmuludq	%ymm11, %ymm1, %ymm11
+	vmovdqu	%ymm6, 512(%rsp)
+	vmovdqu	96(%rsp), %ymm6
+	vpermq	$141, %ymm6, %ymm6
+	vpaddd	%ymm9, %ymm6, %ymm9
+	vpmuludq	%ymm5, %ymm9, %ymm5
+	vpaddd	%ymm13, %ymm7, %ymm13
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm13, %ymm7
+	vmovdqu	%ymm6, 544(%rsp)
+	vpmuludq	%ymm13, %ymm3, %ymm6
+	vpaddq	%ymm6, %ymm0, %ymm6
+	vpmuludq	%ymm13, %ymm10, %ymm0
+	vpaddq	%ymm0, %ymm2, %ymm2
+	vpmuludq	%ymm7, %ymm12, %ymm0
+	vpaddq	%ymm0, %ymm11, %ymm0
+	vpmuludq	%ymm7, %ymm1, %ymm7
+	vpaddq	%ymm7, %ymm5, %ymm7
+	vpmuludq	%ymm13, %ymm9, %ymm13
+	vpaddq	%ymm13, %ymm4, %ymm13
+	vpaddd	%ymm8, %ymm15, %ymm8
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm8, %ymm4
+	vpmuludq	%ymm8, %ymm3, %ymm5
+	vpaddq	%ymm5, %ymm2, %ymm2
+	vpmuludq	%ymm4, %ymm10, %ymm5
+	vpaddq	%ymm5, %ymm0, %ymm0
+	vpmuludq	%ymm4, %ymm12, %ymm5
+	vpaddq	%ymm5, %ymm7, %ymm7
+	vpmuludq	%ymm4, %ymm1, %ymm4
+	vpaddq	%ymm4, %ymm13, %ymm13
+	vpmuludq	%ymm8, %ymm9, %ymm8
+	vpaddq	%ymm8, %ymm6, %ymm6
+	vpaddd	128(%rsp), %ymm14, %ymm8
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm8, %ymm14
+	vpmuludq	%ymm14, %ymm3, %ymm4
+	vpaddq	%ymm4, %ymm0, %ymm0
+	vpmuludq	%ymm14, %ymm10, %ymm4
+	vpaddq	%ymm4, %ymm7, %ymm7
+	vpmuludq	%ymm14, %ymm12, %ymm4
+	vpaddq	%ymm4, %ymm13, %ymm13
+	vpmuludq	%ymm14, %ymm1, %ymm14
 	vpaddq	%ymm14, %ymm6, %ymm6
-	vmovdqu	384(%rsp), %ymm14
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm14, %ymm14
-	vpmuludq	512(%rsp), %ymm14, %ymm14
-	vpaddq	%ymm2, %ymm6, %ymm2
-	vpmuludq	96(%rsp), %ymm10, %ymm6
-	vpaddq	%ymm14, %ymm2, %ymm2
-	vpaddq	%ymm6, %ymm2, %ymm2
-	vpsubq	%ymm2, %ymm11, %ymm11
-	vpand	LOCAL(constants) + 352(%rip), %ymm11, %ymm6
-	vpsllq	$26, %ymm6, %ymm6
-	vpaddq	%ymm6, %ymm7, %ymm7
-	vmovdqu	352(%rsp), %ymm6
-	vpsllq	$5, %ymm6, %ymm14
-	vmovdqu	%ymm8, 352(%rsp)
-	vpsllq	$2, %ymm6, %ymm8
-	vpaddq	%ymm8, %ymm14, %ymm8
-	vpaddq	%ymm6, %ymm6, %ymm6
-	vpaddq	%ymm6, %ymm8, %ymm8
+	vpmuludq	%ymm8, %ymm9, %ymm8
 	vpaddq	%ymm8, %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm7, %ymm2
-	vpsrlq	$25, %ymm11, %ymm11
-	vmovdqu	480(%rsp), %ymm8
-	vpmuludq	96(%rsp), %ymm8, %ymm7
-	vpmuludq	%ymm9, %ymm3, %ymm6
-	vpmuludq	%ymm5, %ymm1, %ymm14
-	vpaddq	%ymm6, %ymm7, %ymm7
-	vpmuludq	512(%rsp), %ymm12, %ymm12
-	vpaddq	%ymm14, %ymm7, %ymm7
-	vpmuludq	384(%rsp), %ymm10, %ymm6
-	vpaddq	%ymm12, %ymm7, %ymm12
-	vpaddq	%ymm6, %ymm12, %ymm12
-	vpsubq	%ymm12, %ymm13, %ymm13
-	vpand	LOCAL(constants) + 352(%rip), %ymm13, %ymm7
-	vpsllq	$26, %ymm7, %ymm7
-	vpaddq	%ymm7, %ymm11, %ymm7
-	vmovdqu	320(%rsp), %ymm6
-	vpaddq	%ymm6, %ymm6, %ymm6
-	vpaddq	%ymm6, %ymm12, %ymm12
-	vpaddq	%ymm12, %ymm7, %ymm11
-	vpsrlq	$25, %ymm13, %ymm13
-	vpmuludq	384(%rsp), %ymm8, %ymm12
-	vpmuludq	96(%rsp), %ymm3, %ymm7
-	vpmuludq	%ymm9, %ymm1, %ymm6
-	vpaddq	%ymm7, %ymm12, %ymm12
-	vpmuludq	512(%rsp), %ymm5, %ymm5
-	vpaddq	%ymm6, %ymm12, %ymm12
-	vpmuludq	192(%rsp), %ymm10, %ymm6
-	vpaddq	%ymm5, %ymm12, %ymm12
-	vpaddq	%ymm6, %ymm12, %ymm12
-	vpsubq	%ymm12, %ymm4, %ymm4
-	vpand	LOCAL(constants) + 352(%rip), %ymm4, %ymm5
+	vmovdqu	96(%rsp), %ymm8
+	vpaddd	64(%rsp), %ymm8, %ymm14
+	vpmuludq	%ymm14, %ymm3, %ymm4
+	vpaddq	%ymm4, %ymm7, %ymm7
+	vpmuludq	%ymm14, %ymm10, %ymm4
+	vpaddq	%ymm4, %ymm13, %ymm13
+	vpmuludq	%ymm14, %ymm12, %ymm12
+	vpaddq	%ymm12, %ymm6, %ymm6
+	vpmuludq	%ymm14, %ymm1, %ymm12
+	vpaddq	%ymm12, %ymm2, %ymm12
+	vpmuludq	%ymm14, %ymm9, %ymm2
+	vpaddq	%ymm2, %ymm0, %ymm2
+	vpsubq	320(%rsp), %ymm2, %ymm2
+	vpsubq	288(%rsp), %ymm7, %ymm7
+	vpsubq	256(%rsp), %ymm13, %ymm0
+	vpsubq	224(%rsp), %ymm6, %ymm6
+	vpsubq	352(%rsp), %ymm12, %ymm12
+	vpmuludq	480(%rsp), %ymm15, %ymm13
+	vmovdqu	416(%rsp), %ymm1
+	vpmuludq	192(%rsp), %ymm1, %ymm9
+	vmovdqu	448(%rsp), %ymm14
+	vpmuludq	384(%rsp), %ymm14, %ymm4
+	vpaddq	%ymm9, %ymm13, %ymm13
+	vpmuludq	512(%rsp), %ymm8, %ymm9
+	vpaddq	%ymm4, %ymm13, %ymm13
+	vmovdqu	544(%rsp), %ymm4
+	vpmuludq	128(%rsp), %ymm4, %ymm3
+	vpaddq	%ymm9, %ymm13, %ymm13
+	vpaddq	%ymm3, %ymm13, %ymm13
+	vpsubq	%ymm13, %ymm12, %ymm12
+	vpsrlq	$25, %ymm12, %ymm9
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm9, %ymm9
+	vmovdqu	128(%rsp), %ymm3
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm3, %ymm3
+	vpmuludq	480(%rsp), %ymm3, %ymm5
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm15, %ymm10
+	vpmuludq	%ymm10, %ymm1, %ymm11
+	vmovdqu	192(%rsp), %ymm15
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm15, %ymm8
+	vpmuludq	%ymm8, %ymm14, %ymm15
+	vpaddq	%ymm11, %ymm5, %ymm5
+	vmovdqu	384(%rsp), %ymm11
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm11, %ymm11
+	vpmuludq	512(%rsp), %ymm11, %ymm11
+	vpaddq	%ymm15, %ymm5, %ymm15
+	vpmuludq	96(%rsp), %ymm4, %ymm5
+	vpaddq	%ymm11, %ymm15, %ymm15
+	vpaddq	%ymm5, %ymm15, %ymm15
+	vpsubq	%ymm15, %ymm2, %ymm2
+	vpand	LOCAL(constants) + 352(%rip), %ymm2, %ymm5
 	vpsllq	$26, %ymm5, %ymm5
-	vpaddq	%ymm5, %ymm13, %ymm13
-	vmovdqu	288(%rsp), %ymm5
+	vpaddq	%ymm5, %ymm9, %ymm9
+	vmovdqu	352(%rsp), %ymm5
+	vpsllq	$5, %ymm5, %ymm11
+	vmovdqu	%ymm13, 352(%rsp)
+	vpsllq	$2, %ymm5, %ymm13
+	vpaddq	%ymm13, %ymm11, %ymm13
 	vpaddq	%ymm5, %ymm5, %ymm5
-	vpaddq	%ymm5, %ymm12, %ymm12
-	vpaddq	%ymm12, %ymm13, %ymm13
-	vpsrlq	$25, %ymm4, %ymm4
-	vpmuludq	192(%rsp), %ymm8, %ymm8
-	vpmuludq	384(%rsp), %ymm3, %ymm3
-	vpmuludq	96(%rsp), %ymm1, %ymm12
-	vpaddq	%ymm3, %ymm8, %ymm8
-	vpmuludq	512(%rsp), %ymm9, %ymm3
-	vpaddq	%ymm12, %ymm8, %ymm8
-	vpmuludq	160(%rsp), %ymm10, %ymm12
-	vpaddq	%ymm3, %ymm8, %ymm8
-	vpaddq	%ymm12, %ymm8, %ymm8
-	vpsubq	%ymm8, %ymm0, %ymm0
-	vpand	LOCAL(constants) + 352(%rip), %ymm0, %ymm3
-	vpsllq	$26, %ymm3, %ymm3
-	vpaddq	%ymm3, %ymm4, %ymm4
-	vmovdqu	256(%rsp), %ymm3
-	vpaddq	%ymm3, %ymm3, %ymm3
-	vpaddq	%ymm3, %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm4, %ymm4
-	vpsrlq	$25, %ymm0, %ymm0
-	vpand	LOCAL(constants) + 352(%rip), %ymm15, %ymm15
-	vpsllq	$26, %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm0, %ymm0
-	vmovdqu	224(%rsp), %ymm15
-	vpaddq	%ymm15, %ymm15, %ymm15
-	vpaddq	352(%rsp), %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm0, %ymm0
-	vmovdqu	%ymm2, 1184(%rsp)
-	vmovdqu	%ymm11, 1216(%rsp)
-	vmovdqu	%ymm13, 1248(%rsp)
-	vmovdqu	%ymm4, 1280(%rsp)
-	vmovdqu	%ymm0, 1312(%rsp)
-	vmovdqu	1184(%rsp), %ymm0
-	vpermq	$202, %ymm0, %ymm15
-	vpermq	$197, %ymm0, %ymm0
-	vmovdqu	LOCAL(constants) + 416(%rip), %ymm2
-	vpsubq	%ymm15, %ymm2, %ymm7
-	vpblendd	$3, %ymm7, %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm0, %ymm0
-	vpsubq	%ymm0, %ymm2, %ymm15
-	vpblendd	$48, %ymm15, %ymm0, %ymm0
-	vpsrlq	$26, %ymm0, %ymm15
-	vpand	LOCAL(constants) + 352(%rip), %ymm15, %ymm15
-	vpsrlq	$51, %ymm0, %ymm2
-	vpand	LOCAL(constants) + 320(%rip), %ymm0, %ymm0
-	vmovdqu	1216(%rsp), %ymm7
-	vpermq	$202, %ymm7, %ymm13
-	vpermq	$197, %ymm7, %ymm7
-	vmovdqu	LOCAL(constants) + 448(%rip), %ymm4
-	vpsubq	%ymm13, %ymm4, %ymm8
-	vpblendd	$3, %ymm8, %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm7, %ymm7
-	vpsubq	%ymm7, %ymm4, %ymm13
-	vpblendd	$48, %ymm13, %ymm7, %ymm7
-	vpsrlq	$26, %ymm7, %ymm13
-	vpand	LOCAL(constants) + 352(%rip), %ymm13, %ymm13
-	vpsrlq	$51, %ymm7, %ymm8
-	vpand	LOCAL(constants) + 320(%rip), %ymm7, %ymm7
-	vpaddq	%ymm2, %ymm7, %ymm2
-	vmovdqu	1248(%rsp), %ymm7
-	vpermq	$202, %ymm7, %ymm3
-	vpermq	$197, %ymm7, %ymm7
-	vpsubq	%ymm3, %ymm4, %ymm12
-	vpblendd	$3, %ymm12, %ymm3, %ymm3
-	vpaddq	%ymm3, %ymm7, %ymm7
-	vpsubq	%ymm7, %ymm4, %ymm3
-	vpblendd	$48, %ymm3, %ymm7, %ymm7
-	vpsrlq	$26, %ymm7, %ymm3
-	vpand	LOCAL(constants) + 352(%rip), %ymm3, %ymm3
-	vpsrlq	$51, %ymm7, %ymm12
-	vpand	LOCAL(constants) + 320(%rip), %ymm7, %ymm7
-	vpaddq	%ymm8, %ymm7, %ymm11
-	vmovdqu	1280(%rsp), %ymm8
-	vpermq	$202, %ymm8, %ymm5
-	vpermq	$197, %ymm8, %ymm8
-	vpsubq	%ymm5, %ymm4, %ymm1
-	vpblendd	$3, %ymm1, %ymm5, %ymm5
+	vpaddq	%ymm5, %ymm13, %ymm13
+	vpaddq	%ymm13, %ymm15, %ymm15
+	vpaddq	%ymm15, %ymm9, %ymm15
+	vpsrlq	$25, %ymm2, %ymm2
+	vmovdqu	480(%rsp), %ymm13
+	vpmuludq	96(%rsp), %ymm13, %ymm9
+	vpmuludq	%ymm3, %ymm1, %ymm5
+	vpmuludq	%ymm10, %ymm14, %ymm11
+	vpaddq	%ymm5, %ymm9, %ymm9
+	vpmuludq	512(%rsp), %ymm8, %ymm8
+	vpaddq	%ymm11, %ymm9, %ymm9
+	vpmuludq	384(%rsp), %ymm4, %ymm5
+	vpaddq	%ymm8, %ymm9, %ymm8
 	vpaddq	%ymm5, %ymm8, %ymm8
-	vpsubq	%ymm8, %ymm4, %ymm5
-	vpblendd	$48, %ymm5, %ymm8, %ymm8
-	vpsrlq	$26, %ymm8, %ymm5
-	vpand	LOCAL(constants) + 352(%rip), %ymm5, %ymm7
-	vpsrlq	$51, %ymm8, %ymm1
-	vpand	LOCAL(constants) + 320(%rip), %ymm8, %ymm8
-	vpaddq	%ymm12, %ymm8, %ymm8
-	vmovdqu	1312(%rsp), %ymm12
-	vpermq	$202, %ymm12, %ymm10
-	vpermq	$197, %ymm12, %ymm12
-	vpsubq	%ymm10, %ymm4, %ymm9
-	vpblendd	$3, %ymm9, %ymm10, %ymm10
-	vpaddq	%ymm10, %ymm12, %ymm12
-	vpsubq	%ymm12, %ymm4, %ymm4
-	vpblendd	$48, %ymm4, %ymm12, %ymm4
-	vpsrlq	$26, %ymm4, %ymm12
-	vpand	LOCAL(constants) + 352(%rip), %ymm12, %ymm12
-	vpsrlq	$51, %ymm4, %ymm10
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm10, %ymm10
-	vpand	LOCAL(constants) + 320(%rip), %ymm4, %ymm4
-	vpaddq	%ymm1, %ymm4, %ymm4
-	vpaddq	%ymm10, %ymm0, %ymm0
-	vpmuludq	LOCAL(constants) + 384(%rip), %ymm12, %ymm12
-	vpsrlq	$25, %ymm12, %ymm1
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm1
-	vpmuludq	LOCAL(constants) + 384(%rip), %ymm15, %ymm15
-	vpand	LOCAL(constants) + 352(%rip), %ymm15, %ymm10
-	vpsllq	$26, %ymm10, %ymm10
-	vpaddq	%ymm10, %ymm1, %ymm1
-	vpmuludq	LOCAL(constants) + 384(%rip), %ymm0, %ymm0
-	vpaddq	%ymm0, %ymm1, %ymm0
-	vpsrlq	$26, %ymm0, %ymm1
-	vpand	LOCAL(constants) + 352(%rip), %ymm1, %ymm1
-	vpsrlq	$51, %ymm0, %ymm10
-	vpand	LOCAL(constants) + 320(%rip), %ymm0, %ymm0
-	vpsrlq	$25, %ymm15, %ymm15
-	vpmuludq	LOCAL(constants) + 384(%rip), %ymm13, %ymm13
-	vpand	LOCAL(constants) + 352(%rip), %ymm13, %ymm9
-	vpsllq	$26, %ymm9, %ymm9
-	vpaddq	%ymm9, %ymm15, %ymm15
-	vpmuludq	LOCAL(constants) + 384(%rip), %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm15, %ymm15
-	vpsrlq	$26, %ymm15, %ymm2
-	vpand	LOCAL(constants) + 352(%rip), %ymm2, %ymm2
-	vpsrlq	$51, %ymm15, %ymm9
-	vpand	LOCAL(constants) + 320(%rip), %ymm15, %ymm15
-	vpaddq	%ymm10, %ymm15, %ymm15
-	vpsrlq	$25, %ymm13, %ymm13
-	vpmuludq	LOCAL(constants) + 384(%rip), %ymm3, %ymm3
-	vpand	LOCAL(constants) + 352(%rip), %ymm3, %ymm10
-	vpsllq	$26, %ymm10, %ymm10
-	vpaddq	%ymm10, %ymm13, %ymm13
-	vpmuludq	LOCAL(constants) + 384(%rip), %ymm11, %ymm11
-	vpaddq	%ymm11, %ymm13, %ymm11
-	vpsrlq	$26, %ymm11, %ymm13
-	vpand	LOCAL(constants) + 352(%rip), %ymm13, %ymm13
-	vpsrlq	$51, %ymm11, %ymm10
-	vpand	LOCAL(constants) + 320(%rip), %ymm11, %ymm11
-	vpaddq	%ymm9, %ymm11, %ymm11
-	vpsrlq	$25, %ymm3, %ymm3
-	vpmuludq	LOCAL(constants) + 384(%rip), %ymm7, %ymm7
+	vpsubq	%ymm8, %ymm7, %ymm7
 	vpand	LOCAL(constants) + 352(%rip), %ymm7, %ymm9
 	vpsllq	$26, %ymm9, %ymm9
-	vpaddq	%ymm9, %ymm3, %ymm3
-	vpmuludq	LOCAL(constants) + 384(%rip), %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm3, %ymm8
-	vpsrlq	$26, %ymm8, %ymm3
-	vpand	LOCAL(constants) + 352(%rip), %ymm3, %ymm3
-	vpsrlq	$51, %ymm8, %ymm9
-	vpand	LOCAL(constants) + 320(%rip), %ymm8, %ymm8
-	vpaddq	%ymm10, %ymm8, %ymm8
-	vpsrlq	$25, %ymm7, %ymm5
+	vpaddq	%ymm9, %ymm2, %ymm2
+	vmovdqu	320(%rsp), %ymm9
+	vpaddq	%ymm9, %ymm9, %ymm9
+	vpaddq	%ymm9, %ymm8, %ymm8
+	vpaddq	%ymm8, %ymm2, %ymm2
+	vpsrlq	$25, %ymm7, %ymm7
+	vpmuludq	384(%rsp), %ymm13, %ymm8
+	vpmuludq	96(%rsp), %ymm1, %ymm9
+	vpmuludq	%ymm3, %ymm14, %ymm5
+	vpaddq	%ymm9, %ymm8, %ymm8
+	vpmuludq	512(%rsp), %ymm10, %ymm9
+	vpaddq	%ymm5, %ymm8, %ymm8
+	vpmuludq	192(%rsp), %ymm4, %ymm5
+	vpaddq	%ymm9, %ymm8, %ymm8
+	vpaddq	%ymm5, %ymm8, %ymm8
+	vpsubq	%ymm8, %ymm0, %ymm0
+	vpand	LOCAL(constants) + 352(%rip), %ymm0, %ymm9
+	vpsllq	$26, %ymm9, %ymm9
+	vpaddq	%ymm9, %ymm7, %ymm7
+	vmovdqu	288(%rsp), %ymm9
+	vpaddq	%ymm9, %ymm9, %ymm9
+	vpaddq	%ymm9, %ymm8, %ymm8
+	vpaddq	%ymm8, %ymm7, %ymm7
+	vpsrlq	$25, %ymm0, %ymm0
+	vpmuludq	192(%rsp), %ymm13, %ymm13
+	vpmuludq	384(%rsp), %ymm1, %ymm1
+	vpmuludq	96(%rsp), %ymm14, %ymm8
+	vpaddq	%ymm1, %ymm13, %ymm13
+	vpmuludq	512(%rsp), %ymm3, %ymm1
+	vpaddq	%ymm8, %ymm13, %ymm13
+	vpmuludq	160(%rsp), %ymm4, %ymm8
+	vpaddq	%ymm1, %ymm13, %ymm13
+	vpaddq	%ymm8, %ymm13, %ymm13
+	vpsubq	%ymm13, %ymm6, %ymm6
+	vpand	LOCAL(constants) + 352(%rip), %ymm6, %ymm1
+	vpsllq	$26, %ymm1, %ymm1
+	vpaddq	%ymm1, %ymm0, %ymm0
+	vmovdqu	256(%rsp), %ymm1
+	vpaddq	%ymm1, %ymm1, %ymm1
+	vpaddq	%ymm1, %ymm13, %ymm13
+	vpaddq	%ymm13, %ymm0, %ymm0
+	vpsrlq	$25, %ymm6, %ymm6
 	vpand	LOCAL(constants) + 352(%rip), %ymm12, %ymm12
 	vpsllq	$26, %ymm12, %ymm12
-	vpaddq	%ymm12, %ymm5, %ymm12
-	vpmuludq	LOCAL(constants) + 384(%rip), %ymm4, %ymm4
-	vpaddq	%ymm4, %ymm12, %ymm4
-	vpsrlq	$26, %ymm4, %ymm12
+	vpaddq	%ymm12, %ymm6, %ymm6
+	vmovdqu	224(%rsp), %ymm12
+	vpaddq	%ymm12, %ymm12, %ymm12
+	vpaddq	352(%rsp), %ymm12, %ymm12
+	vpaddq	%ymm12, %ymm6, %ymm6
+	vmovdqu	%ymm15, 1184(%rsp)
+	vmovdqu	%ymm2, 1216(%rsp)
+	vmovdqu	%ymm7, 1248(%rsp)
+	vmovdqu	%ymm0, 1280(%rsp)
+	vmovdqu	%ymm6, 1312(%rsp)
+	vmovdqu	1184(%rsp), %ymm6
+	vpermq	$202, %ymm6, %ymm12
+	vpermq	$197, %ymm6, %ymm6
+	vmovdqu	LOCAL(constants) + 416(%rip), %ymm15
+	vpsubq	%ymm12, %ymm15, %ymm2
+	vpblendd	$3, %ymm2, %ymm12, %ymm12
+	vpaddq	%ymm12, %ymm6, %ymm6
+	vpsubq	%ymm6, %ymm15, %ymm12
+	vpblendd	$48, %ymm12, %ymm6, %ymm6
+	vpsrlq	$26, %ymm6, %ymm12
 	vpand	LOCAL(constants) + 352(%rip), %ymm12, %ymm12
-	vpsrlq	$51, %ymm4, %ymm5
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm5, %ymm5
-	vpand	LOCAL(constants) + 320(%rip), %ymm4, %ymm4
-	vpaddq	%ymm9, %ymm4, %ymm4
-	vpaddq	%ymm5, %ymm0, %ymm0
-	vpsllq	$32, %ymm1, %ymm5
-	vpblendd	$170, %ymm5, %ymm0, %ymm0
-	vpsllq	$32, %ymm2, %ymm2
-	vpblendd	$170, %ymm2, %ymm15, %ymm15
-	vpsllq	$32, %ymm13, %ymm2
-	vpblendd	$170, %ymm2, %ymm11, %ymm2
-	vpsllq	$32, %ymm3, %ymm7
-	vpblendd	$170, %ymm7, %ymm8, %ymm7
-	vpsllq	$32, %ymm12, %ymm13
-	vpblendd	$170, %ymm13, %ymm4, %ymm13
-	vmovdqu	%ymm0, 1184(%rsp)
-	vmovdqu	%ymm15, 1216(%rsp)
-	vmovdqu	%ymm2, 1248(%rsp)
-	vmovdqu	%ymm7, 1280(%rsp)
-	vmovdqu	%ymm13, 1312(%rsp)
+	vpsrlq	$51, %ymm6, %ymm15
+	vpand	LOCAL(constants) + 320(%rip), %ymm6, %ymm6
+	vmovdqu	1216(%rsp), %ymm2
+	vpermq	$202, %ymm2, %ymm7
+	vpermq	$197, %ymm2, %ymm2
+	vmovdqu	LOCAL(constants) + 448(%rip), %ymm0
+	vpsubq	%ymm7, %ymm0, %ymm13
+	vpblendd	$3, %ymm13, %ymm7, %ymm7
+	vpaddq	%ymm7, %ymm2, %ymm2
+	vpsubq	%ymm2, %ymm0, %ymm7
+	vpblendd	$48, %ymm7, %ymm2, %ymm2
+	vpsrlq	$26, %ymm2, %ymm7
+	vpand	LOCAL(constants) + 352(%rip), %ymm7, %ymm7
+	vpsrlq	$51, %ymm2, %ymm13
+	vpand	LOCAL(constants) + 320(%rip), %ymm2, %ymm2
+	vpaddq	%ymm15, %ymm2, %ymm15
+	vmovdqu	1248(%rsp), %ymm2
+	vpermq	$202, %ymm2, %ymm1
+	vpermq	$197, %ymm2, %ymm2
+	vpsubq	%ymm1, %ymm0, %ymm8
+	vpblendd	$3, %ymm8, %ymm1, %ymm1
+	vpaddq	%ymm1, %ymm2, %ymm2
+	vpsubq	%ymm2, %ymm0, %ymm1
+	vpblendd	$48, %ymm1, %ymm2, %ymm2
+	vpsrlq	$26, %ymm2, %ymm1
+	vpand	LOCAL(constants) + 352(%rip), %ymm1, %ymm1
+	vpsrlq	$51, %ymm2, %ymm8
+	vpand	LOCAL(constants) + 320(%rip), %ymm2, %ymm2
+	vpaddq	%ymm13, %ymm2, %ymm2
+	vmovdqu	1280(%rsp), %ymm13
+	vpermq	$202, %ymm13, %ymm9
+	vpermq	$197, %ymm13, %ymm13
+	vpsubq	%ymm9, %ymm0, %ymm14
+	vpblendd	$3, %ymm14, %ymm9, %ymm9
+	vpaddq	%ymm9, %ymm13, %ymm13
+	vpsubq	%ymm13, %ymm0, %ymm9
+	vpblendd	$48, %ymm9, %ymm13, %ymm13
+	vpsrlq	$26, %ymm13, %ymm9
+	vpand	LOCAL(constants) + 352(%rip), %ymm9, %ymm9
+	vpsrlq	$51, %ymm13, %ymm14
+	vpand	LOCAL(constants) + 320(%rip), %ymm13, %ymm13
+	vpaddq	%ymm8, %ymm13, %ymm13
+	vmovdqu	1312(%rsp), %ymm8
+	vpermq	$202, %ymm8, %ymm4
+	vpermq	$197, %ymm8, %ymm8
+	vpsubq	%ymm4, %ymm0, %ymm3
+	vpblendd	$3, %ymm3, %ymm4, %ymm4
+	vpaddq	%ymm4, %ymm8, %ymm8
+	vpsubq	%ymm8, %ymm0, %ymm0
+	vpblendd	$48, %ymm0, %ymm8, %ymm0
+	vpsrlq	$26, %ymm0, %ymm8
+	vpand	LOCAL(constants) + 352(%rip), %ymm8, %ymm8
+	vpsrlq	$51, %ymm0, %ymm4
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm4, %ymm4
+	vpand	LOCAL(constants) + 320(%rip), %ymm0, %ymm0
+	vpaddq	%ymm14, %ymm0, %ymm0
+	vpaddq	%ymm4, %ymm6, %ymm6
+	vpmuludq	LOCAL(constants) + 384(%rip), %ymm8, %ymm8
+	vpsrlq	$25, %ymm8, %ymm14
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm14, %ymm14
+	vpmuludq	LOCAL(constants) + 384(%rip), %ymm12, %ymm12
+	vpand	LOCAL(constants) + 352(%rip), %ymm12, %ymm4
+	vpsllq	$26, %ymm4, %ymm4
+	vpaddq	%ymm4, %ymm14, %ymm14
+	vpmuludq	LOCAL(constants) + 384(%rip), %ymm6, %ymm6
+	vpaddq	%ymm6, %ymm14, %ymm6
+	vpsrlq	$26, %ymm6, %ymm14
+	vpand	LOCAL(constants) + 352(%rip), %ymm14, %ymm14
+	vpsrlq	$51, %ymm6, %ymm4
+	vpand	LOCAL(constants) + 320(%rip), %ymm6, %ymm6
+	vpsrlq	$25, %ymm12, %ymm12
+	vpmuludq	LOCAL(constants) + 384(%rip), %ymm7, %ymm7
+	vpand	LOCAL(constants) + 352(%rip), %ymm7, %ymm3
+	vpsllq	$26, %ymm3, %ymm3
+	vpaddq	%ymm3, %ymm12, %ymm12
+	vpmuludq	LOCAL(constants) + 384(%rip), %ymm15, %ymm15
+	vpaddq	%ymm15, %ymm12, %ymm12
+	vpsrlq	$26, %ymm12, %ymm15
+	vpand	LOCAL(constants) + 352(%rip), %ymm15, %ymm15
+	vpsrlq	$51, %ymm12, %ymm3
+	vpand	LOCAL(constants) + 320(%rip), %ymm12, %ymm12
+	vpaddq	%ymm4, %ymm12, %ymm12
+	vpsrlq	$25, %ymm7, %ymm7
+	vpmuludq	LOCAL(constants) + 384(%rip), %ymm1, %ymm1
+	vpand	LOCAL(constants) + 352(%rip), %ymm1, %ymm4
+	vpsllq	$26, %ymm4, %ymm4
+	vpaddq	%ymm4, %ymm7, %ymm7
+	vpmuludq	LOCAL(constants) + 384(%rip), %ymm2, %ymm2
+	vpaddq	%ymm2, %ymm7, %ymm2
+	vpsrlq	$26, %ymm2, %ymm7
+	vpand	LOCAL(constants) + 352(%rip), %ymm7, %ymm7
+	vpsrlq	$51, %ymm2, %ymm4
+	vpand	LOCAL(constants) + 320(%rip), %ymm2, %ymm2
+	vpaddq	%ymm3, %ymm2, %ymm2
+	vpsrlq	$25, %ymm1, %ymm1
+	vpmuludq	LOCAL(constants) + 384(%rip), %ymm9, %ymm9
+	vpand	LOCAL(constants) + 352(%rip), %ymm9, %ymm3
+	vpsllq	$26, %ymm3, %ymm3
+	vpaddq	%ymm3, %ymm1, %ymm1
+	vpmuludq	LOCAL(constants) + 384(%rip), %ymm13, %ymm13
+	vpaddq	%ymm13, %ymm1, %ymm13
+	vpsrlq	$26, %ymm13, %ymm1
+	vpand	LOCAL(constants) + 352(%rip), %ymm1, %ymm1
+	vpsrlq	$51, %ymm13, %ymm3
+	vpand	LOCAL(constants) + 320(%rip), %ymm13, %ymm13
+	vpaddq	%ymm4, %ymm13, %ymm13
+	vpsrlq	$25, %ymm9, %ymm9
+	vpand	LOCAL(constants) + 352(%rip), %ymm8, %ymm8
+	vpsllq	$26, %ymm8, %ymm8
+	vpaddq	%ymm8, %ymm9, %ymm8
+	vpmuludq	LOCAL(constants) + 384(%rip), %ymm0, %ymm0
+	vpaddq	%ymm0, %ymm8, %ymm0
+	vpsrlq	$26, %ymm0, %ymm8
+	vpand	LOCAL(constants) + 352(%rip), %ymm8, %ymm8
+	vpsrlq	$51, %ymm0, %ymm9
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm9, %ymm9
+	vpand	LOCAL(constants) + 320(%rip), %ymm0, %ymm0
+	vpaddq	%ymm3, %ymm0, %ymm0
+	vpaddq	%ymm9, %ymm6, %ymm6
+	vpsllq	$32, %ymm14, %ymm9
+	vpblendd	$170, %ymm9, %ymm6, %ymm6
+	vpsllq	$32, %ymm15, %ymm15
+	vpblendd	$170, %ymm15, %ymm12, %ymm12
+	vpsllq	$32, %ymm7, %ymm15
+	vpblendd	$170, %ymm15, %ymm2, %ymm15
+	vpsllq	$32, %ymm1, %ymm2
+	vpblendd	$170, %ymm2, %ymm13, %ymm2
+	vpsllq	$32, %ymm8, %ymm7
+	vpblendd	$170, %ymm7, %ymm0, %ymm7
+	vmovdqu	%ymm6, 1184(%rsp)
+	vmovdqu	%ymm12, 1216(%rsp)
+	vmovdqu	%ymm15, 1248(%rsp)
+	vmovdqu	%ymm2, 1280(%rsp)
+	vmovdqu	%ymm7, 1312(%rsp)
 	movq	$2251799813685247, %r11
 	movq	(%rcx), %rax
 	andq	%r11, %rax
@@ -635,1139 +652,1165 @@ SYMBOL(rung_ed25519_combine_avx2):
 	movq	%rdx, 1480(%rsp)
 	movq	$0, 1488(%rsp)
 	movq	$0, 1496(%rsp)
-	vmovdqu	1344(%rsp), %ymm0
-	vpsrlq	$26, %ymm0, %ymm15
-	vpand	LOCAL(constants) + 352(%rip), %ymm15, %ymm15
-	vpsrlq	$51, %ymm0, %ymm2
-	vpand	LOCAL(constants) + 320(%rip), %ymm0, %ymm0
-	vmovdqu	1376(%rsp), %ymm7
-	vpsrlq	$26, %ymm7, %ymm13
+	vmovdqu	1344(%rsp), %ymm6
+	vpsrlq	$26, %ymm6, %ymm12
+	vpand	LOCAL(constants) + 352(%rip), %ymm12, %ymm12
+	vpsrlq	$51, %ymm6, %ymm15
+	vpand	LOCAL(constants) + 320(%rip), %ymm6, %ymm6
+	vmovdqu	1376(%rsp), %ymm2
+	vpsrlq	$26, %ymm2, %ymm7
+	vpand	LOCAL(constants) + 352(%rip), %ymm7, %ymm7
+	vpsrlq	$51, %ymm2, %ymm0
+	vpand	LOCAL(constants) + 320(%rip), %ymm2, %ymm2
+	vpaddq	%ymm15, %ymm2, %ymm15
+	vmovdqu	1408(%rsp), %ymm2
+	vpsrlq	$26, %ymm2, %ymm13
 	vpand	LOCAL(constants) + 352(%rip), %ymm13, %ymm13
-	vpsrlq	$51, %ymm7, %ymm4
-	vpand	LOCAL(constants) + 320(%rip), %ymm7, %ymm7
-	vpaddq	%ymm2, %ymm7, %ymm2
-	vmovdqu	1408(%rsp), %ymm7
-	vpsrlq	$26, %ymm7, %ymm8
+	vpsrlq	$51, %ymm2, %ymm1
+	vpand	LOCAL(constants) + 320(%rip), %ymm2, %ymm2
+	vpaddq	%ymm0, %ymm2, %ymm2
+	vmovdqu	1440(%rsp), %ymm0
+	vpsrlq	$26, %ymm0, %ymm8
 	vpand	LOCAL(constants) + 352(%rip), %ymm8, %ymm8
-	vpsrlq	$51, %ymm7, %ymm3
-	vpand	LOCAL(constants) + 320(%rip), %ymm7, %ymm7
-	vpaddq	%ymm4, %ymm7, %ymm11
-	vmovdqu	1440(%rsp), %ymm4
-	vpsrlq	$26, %ymm4, %ymm12
-	vpand	LOCAL(constants) + 352(%rip), %ymm12, %ymm12
-	vpsrlq	$51, %ymm4, %ymm7
-	vpand	LOCAL(constants) + 320(%rip), %ymm4, %ymm4
-	vpaddq	%ymm3, %ymm4, %ymm4
-	vmovdqu	1472(%rsp), %ymm3
-	vpsrlq	$26, %ymm3, %ymm1
-	vpand	LOCAL(constants) + 352(%rip), %ymm1, %ymm1
-	vpsrlq	$51, %ymm3, %ymm10
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm10, %ymm10
-	vpand	LOCAL(constants) + 320(%rip), %ymm3, %ymm3
-	vpaddq	%ymm7, %ymm3, %ymm3
-	vpaddq	%ymm10, %ymm0, %ymm0
-	vpermq	$141, %ymm15, %ymm7
-	vpmuludq	%ymm15, %ymm7, %ymm10
-	vpermq	$141, %ymm13, %ymm9
-	vpmuludq	%ymm15, %ymm9, %ymm6
-	vpermq	$141, %ymm8, %ymm5
-	vpmuludq	%ymm15, %ymm5, %ymm14
-	vmovdqu	%ymm15, 352(%rsp)
-	vpermq	$141, %ymm12, %ymm15
-	vmovdqu	%ymm0, 224(%rsp)
-	vpmuludq	352(%rsp), %ymm15, %ymm0
-	vmovdqu	%ymm3, 256(%rsp)
-	vpermq	$141, %ymm1, %ymm3
-	vmovdqu	%ymm4, 160(%rsp)
-	vpmuludq	352(%rsp), %ymm3, %ymm4
-	vmovdqu	%ymm11, 512(%rsp)
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm13, %ymm11
-	vmovdqu	%ymm13, 96(%rsp)
-	vpmuludq	%ymm13, %ymm7, %ymm13
-	vpaddq	%ymm13, %ymm6, %ymm13
-	vpmuludq	96(%rsp), %ymm9, %ymm6
-	vpaddq	%ymm6, %ymm14, %ymm6
-	vpmuludq	96(%rsp), %ymm5, %ymm14
-	vpaddq	%ymm14, %ymm0, %ymm0
-	vpmuludq	96(%rsp), %ymm15, %ymm14
-	vpaddq	%ymm14, %ymm4, %ymm4
-	vpmuludq	%ymm11, %ymm3, %ymm11
-	vpaddq	%ymm11, %ymm10, %ymm11
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm8, %ymm10
-	vpmuludq	%ymm8, %ymm7, %ymm14
-	vpaddq	%ymm14, %ymm6, %ymm6
-	vpmuludq	%ymm8, %ymm9, %ymm14
-	vpaddq	%ymm14, %ymm0, %ymm0
-	vpmuludq	%ymm8, %ymm5, %ymm14
-	vpaddq	%ymm14, %ymm4, %ymm4
-	vpmuludq	%ymm10, %ymm15, %ymm14
-	vpaddq	%ymm14, %ymm11, %ymm11
-	vpmuludq	%ymm10, %ymm3, %ymm10
-	vpaddq	%ymm10, %ymm13, %ymm13
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm12, %ymm10
-	vpmuludq	%ymm12, %ymm7, %ymm14
-	vpaddq	%ymm14, %ymm0, %ymm0
-	vpmuludq	%ymm12, %ymm9, %ymm14
-	vpaddq	%ymm14, %ymm4, %ymm4
-	vpmuludq	%ymm10, %ymm5, %ymm14
-	vpaddq	%ymm14, %ymm11, %ymm11
-	vpmuludq	%ymm10, %ymm15, %ymm14
-	vpaddq	%ymm14, %ymm13, %ymm13
-	vpmuludq	%ymm10, %ymm3, %ymm10
-	vpaddq	%ymm10, %ymm6, %ymm10
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm6
-	vpmuludq	%ymm1, %ymm7, %ymm14
-	vpaddq	%ymm14, %ymm4, %ymm4
-	vpmuludq	%ymm6, %ymm9, %ymm14
-	vpaddq	%ymm14, %ymm11, %ymm11
-	vpmuludq	%ymm6, %ymm5, %ymm14
-	vpaddq	%ymm14, %ymm13, %ymm13
-	vpmuludq	%ymm6, %ymm15, %ymm14
-	vpaddq	%ymm14, %ymm10, %ymm10
-	vpmuludq	%ymm6, %ymm3, %ymm6
-	vpaddq	%ymm6, %ymm0, %ymm0
-	vpaddd	96(%rsp), %ymm2, %ymm6
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm6, %ymm14
-	vmovdqu	%ymm0, 96(%rsp)
-	vpermq	$141, %ymm2, %ymm0
-	vpaddd	%ymm9, %ymm0, %ymm9
-	vmovdqu	%ymm10, 384(%rsp)
-	vpmuludq	%ymm6, %ymm9, %ymm10
-	vmovdqu	%ymm13, 192(%rsp)
-	vmovdqu	512(%rsp), %ymm13
-	vmovdqu	%ymm11, 288(%rsp)
-	vpermq	$141, %ymm13, %ymm11
-	vpaddd	%ymm5, %ymm11, %ymm5
-	vmovdqu	%ymm4, 320(%rsp)
-	vpmuludq	%ymm6, %ymm5, %ymm4
-	vmovdqu	%ymm2, 480(%rsp)
-	vmovdqu	160(%rsp), %ymm2
-	vmovdqu	%ymm11, 128(%rsp)
-	vpermq	$141, %ymm2, %ymm11
-	vpaddd	%ymm15, %ymm11, %ymm15
-	vmovdqu	%ymm11, 544(%rsp)
-	vpmuludq	%ymm6, %ymm15, %ymm11
-	vmovdqu	%ymm0, 448(%rsp)
-	vmovdqu	256(%rsp), %ymm0
-	vpermq	$141, %ymm0, %ymm0
-	vpaddd	%ymm3, %ymm0, %ymm3
-	vpmuludq	%ymm14, %ymm3, %ymm14
-	vmovdqu	%ymm0, 416(%rsp)
-	vmovdqu	224(%rsp), %ymm0
-	vpermq	$141, %ymm0, %ymm0
-	vpaddd	%ymm7, %ymm0, %ymm7
-	vpmuludq	%ymm6, %ymm7, %ymm6
-	vpaddd	%ymm8, %ymm13, %ymm8
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm8, %ymm13
-	vmovdqu	%ymm0, 64(%rsp)
-	vpmuludq	%ymm8, %ymm9, %ymm0
-	vpaddq	%ymm0, %ymm4, %ymm0
-	vpmuludq	%ymm8, %ymm5, %ymm4
-	vpaddq	%ymm4, %ymm11, %ymm11
-	vpmuludq	%ymm13, %ymm15, %ymm4
-	vpaddq	%ymm4, %ymm14, %ymm4
-	vpmuludq	%ymm13, %ymm3, %ymm13
-	vpaddq	%ymm13, %ymm6, %ymm13
-	vpmuludq	%ymm8, %ymm7, %ymm8
-	vpaddq	%ymm8, %ymm10, %ymm8
-	vpaddd	%ymm12, %ymm2, %ymm12
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm12, %ymm10
-	vpmuludq	%ymm12, %ymm9, %ymm6
-	vpaddq	%ymm6, %ymm11, %ymm11
-	vpmuludq	%ymm10, %ymm5, %ymm6
-	vpaddq	%ymm6, %ymm4, %ymm4
-	vpmuludq	%ymm10, %ymm15, %ymm6
-	vpaddq	%ymm6, %ymm13, %ymm13
-	vpmuludq	%ymm10, %ymm3, %ymm10
-	vpaddq	%ymm10, %ymm8, %ymm8
-	vpmuludq	%ymm12, %ymm7, %ymm12
-	vpaddq	%ymm12, %ymm0, %ymm0
-	vpaddd	256(%rsp), %ymm1, %ymm12
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm12, %ymm1
-	vpmuludq	%ymm1, %ymm9, %ymm10
-	vpaddq	%ymm10, %ymm4, %ymm4
-	vpmuludq	%ymm1, %ymm5, %ymm10
-	vpaddq	%ymm10, %ymm13, %ymm13
-	vpmuludq	%ymm1, %ymm15, %ymm10
-	vpaddq	%ymm10, %ymm8, %ymm8
-	vpmuludq	%ymm1, %ymm3, %ymm1
+	vpsrlq	$51, %ymm0, %ymm9
+	vpand	LOCAL(constants) + 320(%rip), %ymm0, %ymm0
 	vpaddq	%ymm1, %ymm0, %ymm0
-	vpmuludq	%ymm12, %ymm7, %ymm12
-	vpaddq	%ymm12, %ymm11, %ymm11
-	vmovdqu	224(%rsp), %ymm12
-	vpaddd	352(%rsp), %ymm12, %ymm1
-	vpmuludq	%ymm1, %ymm9, %ymm10
-	vpaddq	%ymm10, %ymm13, %ymm13
-	vpmuludq	%ymm1, %ymm5, %ymm10
-	vpaddq	%ymm10, %ymm8, %ymm8
-	vpmuludq	%ymm1, %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm0, %ymm0
-	vpmuludq	%ymm1, %ymm3, %ymm15
-	vpaddq	%ymm15, %ymm11, %ymm15
-	vpmuludq	%ymm1, %ymm7, %ymm7
-	vpaddq	%ymm7, %ymm4, %ymm7
-	vpsubq	288(%rsp), %ymm7, %ymm11
-	vpsubq	192(%rsp), %ymm13, %ymm13
-	vpsubq	384(%rsp), %ymm8, %ymm4
-	vpsubq	96(%rsp), %ymm0, %ymm0
-	vpsubq	320(%rsp), %ymm15, %ymm15
-	vpmuludq	448(%rsp), %ymm2, %ymm8
-	vmovdqu	128(%rsp), %ymm3
-	vpmuludq	512(%rsp), %ymm3, %ymm5
-	vmovdqu	544(%rsp), %ymm1
-	vpmuludq	480(%rsp), %ymm1, %ymm10
-	vpaddq	%ymm5, %ymm8, %ymm8
-	vpmuludq	416(%rsp), %ymm12, %ymm5
-	vpaddq	%ymm10, %ymm8, %ymm8
-	vmovdqu	64(%rsp), %ymm10
-	vpmuludq	256(%rsp), %ymm10, %ymm9
-	vpaddq	%ymm5, %ymm8, %ymm8
-	vpaddq	%ymm9, %ymm8, %ymm8
-	vpsubq	%ymm8, %ymm15, %ymm15
-	vpsrlq	$25, %ymm15, %ymm5
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm5, %ymm7
-	vmovdqu	256(%rsp), %ymm9
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm9, %ymm9
-	vpmuludq	448(%rsp), %ymm9, %ymm6
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm2, %ymm5
-	vpmuludq	%ymm5, %ymm3, %ymm14
-	vmovdqu	512(%rsp), %ymm2
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm2, %ymm12
-	vpmuludq	%ymm12, %ymm1, %ymm2
+	vmovdqu	1472(%rsp), %ymm1
+	vpsrlq	$26, %ymm1, %ymm14
+	vpand	LOCAL(constants) + 352(%rip), %ymm14, %ymm14
+	vpsrlq	$51, %ymm1, %ymm4
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm4, %ymm4
+	vpand	LOCAL(constants) + 320(%rip), %ymm1, %ymm1
+	vpaddq	%ymm9, %ymm1, %ymm1
+	vpaddq	%ymm4, %ymm6, %ymm6
+	vpermq	$141, %ymm12, %ymm9
+	vpmuludq	%ymm12, %ymm9, %ymm4
+	vpermq	$141, %ymm7, %ymm3
+	vpmuludq	%ymm12, %ymm3, %ymm5
+	vpermq	$141, %ymm13, %ymm10
+	vpmuludq	%ymm12, %ymm10, %ymm11
+	vmovdqu	%ymm12, 352(%rsp)
+	vpermq	$141, %ymm8, %ymm12
+	vmovdqu	%ymm6, 224(%rsp)
+	vpmuludq	352(%rsp), %ymm12, %ymm6
+	vmovdqu	%ymm1, 256(%rsp)
+	vpermq	$141, %ymm14, %ymm1
+	vmovdqu	%ymm0, 160(%rsp)
+	vpmuludq	352(%rsp), %ymm1, %ymm0
+	vmovdqu	%ymm2, 512(%rsp)
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm7, %ymm2
+	vmovdqu	%ymm7, 96(%rsp)
+	vpmuludq	%ymm7, %ymm9, %ymm7
+	vpaddq	%ymm7, %ymm5, %ymm7
+	vpmuludq	96(%rsp), %ymm3, %ymm5
+	vpaddq	%ymm5, %ymm11, %ymm5
+	vpmuludq	96(%rsp), %ymm10, %ymm11
+	vpaddq	%ymm11, %ymm6, %ymm6
+	vpmuludq	96(%rsp), %ymm12, %ymm11
+	vpaddq	%ymm11, %ymm0, %ymm0
+	vpmuludq	%ymm2, %ymm1, %ymm2
+	vpaddq	%ymm2, %ymm4, %ymm2
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm13, %ymm4
+	vpmuludq	%ymm13, %ymm9, %ymm11
+	vpaddq	%ymm11, %ymm5, %ymm5
+	vpmuludq	%ymm13, %ymm3, %ymm11
+	vpaddq	%ymm11, %ymm6, %ymm6
+	vpmuludq	%ymm13, %ymm10, %ymm11
+	vpaddq	%ymm11, %ymm0, %ymm0
+	vpmuludq	%ymm4, %ymm12, %ymm11
+	vpaddq	%ymm11, %ymm2, %ymm2
+	vpmuludq	%ymm4, %ymm1, %ymm4
+	vpaddq	%ymm4, %ymm7, %ymm7
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm8, %ymm4
+	vpmuludq	%ymm8, %ymm9, %ymm11
+	vpaddq	%ymm11, %ymm6, %ymm6
+	vpmuludq	%ymm8, %ymm3, %ymm11
+	vpaddq	%ymm11, %ymm0, %ymm0
+	vpmuludq	%ymm4, %ymm10, %ymm11
+	vpaddq	%ymm11, %ymm2, %ymm2
+	vpmuludq	%ymm4, %ymm12, %ymm11
+	vpaddq	%ymm11, %ymm7, %ymm7
+	vpmuludq	%ymm4, %ymm1, %ymm4
+	vpaddq	%ymm4, %ymm5, %ymm4
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm14, %ymm5
+	vpmuludq	%ymm14, %ymm9, %ymm11
+	vpaddq	%ymm11, %ymm0, %ymm0
+	vpmuludq	%ymm5, %ymm3, %ymm11
+	vpaddq	%ymm11, %ymm2, %ymm2
+	vpmuludq	%ymm5, %ymm10, %ymm11
+	vpaddq	%ymm11, %ymm7, %ymm7
+	vpmuludq	%ymm5, %ymm12, %ymm11
+	vpaddq	%ymm11, %ymm4, %ymm4
+	vpmuludq	%ymm5, %ymm1, %ymm5
+	vpaddq	%ymm5, %ymm6, %ymm6
+	vpaddd	96(%rsp), %ymm15, %ymm5
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm5, %ymm11
+	vmovdqu	%ymm6, 96(%rsp)
+	vpermq	$141, %ymm15, %ymm6
+	vpaddd	%ymm3, %ymm6, %ymm3
+	vmovdqu	%ymm4, 384(%rsp)
+	vpmuludq	%ymm5, %ymm3, %ymm4
+	vmovdqu	%ymm7, 192(%rsp)
+	vmovdqu	512(%rsp), %ymm7
+	vmovdqu	%ymm2, 288(%rsp)
+	vpermq	$141, %ymm7, %ymm2
+	vpaddd	%ymm10, %ymm2, %ymm10
+	vmovdqu	%ymm0, 320(%rsp)
+	vpmuludq	%ymm5, %ymm10, %ymm0
+	vmovdqu	%ymm15, 480(%rsp)
+	vmovdqu	160(%rsp), %ymm15
+	vmovdqu	%ymm2, 128(%rsp)
+	vpermq	$141, %ymm15, %ymm2
+	vpaddd	%ymm12, %ymm2, %ymm12
+	vmovdqu	%ymm2, 544(%rsp)
+	vpmuludq	%ymm5, %ymm12, %ymm2
+	vmovdqu	%ymm6, 448(%rsp)
+	vmovdqu	256(%rsp), %ymm6
+	vpermq	$141, %ymm6, %ymm6
+	vpaddd	%ymm1, %ymm6, %ymm1
+	vpmuludq	%ymm11, %ymm1, %ymm11
+	vmovdqu	%ymm6, 416(%rsp)
+	vmovdqu	224(%rsp), %ymm6
+	vpermq	$141, %ymm6, %ymm6
+	vpaddd	%ymm9, %ymm6, %ymm9
+	vpmuludq	%ymm5, %ymm9, %ymm5
+	vpaddd	%ymm13, %ymm7, %ymm13
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm13, %ymm7
+	vmovdqu	%ymm6, 64(%rsp)
+	vpmuludq	%ymm13, %ymm3, %ymm6
+	vpaddq	%ymm6, %ymm0, %ymm6
+	vpmuludq	%ymm13, %ymm10, %ymm0
+	vpaddq	%ymm0, %ymm2, %ymm2
+	vpmuludq	%ymm7, %ymm12, %ymm0
+	vpaddq	%ymm0, %ymm11, %ymm0
+	vpmuludq	%ymm7, %ymm1, %ymm7
+	vpaddq	%ymm7, %ymm5, %ymm7
+	vpmuludq	%ymm13, %ymm9, %ymm13
+	vpaddq	%ymm13, %ymm4, %ymm13
+	vpaddd	%ymm8, %ymm15, %ymm8
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm8, %ymm4
+	vpmuludq	%ymm8, %ymm3, %ymm5
+	vpaddq	%ymm5, %ymm2, %ymm2
+	vpmuludq	%ymm4, %ymm10, %ymm5
+	vpaddq	%ymm5, %ymm0, %ymm0
+	vpmuludq	%ymm4, %ymm12, %ymm5
+	vpaddq	%ymm5, %ymm7, %ymm7
+	vpmuludq	%ymm4, %ymm1, %ymm4
+	vpaddq	%ymm4, %ymm13, %ymm13
+	vpmuludq	%ymm8, %ymm9, %ymm8
+	vpaddq	%ymm8, %ymm6, %ymm6
+	vpaddd	256(%rsp), %ymm14, %ymm8
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm8, %ymm14
+	vpmuludq	%ymm14, %ymm3, %ymm4
+	vpaddq	%ymm4, %ymm0, %ymm0
+	vpmuludq	%ymm14, %ymm10, %ymm4
+	vpaddq	%ymm4, %ymm7, %ymm7
+	vpmuludq	%ymm14, %ymm12, %ymm4
+	vpaddq	%ymm4, %ymm13, %ymm13
+	vpmuludq	%ymm14, %ymm1, %ymm14
 	vpaddq	%ymm14, %ymm6, %ymm6
-	vmovdqu	480(%rsp), %ymm14
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm14, %ymm14
-	vpmuludq	416(%rsp), %ymm14, %ymm14
-	vpaddq	%ymm2, %ymm6, %ymm2
-	vpmuludq	224(%rsp), %ymm10, %ymm6
-	vpaddq	%ymm14, %ymm2, %ymm2
-	vpaddq	%ymm6, %ymm2, %ymm2
-	vpsubq	%ymm2, %ymm11, %ymm11
-	vpand	LOCAL(constants) + 352(%rip), %ymm11, %ymm6
-	vpsllq	$26, %ymm6, %ymm6
-	vpaddq	%ymm6, %ymm7, %ymm7
-	vmovdqu	320(%rsp), %ymm6
-	vpsllq	$5, %ymm6, %ymm14
-	vmovdqu	%ymm8, 320(%rsp)
-	vpsllq	$2, %ymm6, %ymm8
-	vpaddq	%ymm8, %ymm14, %ymm8
-	vpaddq	%ymm6, %ymm6, %ymm6
-	vpaddq	%ymm6, %ymm8, %ymm8
+	vpmuludq	%ymm8, %ymm9, %ymm8
 	vpaddq	%ymm8, %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm7, %ymm2
-	vpsrlq	$25, %ymm11, %ymm11
-	vmovdqu	448(%rsp), %ymm8
-	vpmuludq	224(%rsp), %ymm8, %ymm6
-	vpmuludq	%ymm9, %ymm3, %ymm7
-	vpmuludq	%ymm5, %ymm1, %ymm14
-	vpaddq	%ymm7, %ymm6, %ymm6
-	vpmuludq	416(%rsp), %ymm12, %ymm12
-	vpaddq	%ymm14, %ymm6, %ymm6
-	vpmuludq	480(%rsp), %ymm10, %ymm7
-	vpaddq	%ymm12, %ymm6, %ymm12
-	vpaddq	%ymm7, %ymm12, %ymm12
-	vpsubq	%ymm12, %ymm13, %ymm13
-	vpand	LOCAL(constants) + 352(%rip), %ymm13, %ymm6
-	vpsllq	$26, %ymm6, %ymm6
-	vpaddq	%ymm6, %ymm11, %ymm7
-	vmovdqu	288(%rsp), %ymm6
-	vpaddq	%ymm6, %ymm6, %ymm6
-	vpaddq	%ymm6, %ymm12, %ymm12
-	vpaddq	%ymm12, %ymm7, %ymm11
-	vpsrlq	$25, %ymm13, %ymm13
-	vpmuludq	480(%rsp), %ymm8, %ymm12
-	vpmuludq	224(%rsp), %ymm3, %ymm7
-	vpmuludq	%ymm9, %ymm1, %ymm6
-	vpaddq	%ymm7, %ymm12, %ymm12
-	vpmuludq	416(%rsp), %ymm5, %ymm5
-	vpaddq	%ymm6, %ymm12, %ymm12
-	vpmuludq	512(%rsp), %ymm10, %ymm6
-	vpaddq	%ymm5, %ymm12, %ymm12
-	vpaddq	%ymm6, %ymm12, %ymm12
-	vpsubq	%ymm12, %ymm4, %ymm4
-	vpand	LOCAL(constants) + 352(%rip), %ymm4, %ymm5
+	vmovdqu	224(%rsp), %ymm8
+	vpaddd	352(%rsp), %ymm8, %ymm14
+	vpmuludq	%ymm14, %ymm3, %ymm4
+	vpaddq	%ymm4, %ymm7, %ymm7
+	vpmuludq	%ymm14, %ymm10, %ymm4
+	vpaddq	%ymm4, %ymm13, %ymm13
+	vpmuludq	%ymm14, %ymm12, %ymm12
+	vpaddq	%ymm12, %ymm6, %ymm6
+	vpmuludq	%ymm14, %ymm1, %ymm12
+	vpaddq	%ymm12, %ymm2, %ymm12
+	vpmuludq	%ymm14, %ymm9, %ymm2
+	vpaddq	%ymm2, %ymm0, %ymm2
+	vpsubq	288(%rsp), %ymm2, %ymm2
+	vpsubq	192(%rsp), %ymm7, %ymm7
+	vpsubq	384(%rsp), %ymm13, %ymm0
+	vpsubq	96(%rsp), %ymm6, %ymm6
+	vpsubq	320(%rsp), %ymm12, %ymm12
+	vpmuludq	448(%rsp), %ymm15, %ymm13
+	vmovdqu	128(%rsp), %ymm1
+	vpmuludq	512(%rsp), %ymm1, %ymm9
+	vmovdqu	544(%rsp), %ymm14
+	vpmuludq	480(%rsp), %ymm14, %ymm4
+	vpaddq	%ymm9, %ymm13, %ymm13
+	vpmuludq	416(%rsp), %ymm8, %ymm9
+	vpaddq	%ymm4, %ymm13, %ymm13
+	vmovdqu	64(%rsp), %ymm4
+	vpmuludq	256(%rsp), %ymm4, %ymm3
+	vpaddq	%ymm9, %ymm13, %ymm13
+	vpaddq	%ymm3, %ymm13, %ymm13
+	vpsubq	%ymm13, %ymm12, %ymm12
+	vpsrlq	$25, %ymm12, %ymm9
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm9, %ymm9
+	vmovdqu	256(%rsp), %ymm3
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm3, %ymm3
+	vpmuludq	448(%rsp), %ymm3, %ymm5
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm15, %ymm10
+	vpmuludq	%ymm10, %ymm1, %ymm11
+	vmovdqu	512(%rsp), %ymm15
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm15, %ymm8
+	vpmuludq	%ymm8, %ymm14, %ymm15
+	vpaddq	%ymm11, %ymm5, %ymm5
+	vmovdqu	480(%rsp), %ymm11
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm11, %ymm11
+	vpmuludq	416(%rsp), %ymm11, %ymm11
+	vpaddq	%ymm15, %ymm5, %ymm15
+	vpmuludq	224(%rsp), %ymm4, %ymm5
+	vpaddq	%ymm11, %ymm15, %ymm15
+	vpaddq	%ymm5, %ymm15, %ymm15
+	vpsubq	%ymm15, %ymm2, %ymm2
+	vpand	LOCAL(constants) + 352(%rip), %ymm2, %ymm5
 	vpsllq	$26, %ymm5, %ymm5
-	vpaddq	%ymm5, %ymm13, %ymm13
-	vmovdqu	192(%rsp), %ymm5
+	vpaddq	%ymm5, %ymm9, %ymm9
+	vmovdqu	320(%rsp), %ymm5
+	vpsllq	$5, %ymm5, %ymm11
+	vmovdqu	%ymm13, 320(%rsp)
+	vpsllq	$2, %ymm5, %ymm13
+	vpaddq	%ymm13, %ymm11, %ymm13
 	vpaddq	%ymm5, %ymm5, %ymm5
-	vpaddq	%ymm5, %ymm12, %ymm12
-	vpaddq	%ymm12, %ymm13, %ymm13
-	vpsrlq	$25, %ymm4, %ymm4
-	vpmuludq	512(%rsp), %ymm8, %ymm8
-	vpmuludq	480(%rsp), %ymm3, %ymm3
-	vpmuludq	224(%rsp), %ymm1, %ymm12
-	vpaddq	%ymm3, %ymm8, %ymm8
-	vpmuludq	416(%rsp), %ymm9, %ymm3
-	vpaddq	%ymm12, %ymm8, %ymm8
-	vpmuludq	160(%rsp), %ymm10, %ymm12
-	vpaddq	%ymm3, %ymm8, %ymm8
-	vpaddq	%ymm12, %ymm8, %ymm8
-	vpsubq	%ymm8, %ymm0, %ymm0
-	vpand	LOCAL(constants) + 352(%rip), %ymm0, %ymm3
-	vpsllq	$26, %ymm3, %ymm3
-	vpaddq	%ymm3, %ymm4, %ymm4
-	vmovdqu	384(%rsp), %ymm3
-	vpaddq	%ymm3, %ymm3, %ymm3
-	vpaddq	%ymm3, %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm4, %ymm4
-	vpsrlq	$25, %ymm0, %ymm0
-	vpand	LOCAL(constants) + 352(%rip), %ymm15, %ymm15
-	vpsllq	$26, %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm0, %ymm0
-	vmovdqu	96(%rsp), %ymm15
-	vpaddq	%ymm15, %ymm15, %ymm15
-	vpaddq	320(%rsp), %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm0, %ymm0
-	vpxor	%ymm1, %ymm1, %ymm1
-	vmovdqu	%ymm1, 1664(%rsp)
-	vmovdqu	%ymm1, 1696(%rsp)
-	vmovdqu	%ymm1, 1728(%rsp)
-	vmovdqu	%ymm1, 1760(%rsp)
-	vmovdqu	%ymm1, 1792(%rsp)
-	vmovdqu	%ymm1, 1824(%rsp)
-	vmovdqu	%ymm1, 1856(%rsp)
-	vmovdqu	%ymm1, 1888(%rsp)
-	vmovdqu	%ymm1, 1920(%rsp)
-	vmovdqu	%ymm1, 1952(%rsp)
-	vmovdqu	%ymm1, 1984(%rsp)
-	vmovdqu	%ymm1, 2016(%rsp)
-	vmovdqu	%ymm1, 2048(%rsp)
-	vmovdqu	%ymm1, 2080(%rsp)
-	vmovdqu	%ymm1, 2112(%rsp)
-	vmovdqu	%ymm1, 2144(%rsp)
-	vmovdqu	%ymm1, 2176(%rsp)
-	vmovdqu	%ymm1, 2208(%rsp)
-	vmovdqu	%ymm1, 2240(%rsp)
-	vmovdqu	%ymm1, 2272(%rsp)
-	vmovdqu	%ymm1, 2304(%rsp)
-	vmovdqu	%ymm1, 2336(%rsp)
-	vmovdqu	%ymm1, 2368(%rsp)
-	vmovdqu	%ymm1, 2400(%rsp)
-	vmovdqu	%ymm1, 2432(%rsp)
-	vmovdqu	%ymm1, 2464(%rsp)
-	vmovdqu	%ymm1, 2496(%rsp)
-	vmovdqu	%ymm1, 2528(%rsp)
-	vmovdqu	%ymm1, 2560(%rsp)
-	vmovdqu	%ymm1, 2592(%rsp)
-	vmovdqu	%ymm1, 2624(%rsp)
-	vmovdqu	%ymm1, 2656(%rsp)
-	vmovdqu	%ymm1, 2688(%rsp)
-	vmovdqu	%ymm1, 2720(%rsp)
-	vmovdqu	%ymm1, 2752(%rsp)
-	vmovdqu	%ymm1, 2784(%rsp)
-	vmovdqu	%ymm1, 2816(%rsp)
-	vmovdqu	%ymm1, 2848(%rsp)
-	vmovdqu	%ymm1, 2880(%rsp)
-	vmovdqu	%ymm1, 2912(%rsp)
-	movq	$0, %rax
-LOCAL(loop4):
-	/* @filling: p=%ymm2,%ymm11,%ymm13,%ymm4,%ymm0 table=1664(%rsp) last=1184(%rsp) s_digits=(%rsp) k_digits=32(%rsp) row=%rax */
-	vmovdqu	%ymm2, 1344(%rsp)
-	vmovdqu	%ymm11, 1376(%rsp)
-	vmovdqu	%ymm13, 1408(%rsp)
-	vmovdqu	%ymm4, 1440(%rsp)
-	vmovdqu	%ymm0, 1472(%rsp)
-	vmovdqu	1344(%rsp), %ymm0
-	vpermq	$202, %ymm0, %ymm15
-	vpermq	$197, %ymm0, %ymm0
-	vmovdqu	LOCAL(constants) + 416(%rip), %ymm2
-	vpsubq	%ymm15, %ymm2, %ymm7
-	vpblendd	$3, %ymm7, %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm0, %ymm0
-	vpsubq	%ymm0, %ymm2, %ymm15
-	vpblendd	$48, %ymm15, %ymm0, %ymm0
-	vpsrlq	$26, %ymm0, %ymm15
-	vpand	LOCAL(constants) + 352(%rip), %ymm15, %ymm15
-	vpsrlq	$51, %ymm0, %ymm2
-	vpand	LOCAL(constants) + 320(%rip), %ymm0, %ymm0
-	vmovdqu	1376(%rsp), %ymm7
-	vpermq	$202, %ymm7, %ymm13
-	vpermq	$197, %ymm7, %ymm7
-	vmovdqu	LOCAL(constants) + 448(%rip), %ymm4
-	vpsubq	%ymm13, %ymm4, %ymm8
-	vpblendd	$3, %ymm8, %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm7, %ymm7
-	vpsubq	%ymm7, %ymm4, %ymm13
-	vpblendd	$48, %ymm13, %ymm7, %ymm7
-	vpsrlq	$26, %ymm7, %ymm13
-	vpand	LOCAL(constants) + 352(%rip), %ymm13, %ymm13
-	vpsrlq	$51, %ymm7, %ymm8
-	vpand	LOCAL(constants) + 320(%rip), %ymm7, %ymm7
-	vpaddq	%ymm2, %ymm7, %ymm2
-	vmovdqu	1408(%rsp), %ymm7
-	vpermq	$202, %ymm7, %ymm3
-	vpermq	$197, %ymm7, %ymm7
-	vpsubq	%ymm3, %ymm4, %ymm12
-	vpblendd	$3, %ymm12, %ymm3, %ymm3
-	vpaddq	%ymm3, %ymm7, %ymm7
-	vpsubq	%ymm7, %ymm4, %ymm3
-	vpblendd	$48, %ymm3, %ymm7, %ymm7
-	vpsrlq	$26, %ymm7, %ymm3
-	vpand	LOCAL(constants) + 352(%rip), %ymm3, %ymm3
-	vpsrlq	$51, %ymm7, %ymm12
-	vpand	LOCAL(constants) + 320(%rip), %ymm7, %ymm7
-	vpaddq	%ymm8, %ymm7, %ymm11
-	vmovdqu	1440(%rsp), %ymm8
-	vpermq	$202, %ymm8, %ymm5
-	vpermq	$197, %ymm8, %ymm8
-	vpsubq	%ymm5, %ymm4, %ymm1
-	vpblendd	$3, %ymm1, %ymm5, %ymm5
+	vpaddq	%ymm5, %ymm13, %ymm13
+	vpaddq	%ymm13, %ymm15, %ymm15
+	vpaddq	%ymm15, %ymm9, %ymm15
+	vpsrlq	$25, %ymm2, %ymm2
+	vmovdqu	448(%rsp), %ymm13
+	vpmuludq	224(%rsp), %ymm13, %ymm9
+	vpmuludq	%ymm3, %ymm1, %ymm5
+	vpmuludq	%ymm10, %ymm14, %ymm11
+	vpaddq	%ymm5, %ymm9, %ymm9
+	vpmuludq	416(%rsp), %ymm8, %ymm8
+	vpaddq	%ymm11, %ymm9, %ymm9
+	vpmuludq	480(%rsp), %ymm4, %ymm5
+	vpaddq	%ymm8, %ymm9, %ymm8
 	vpaddq	%ymm5, %ymm8, %ymm8
-	vpsubq	%ymm8, %ymm4, %ymm5
-	vpblendd	$48, %ymm5, %ymm8, %ymm8
-	vpsrlq	$26, %ymm8, %ymm5
-	vpand	LOCAL(constants) + 352(%rip), %ymm5, %ymm7
-	vpsrlq	$51, %ymm8, %ymm1
-	vpand	LOCAL(constants) + 320(%rip), %ymm8, %ymm8
-	vpaddq	%ymm12, %ymm8, %ymm8
-	vmovdqu	1472(%rsp), %ymm12
-	vpermq	$202, %ymm12, %ymm10
-	vpermq	$197, %ymm12, %ymm12
-	vpsubq	%ymm10, %ymm4, %ymm9
-	vpblendd	$3, %ymm9, %ymm10, %ymm10
-	vpaddq	%ymm10, %ymm12, %ymm12
-	vpsubq	%ymm12, %ymm4, %ymm4
-	vpblendd	$48, %ymm4, %ymm12, %ymm4
-	vpsrlq	$26, %ymm4, %ymm12
-	vpand	LOCAL(constants) + 352(%rip), %ymm12, %ymm12
-	vpsrlq	$51, %ymm4, %ymm10
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm10, %ymm10
-	vpand	LOCAL(constants) + 320(%rip), %ymm4, %ymm4
-	vpaddq	%ymm1, %ymm4, %ymm4
-	vpaddq	%ymm10, %ymm0, %ymm0
-	vpmuludq	LOCAL(constants) + 384(%rip), %ymm12, %ymm12
-	vpsrlq	$25, %ymm12, %ymm1
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm1
-	vpmuludq	LOCAL(constants) + 384(%rip), %ymm15, %ymm15
-	vpand	LOCAL(constants) + 352(%rip), %ymm15, %ymm10
-	vpsllq	$26, %ymm10, %ymm10
-	vpaddq	%ymm10, %ymm1, %ymm1
-	vpmuludq	LOCAL(constants) + 384(%rip), %ymm0, %ymm0
-	vpaddq	%ymm0, %ymm1, %ymm0
-	vpsrlq	$26, %ymm0, %ymm1
-	vpand	LOCAL(constants) + 352(%rip), %ymm1, %ymm1
-	vpsrlq	$51, %ymm0, %ymm10
-	vpand	LOCAL(constants) + 320(%rip), %ymm0, %ymm0
-	vpsrlq	$25, %ymm15, %ymm15
-	vpmuludq	LOCAL(constants) + 384(%rip), %ymm13, %ymm13
-	vpand	LOCAL(constants) + 352(%rip), %ymm13, %ymm9
-	vpsllq	$26, %ymm9, %ymm9
-	vpaddq	%ymm9, %ymm15, %ymm15
-	vpmuludq	LOCAL(constants) + 384(%rip), %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm15, %ymm15
-	vpsrlq	$26, %ymm15, %ymm2
-	vpand	LOCAL(constants) + 352(%rip), %ymm2, %ymm2
-	vpsrlq	$51, %ymm15, %ymm9
-	vpand	LOCAL(constants) + 320(%rip), %ymm15, %ymm15
-	vpaddq	%ymm10, %ymm15, %ymm15
-	vpsrlq	$25, %ymm13, %ymm13
-	vpmuludq	LOCAL(constants) + 384(%rip), %ymm3, %ymm3
-	vpand	LOCAL(constants) + 352(%rip), %ymm3, %ymm10
-	vpsllq	$26, %ymm10, %ymm10
-	vpaddq	%ymm10, %ymm13, %ymm13
-	vpmuludq	LOCAL(constants) + 384(%rip), %ymm11, %ymm11
-	vpaddq	%ymm11, %ymm13, %ymm11
-	vpsrlq	$26, %ymm11, %ymm13
-	vpand	LOCAL(constants) + 352(%rip), %ymm13, %ymm13
-	vpsrlq	$51, %ymm11, %ymm10
-	vpand	LOCAL(constants) + 320(%rip), %ymm11, %ymm11
-	vpaddq	%ymm9, %ymm11, %ymm11
-	vpsrlq	$25, %ymm3, %ymm3
-	vpmuludq	LOCAL(constants) + 384(%rip), %ymm7, %ymm7
+	vpsubq	%ymm8, %ymm7, %ymm7
 	vpand	LOCAL(constants) + 352(%rip), %ymm7, %ymm9
 	vpsllq	$26, %ymm9, %ymm9
-	vpaddq	%ymm9, %ymm3, %ymm3
-	vpmuludq	LOCAL(constants) + 384(%rip), %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm3, %ymm8
-	vpsrlq	$26, %ymm8, %ymm3
-	vpand	LOCAL(constants) + 352(%rip), %ymm3, %ymm3
-	vpsrlq	$51, %ymm8, %ymm9
-	vpand	LOCAL(constants) + 320(%rip), %ymm8, %ymm8
-	vpaddq	%ymm10, %ymm8, %ymm8
-	vpsrlq	$25, %ymm7, %ymm5
-	vpand	LOCAL(constants) + 352(%rip), %ymm12, %ymm12
-	vpsllq	$26, %ymm12, %ymm12
-	vpaddq	%ymm12, %ymm5, %ymm12
-	vpmuludq	LOCAL(constants) + 384(%rip), %ymm4, %ymm4
-	vpaddq	%ymm4, %ymm12, %ymm4
-	vpsrlq	$26, %ymm4, %ymm12
-	vpand	LOCAL(constants) + 352(%rip), %ymm12, %ymm12
-	vpsrlq	$51, %ymm4, %ymm5
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm5, %ymm5
-	vpand	LOCAL(constants) + 320(%rip), %ymm4, %ymm4
-	vpaddq	%ymm9, %ymm4, %ymm4
-	vpaddq	%ymm5, %ymm0, %ymm0
-	vpsllq	$32, %ymm1, %ymm5
-	vpblendd	$170, %ymm5, %ymm0, %ymm0
-	vpsllq	$32, %ymm2, %ymm2
-	vpblendd	$170, %ymm2, %ymm15, %ymm15
-	vpsllq	$32, %ymm13, %ymm2
-	vpblendd	$170, %ymm2, %ymm11, %ymm2
-	vpsllq	$32, %ymm3, %ymm7
-	vpblendd	$170, %ymm7, %ymm8, %ymm7
-	vpsllq	$32, %ymm12, %ymm13
-	vpblendd	$170, %ymm13, %ymm4, %ymm13
-	vmovdqu	%ymm0, 1504(%rsp)
-	vmovdqu	%ymm15, 1536(%rsp)
-	vmovdqu	%ymm2, 1568(%rsp)
-	vmovdqu	%ymm7, 1600(%rsp)
-	vmovdqu	%ymm13, 1632(%rsp)
-	vmovdqu	1344(%rsp), %ymm0
-	vmovdqu	1376(%rsp), %ymm1
-	vmovdqu	1408(%rsp), %ymm2
-	vmovdqu	1440(%rsp), %ymm11
-	vmovdqu	1472(%rsp), %ymm4
-	/* @cached: p=%ymm0,%ymm1,%ymm2,%ymm11,%ymm4 q=1504(%rsp) table=1664(%rsp) last=1184(%rsp) s_digits=(%rsp) k_digits=32(%rsp) row=%rax */
-	imulq	$160, %rax, %rcx
-	vmovdqu	1504(%rsp), %ymm3
-	vmovdqu	%ymm3, 1664(%rsp,%rcx)
-	vmovdqu	1536(%rsp), %ymm3
-	vmovdqu	%ymm3, 1696(%rsp,%rcx)
-	vmovdqu	1568(%rsp), %ymm3
-	vmovdqu	%ymm3, 1728(%rsp,%rcx)
-	vmovdqu	1600(%rsp), %ymm3
-	vmovdqu	%ymm3, 1760(%rsp,%rcx)
-	vmovdqu	1632(%rsp), %ymm3
-	vmovdqu	%ymm3, 1792(%rsp,%rcx)
-	vmovdqu	1664(%rsp), %ymm3
-	vmovdqu	%ymm3, 1504(%rsp)
-	vmovdqu	1696(%rsp), %ymm3
-	vmovdqu	%ymm3, 1536(%rsp)
-	vmovdqu	1728(%rsp), %ymm3
-	vmovdqu	%ymm3, 1568(%rsp)
-	vmovdqu	1760(%rsp), %ymm3
-	vmovdqu	%ymm3, 1600(%rsp)
-	vmovdqu	1792(%rsp), %ymm3
-	vmovdqu	%ymm3, 1632(%rsp)
-	/* @adding: p=%ymm0,%ymm1,%ymm2,%ymm11,%ymm4 q=1504(%rsp) table=1664(%rsp) last=1184(%rsp) s_digits=(%rsp) k_digits=32(%rsp) row=%rax */
-	vmovdqu	%ymm4, %ymm13
-	vpermq	$202, %ymm1, %ymm4
-	vmovdqu	LOCAL(constants) + 448(%rip), %ymm8
-	vpsubq	%ymm4, %ymm8, %ymm3
-	vpermq	$202, %ymm2, %ymm12
-	vpermq	$197, %ymm1, %ymm1
-	vpsubq	%ymm12, %ymm8, %ymm5
-	vpblendd	$3, %ymm5, %ymm12, %ymm12
-	vpermq	$202, %ymm11, %ymm5
-	vpsubq	%ymm5, %ymm8, %ymm6
-	vpblendd	$3, %ymm3, %ymm4, %ymm4
-	vmovdqu	1568(%rsp), %ymm3
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm3, %ymm10
-	vpaddq	%ymm4, %ymm1, %ymm15
-	vpblendd	$3, %ymm6, %ymm5, %ymm4
-	vpermq	$197, %ymm13, %ymm7
-	vpermq	$197, %ymm2, %ymm2
-	vpermq	$202, %ymm0, %ymm1
-	vpaddq	%ymm12, %ymm2, %ymm2
-	vpand	LOCAL(constants) + 320(%rip), %ymm2, %ymm12
-	vpermq	$202, %ymm13, %ymm13
-	vpsubq	%ymm13, %ymm8, %ymm9
-	vpblendd	$3, %ymm9, %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm7, %ymm13
-	vmovdqu	1600(%rsp), %ymm5
-	vpsrlq	$32, %ymm5, %ymm9
-	vpsrlq	$26, %ymm15, %ymm6
-	vmovdqu	1536(%rsp), %ymm5
-	vpsrlq	$32, %ymm5, %ymm14
-	vpermq	$197, %ymm11, %ymm11
-	vmovdqu	LOCAL(constants) + 416(%rip), %ymm8
-	vpsubq	%ymm1, %ymm8, %ymm8
-	vpand	LOCAL(constants) + 352(%rip), %ymm6, %ymm6
-	vmovdqu	%ymm10, 320(%rsp)
-	vmovdqu	1632(%rsp), %ymm10
-	vpsrlq	$32, %ymm10, %ymm7
-	vpermq	$197, %ymm0, %ymm0
-	vpsrlq	$26, %ymm13, %ymm5
-	vpblendd	$3, %ymm8, %ymm1, %ymm8
-	vpaddq	%ymm8, %ymm0, %ymm0
-	vpand	LOCAL(constants) + 320(%rip), %ymm0, %ymm8
-	vpsrlq	$51, %ymm13, %ymm1
-	vpaddq	%ymm4, %ymm11, %ymm11
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm4
-	vpaddq	%ymm4, %ymm8, %ymm4
-	vpsrlq	$26, %ymm2, %ymm8
-	vpsrlq	$51, %ymm2, %ymm2
-	vpsrlq	$51, %ymm11, %ymm1
-	vmovdqu	%ymm4, 96(%rsp)
-	vpsrlq	$51, %ymm0, %ymm4
-	vpand	LOCAL(constants) + 352(%rip), %ymm8, %ymm8
-	vpand	LOCAL(constants) + 320(%rip), %ymm13, %ymm13
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm10, %ymm10
-	vpaddq	%ymm1, %ymm13, %ymm13
-	vpsrlq	$26, %ymm0, %ymm0
-	vpand	LOCAL(constants) + 320(%rip), %ymm11, %ymm1
-	vmovdqu	%ymm10, 384(%rsp)
-	vpand	LOCAL(constants) + 320(%rip), %ymm15, %ymm10
-	vpaddq	%ymm4, %ymm10, %ymm4
-	vpsrlq	$51, %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm12, %ymm15
-	vpmuludq	%ymm9, %ymm6, %ymm12
-	vpmuludq	384(%rsp), %ymm15, %ymm10
-	vpaddq	%ymm2, %ymm1, %ymm2
-	vpsrlq	$32, %ymm3, %ymm1
-	vpsrlq	$26, %ymm11, %ymm11
-	vmovdqu	1504(%rsp), %ymm3
-	vmovdqu	%ymm2, 160(%rsp)
-	vpsrlq	$32, %ymm3, %ymm2
-	vpand	LOCAL(constants) + 352(%rip), %ymm0, %ymm0
-	vpand	LOCAL(constants) + 352(%rip), %ymm5, %ymm5
-	vmovdqu	%ymm13, 416(%rsp)
-	vpmuludq	%ymm2, %ymm5, %ymm13
-	vpand	LOCAL(constants) + 352(%rip), %ymm11, %ymm11
-	vmovdqu	%ymm15, 224(%rsp)
-	vpmuludq	%ymm14, %ymm11, %ymm15
-	vpaddq	%ymm15, %ymm13, %ymm15
-	vpmuludq	%ymm1, %ymm8, %ymm13
-	vpaddq	%ymm13, %ymm15, %ymm15
-	vpaddq	%ymm12, %ymm15, %ymm15
-	vpmuludq	%ymm2, %ymm6, %ymm13
-	vpaddd	%ymm2, %ymm3, %ymm12
-	vpmuludq	%ymm2, %ymm0, %ymm3
-	vmovdqu	%ymm12, 480(%rsp)
-	vpmuludq	%ymm14, %ymm0, %ymm12
-	vpaddq	%ymm12, %ymm13, %ymm13
-	vpmuludq	%ymm2, %ymm8, %ymm12
-	vmovdqu	%ymm13, 512(%rsp)
-	vpmuludq	%ymm7, %ymm0, %ymm13
-	vpaddq	%ymm13, %ymm15, %ymm15
-	vpmuludq	1504(%rsp), %ymm4, %ymm13
-	vmovdqu	%ymm15, 192(%rsp)
-	vpmuludq	%ymm14, %ymm6, %ymm15
-	vpaddq	%ymm10, %ymm13, %ymm13
-	vpaddd	%ymm6, %ymm4, %ymm10
-	vmovdqu	%ymm13, 288(%rsp)
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm9, %ymm13
-	vmovdqu	%ymm4, 448(%rsp)
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm14, %ymm4
-	vpmuludq	%ymm4, %ymm5, %ymm4
-	vmovdqu	%ymm9, 256(%rsp)
-	vpmuludq	%ymm9, %ymm0, %ymm9
-	vpaddq	%ymm15, %ymm12, %ymm15
-	vpmuludq	%ymm1, %ymm0, %ymm12
-	vpaddq	%ymm12, %ymm15, %ymm15
-	vpaddq	%ymm4, %ymm3, %ymm4
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm3
-	vpmuludq	%ymm3, %ymm11, %ymm12
-	vpaddq	%ymm12, %ymm4, %ymm4
-	vpmuludq	%ymm14, %ymm8, %ymm12
-	vmovdqu	%ymm15, 64(%rsp)
-	vpmuludq	%ymm1, %ymm6, %ymm15
-	vpmuludq	%ymm2, %ymm11, %ymm2
-	vpaddq	%ymm12, %ymm2, %ymm2
-	vpaddq	%ymm15, %ymm2, %ymm15
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm7, %ymm2
-	vpmuludq	%ymm2, %ymm5, %ymm12
-	vpaddq	%ymm9, %ymm15, %ymm15
-	vpmuludq	%ymm3, %ymm5, %ymm3
-	vpaddq	512(%rsp), %ymm3, %ymm3
-	vpmuludq	%ymm13, %ymm11, %ymm9
-	vpaddq	%ymm9, %ymm3, %ymm3
-	vpaddd	96(%rsp), %ymm0, %ymm0
-	vpaddq	%ymm12, %ymm15, %ymm15
-	vpmuludq	%ymm13, %ymm8, %ymm12
-	vpaddd	1568(%rsp), %ymm1, %ymm1
-	vpaddq	%ymm12, %ymm4, %ymm4
-	vpmuludq	%ymm1, %ymm10, %ymm12
-	vpaddd	1536(%rsp), %ymm14, %ymm9
-	vpaddd	224(%rsp), %ymm8, %ymm14
-	vmovdqu	%ymm4, 512(%rsp)
-	vpmuludq	%ymm9, %ymm14, %ymm4
-	vmovdqu	%ymm15, 544(%rsp)
-	vmovdqu	1600(%rsp), %ymm15
-	vmovdqu	%ymm3, 128(%rsp)
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm15, %ymm3
-	vmovdqu	%ymm3, 352(%rsp)
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm3
-	vpmuludq	%ymm2, %ymm6, %ymm6
-	vpmuludq	%ymm13, %ymm5, %ymm13
-	vpaddd	256(%rsp), %ymm15, %ymm15
-	vmovdqu	%ymm6, 256(%rsp)
-	vpmuludq	%ymm15, %ymm0, %ymm6
-	vmovdqu	%ymm13, 576(%rsp)
-	vpmuludq	%ymm9, %ymm10, %ymm13
-	vpaddq	%ymm12, %ymm4, %ymm4
-	vpaddq	%ymm6, %ymm4, %ymm4
-	vpmuludq	%ymm2, %ymm8, %ymm8
-	vpmuludq	%ymm15, %ymm10, %ymm12
-	vpmuludq	%ymm2, %ymm11, %ymm2
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm15, %ymm15
-	vpaddd	416(%rsp), %ymm5, %ymm6
-	vpmuludq	%ymm1, %ymm0, %ymm5
-	vmovdqu	%ymm2, 608(%rsp)
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm9, %ymm2
-	vpaddd	1632(%rsp), %ymm7, %ymm7
-	vpaddq	%ymm5, %ymm13, %ymm13
-	vpaddd	160(%rsp), %ymm11, %ymm11
-	vpmuludq	%ymm9, %ymm11, %ymm5
-	vpmuludq	%ymm9, %ymm0, %ymm9
-	vmovdqu	%ymm4, 640(%rsp)
-	vpmuludq	%ymm3, %ymm6, %ymm4
-	vmovdqu	%ymm0, 672(%rsp)
-	vpmuludq	%ymm15, %ymm11, %ymm0
-	vpmuludq	%ymm2, %ymm6, %ymm2
-	vpaddq	%ymm4, %ymm9, %ymm4
-	vpmuludq	%ymm3, %ymm11, %ymm3
-	vpmuludq	%ymm15, %ymm14, %ymm9
-	vpaddq	%ymm3, %ymm2, %ymm2
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm7, %ymm3
 	vpaddq	%ymm9, %ymm2, %ymm2
-	vpaddq	128(%rsp), %ymm8, %ymm8
-	vpmuludq	480(%rsp), %ymm14, %ymm9
-	vpmuludq	%ymm1, %ymm14, %ymm1
-	vpmuludq	%ymm15, %ymm6, %ymm15
-	vpaddq	%ymm1, %ymm5, %ymm1
-	vpaddq	%ymm15, %ymm13, %ymm15
-	vpaddq	%ymm12, %ymm1, %ymm13
-	vpaddq	%ymm0, %ymm4, %ymm0
-	vpmuludq	480(%rsp), %ymm10, %ymm4
-	vpmuludq	%ymm3, %ymm6, %ymm12
-	vpmuludq	672(%rsp), %ymm7, %ymm5
-	vpaddq	%ymm5, %ymm13, %ymm13
-	vmovdqu	448(%rsp), %ymm7
-	vpmuludq	384(%rsp), %ymm7, %ymm1
-	vpmuludq	%ymm3, %ymm11, %ymm5
-	vpaddq	%ymm5, %ymm15, %ymm15
-	vpmuludq	480(%rsp), %ymm6, %ymm6
-	vpmuludq	%ymm3, %ymm10, %ymm10
-	vpaddq	%ymm10, %ymm2, %ymm2
-	vmovdqu	224(%rsp), %ymm10
-	vpmuludq	352(%rsp), %ymm10, %ymm5
-	vpaddq	%ymm9, %ymm15, %ymm15
-	vpmuludq	%ymm3, %ymm14, %ymm3
-	vpaddq	%ymm3, %ymm0, %ymm0
-	vpaddq	%ymm4, %ymm0, %ymm0
-	vmovdqu	160(%rsp), %ymm4
-	vpmuludq	320(%rsp), %ymm4, %ymm3
-	vpmuludq	1536(%rsp), %ymm7, %ymm9
-	vpmuludq	1600(%rsp), %ymm7, %ymm14
-	vpaddq	%ymm5, %ymm1, %ymm1
-	vpsubq	%ymm8, %ymm0, %ymm0
-	vpmuludq	1504(%rsp), %ymm10, %ymm5
-	vpaddq	%ymm5, %ymm9, %ymm9
-	vmovdqu	1536(%rsp), %ymm5
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm5, %ymm5
-	vpmuludq	480(%rsp), %ymm11, %ymm11
-	vpmuludq	1568(%rsp), %ymm7, %ymm7
-	vpaddq	640(%rsp), %ymm12, %ymm12
-	vmovdqu	%ymm2, 640(%rsp)
-	vpmuludq	1568(%rsp), %ymm10, %ymm2
-	vpmuludq	1536(%rsp), %ymm10, %ymm10
-	vpaddq	%ymm3, %ymm1, %ymm3
-	vpaddq	%ymm11, %ymm12, %ymm11
-	vpmuludq	1536(%rsp), %ymm4, %ymm12
-	vpaddq	%ymm2, %ymm14, %ymm2
-	vpmuludq	384(%rsp), %ymm4, %ymm1
-	vpaddq	%ymm1, %ymm9, %ymm1
-	vpaddq	%ymm12, %ymm2, %ymm2
-	vmovdqu	416(%rsp), %ymm12
-	vpmuludq	1504(%rsp), %ymm12, %ymm9
-	vpaddq	%ymm9, %ymm2, %ymm2
-	vpaddq	%ymm10, %ymm7, %ymm7
-	vpmuludq	1504(%rsp), %ymm4, %ymm10
-	vpaddq	%ymm10, %ymm7, %ymm7
-	vmovdqu	96(%rsp), %ymm10
-	vpmuludq	1632(%rsp), %ymm10, %ymm9
-	vpaddq	%ymm9, %ymm2, %ymm2
-	vpmuludq	384(%rsp), %ymm12, %ymm9
-	vpmuludq	%ymm5, %ymm12, %ymm5
-	vpaddq	%ymm9, %ymm7, %ymm7
-	vpsubq	544(%rsp), %ymm11, %ymm11
-	vpmuludq	1600(%rsp), %ymm10, %ymm9
-	vpaddq	%ymm5, %ymm3, %ymm3
-	vpmuludq	352(%rsp), %ymm4, %ymm4
-	vpmuludq	320(%rsp), %ymm12, %ymm5
-	vpaddq	%ymm6, %ymm13, %ymm13
-	vpmuludq	1504(%rsp), %ymm10, %ymm6
-	vmovdqu	192(%rsp), %ymm14
-	vpaddq	%ymm14, %ymm14, %ymm14
-	vpaddq	%ymm9, %ymm7, %ymm7
-	vpaddq	%ymm8, %ymm8, %ymm8
-	vpmuludq	1536(%rsp), %ymm10, %ymm9
-	vpmuludq	1568(%rsp), %ymm10, %ymm10
-	vpsubq	192(%rsp), %ymm13, %ymm13
-	vpsubq	%ymm7, %ymm11, %ymm11
-	vpmuludq	352(%rsp), %ymm12, %ymm12
-	vpsubq	%ymm2, %ymm13, %ymm13
-	vmovdqu	%ymm14, 352(%rsp)
-	vmovdqu	64(%rsp), %ymm14
-	vpaddq	576(%rsp), %ymm14, %ymm14
-	vpaddq	608(%rsp), %ymm14, %ymm14
-	vpsubq	%ymm14, %ymm15, %ymm15
-	vpaddq	288(%rsp), %ymm4, %ymm4
-	vpaddq	%ymm5, %ymm4, %ymm4
-	vpaddq	%ymm12, %ymm1, %ymm12
-	vpaddq	%ymm10, %ymm12, %ymm12
-	vpand	LOCAL(constants) + 352(%rip), %ymm13, %ymm1
-	vpsubq	%ymm12, %ymm15, %ymm15
-	vpsllq	$26, %ymm1, %ymm1
-	vmovdqu	544(%rsp), %ymm10
-	vpaddq	%ymm10, %ymm10, %ymm10
-	vpsrlq	$25, %ymm11, %ymm5
-	vpaddq	%ymm8, %ymm12, %ymm8
-	vpaddq	%ymm1, %ymm5, %ymm12
-	vmovdqu	192(%rsp), %ymm1
-	vpsllq	$5, %ymm1, %ymm5
-	vpaddq	%ymm9, %ymm4, %ymm4
-	vpsubq	%ymm4, %ymm0, %ymm0
-	vpaddq	%ymm6, %ymm3, %ymm3
-	vpaddq	%ymm10, %ymm2, %ymm2
-	vpsrlq	$25, %ymm0, %ymm10
-	vpaddq	%ymm2, %ymm12, %ymm2
-	vpand	LOCAL(constants) + 352(%rip), %ymm15, %ymm12
-	vpsllq	$26, %ymm12, %ymm12
-	vmovdqu	512(%rsp), %ymm9
-	vpaddq	256(%rsp), %ymm9, %ymm9
-	vpaddq	%ymm14, %ymm14, %ymm6
-	vmovdqu	672(%rsp), %ymm14
-	vpmuludq	480(%rsp), %ymm14, %ymm14
-	vpaddq	%ymm12, %ymm10, %ymm12
-	vpaddq	640(%rsp), %ymm14, %ymm10
-	vpsubq	%ymm9, %ymm10, %ymm10
-	vpsubq	%ymm3, %ymm10, %ymm10
-	vpaddq	%ymm6, %ymm7, %ymm7
-	vpand	LOCAL(constants) + 352(%rip), %ymm10, %ymm6
-	vpsllq	$26, %ymm6, %ymm6
-	vpsrlq	$25, %ymm10, %ymm10
-	vpand	LOCAL(constants) + 352(%rip), %ymm0, %ymm0
-	vpsllq	$26, %ymm0, %ymm0
-	vpaddq	%ymm0, %ymm10, %ymm0
-	vpsrlq	$25, %ymm13, %ymm13
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm13, %ymm13
-	vpsllq	$2, %ymm1, %ymm1
-	vpaddq	%ymm1, %ymm5, %ymm1
-	vpaddq	352(%rsp), %ymm1, %ymm1
-	vpaddq	%ymm9, %ymm9, %ymm10
-	vpaddq	%ymm10, %ymm4, %ymm4
-	vmovdqu	LOCAL(constants) + 448(%rip), %ymm10
-	vpsubq	%ymm2, %ymm10, %ymm9
-	vpblendd	$51, %ymm9, %ymm2, %ymm9
-	vpshufd	$78, %ymm2, %ymm2
-	vpaddq	%ymm9, %ymm2, %ymm2
-	vpsrlq	$26, %ymm2, %ymm9
-	vpaddq	%ymm4, %ymm0, %ymm0
-	vpsubq	%ymm0, %ymm10, %ymm4
-	vpshufd	$78, %ymm0, %ymm5
-	vpblendd	$51, %ymm4, %ymm0, %ymm0
-	vpaddq	%ymm0, %ymm5, %ymm0
-	vpsrlq	$26, %ymm0, %ymm4
-	vpaddq	%ymm1, %ymm3, %ymm3
-	vpsrlq	$25, %ymm15, %ymm15
-	vpand	LOCAL(constants) + 352(%rip), %ymm4, %ymm4
-	vpermq	$141, %ymm4, %ymm1
-	vpmuludq	%ymm4, %ymm1, %ymm5
-	vpaddq	%ymm8, %ymm12, %ymm8
-	vpshufd	$78, %ymm8, %ymm12
-	vpsubq	%ymm8, %ymm10, %ymm14
-	vpblendd	$51, %ymm14, %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm12, %ymm8
-	vpand	LOCAL(constants) + 320(%rip), %ymm8, %ymm12
-	vpsrlq	$26, %ymm8, %ymm14
-	vpsrlq	$51, %ymm8, %ymm8
-	vpand	LOCAL(constants) + 352(%rip), %ymm11, %ymm11
-	vpsllq	$26, %ymm11, %ymm11
-	vpaddq	%ymm11, %ymm15, %ymm15
-	vpaddq	%ymm7, %ymm15, %ymm15
-	vpsubq	%ymm15, %ymm10, %ymm7
-	vpaddq	%ymm6, %ymm13, %ymm13
-	vpaddq	%ymm3, %ymm13, %ymm13
-	vmovdqu	LOCAL(constants) + 416(%rip), %ymm3
-	vpsubq	%ymm13, %ymm3, %ymm3
-	vpshufd	$78, %ymm15, %ymm6
-	vpblendd	$51, %ymm7, %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm6, %ymm15
-	vpand	LOCAL(constants) + 352(%rip), %ymm14, %ymm11
-	vpermq	$141, %ymm11, %ymm7
-	vpblendd	$51, %ymm3, %ymm13, %ymm3
-	vpshufd	$78, %ymm13, %ymm13
-	vpaddq	%ymm3, %ymm13, %ymm13
-	vpsrlq	$26, %ymm13, %ymm3
-	vpand	LOCAL(constants) + 320(%rip), %ymm15, %ymm10
-	vpsrlq	$51, %ymm15, %ymm6
-	vpsrlq	$26, %ymm15, %ymm15
-	vpand	LOCAL(constants) + 352(%rip), %ymm15, %ymm15
-	vpand	LOCAL(constants) + 352(%rip), %ymm9, %ymm9
-	vpand	LOCAL(constants) + 352(%rip), %ymm3, %ymm3
-	vpsrlq	$51, %ymm2, %ymm14
-	vpand	LOCAL(constants) + 320(%rip), %ymm2, %ymm2
-	vmovdqu	%ymm1, 352(%rsp)
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm9, %ymm1
-	vmovdqu	%ymm1, 640(%rsp)
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm11, %ymm1
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm14, %ymm14
-	vmovdqu	%ymm11, 480(%rsp)
-	vpmuludq	640(%rsp), %ymm7, %ymm11
-	vmovdqu	%ymm11, 672(%rsp)
-	vpermq	$141, %ymm3, %ymm11
-	vmovdqu	%ymm9, 256(%rsp)
-	vpermq	$141, %ymm9, %ymm9
-	vmovdqu	%ymm3, 512(%rsp)
-	vpmuludq	%ymm3, %ymm9, %ymm3
-	vmovdqu	%ymm3, 192(%rsp)
-	vpermq	$141, %ymm15, %ymm3
-	vmovdqu	%ymm15, 544(%rsp)
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm15, %ymm15
-	vmovdqu	%ymm1, 288(%rsp)
-	vpmuludq	%ymm15, %ymm3, %ymm1
-	vmovdqu	%ymm1, 608(%rsp)
-	vpand	LOCAL(constants) + 320(%rip), %ymm0, %ymm1
-	vpsrlq	$51, %ymm0, %ymm0
-	vmovdqu	%ymm4, 576(%rsp)
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm4, %ymm4
-	vmovdqu	%ymm15, 64(%rsp)
-	vpand	LOCAL(constants) + 320(%rip), %ymm13, %ymm15
-	vpaddq	%ymm14, %ymm15, %ymm15
-	vpmuludq	512(%rsp), %ymm7, %ymm14
-	vpaddq	%ymm5, %ymm14, %ymm5
-	vpaddq	%ymm6, %ymm2, %ymm2
-	vpsrlq	$51, %ymm13, %ymm13
-	vpaddq	%ymm8, %ymm10, %ymm8
-	vpmuludq	512(%rsp), %ymm11, %ymm10
-	vpmuludq	480(%rsp), %ymm11, %ymm6
-	vpmuludq	288(%rsp), %ymm9, %ymm14
-	vmovdqu	%ymm14, 320(%rsp)
-	vpermq	$141, %ymm15, %ymm14
-	vpaddq	%ymm0, %ymm12, %ymm0
-	vpaddq	%ymm13, %ymm1, %ymm13
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm0, %ymm12
-	vpmuludq	%ymm13, %ymm14, %ymm1
-	vmovdqu	%ymm1, 384(%rsp)
-	vpmuludq	480(%rsp), %ymm7, %ymm1
-	vpmuludq	%ymm4, %ymm9, %ymm4
-	vmovdqu	%ymm9, 96(%rsp)
-	vpmuludq	64(%rsp), %ymm9, %ymm9
-	vmovdqu	%ymm15, 416(%rsp)
-	vpmuludq	576(%rsp), %ymm7, %ymm15
-	vmovdqu	%ymm12, 160(%rsp)
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm8, %ymm12
-	vmovdqu	%ymm1, 224(%rsp)
-	vpmuludq	512(%rsp), %ymm3, %ymm1
-	vpaddq	%ymm6, %ymm5, %ymm6
-	vpmuludq	640(%rsp), %ymm3, %ymm5
-	vpaddq	%ymm4, %ymm10, %ymm4
-	vpmuludq	64(%rsp), %ymm7, %ymm10
-	vmovdqu	%ymm12, 64(%rsp)
-	vpaddd	544(%rsp), %ymm8, %ymm12
-	vpaddq	%ymm9, %ymm6, %ymm9
-	vpmuludq	288(%rsp), %ymm3, %ymm6
-	vmovdqu	%ymm11, 288(%rsp)
-	vpmuludq	544(%rsp), %ymm11, %ymm11
-	vmovdqu	%ymm12, 448(%rsp)
-	vmovdqu	352(%rsp), %ymm12
-	vpmuludq	480(%rsp), %ymm12, %ymm12
-	vmovdqu	%ymm3, 128(%rsp)
-	vpmuludq	%ymm2, %ymm14, %ymm3
-	vmovdqu	%ymm3, 704(%rsp)
-	vpermq	$141, %ymm13, %ymm3
-	vpaddq	%ymm5, %ymm9, %ymm9
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm2, %ymm5
-	vmovdqu	%ymm9, 736(%rsp)
-	vpmuludq	%ymm5, %ymm3, %ymm9
-	vpaddq	%ymm15, %ymm1, %ymm1
-	vpaddq	%ymm12, %ymm1, %ymm1
-	vpaddq	%ymm11, %ymm1, %ymm15
-	vpermq	$141, %ymm0, %ymm11
-	vpmuludq	416(%rsp), %ymm11, %ymm12
-	vpermq	$141, %ymm8, %ymm1
-	vpaddq	%ymm6, %ymm4, %ymm4
-	vpmuludq	64(%rsp), %ymm11, %ymm6
-	vpaddq	%ymm6, %ymm9, %ymm9
-	vpaddq	%ymm10, %ymm4, %ymm4
-	vpmuludq	%ymm13, %ymm3, %ymm10
-	vpaddq	%ymm12, %ymm10, %ymm12
-	vpermq	$141, %ymm2, %ymm10
-	vpmuludq	%ymm5, %ymm1, %ymm6
-	vmovdqu	%ymm4, 768(%rsp)
-	vpmuludq	%ymm0, %ymm14, %ymm4
-	vmovdqu	%ymm15, 800(%rsp)
-	vpmuludq	%ymm0, %ymm11, %ymm15
-	vpaddq	%ymm6, %ymm12, %ymm12
-	vpmuludq	64(%rsp), %ymm10, %ymm6
-	vpaddq	%ymm6, %ymm12, %ymm12
-	vpaddq	%ymm4, %ymm12, %ymm4
-	vpaddd	352(%rsp), %ymm3, %ymm12
-	vpmuludq	%ymm8, %ymm3, %ymm6
-	vmovdqu	%ymm4, 832(%rsp)
-	vpmuludq	%ymm13, %ymm1, %ymm4
-	vpaddq	%ymm15, %ymm6, %ymm15
-	vpmuludq	160(%rsp), %ymm1, %ymm6
-	vpaddq	%ymm4, %ymm15, %ymm15
-	vpaddd	96(%rsp), %ymm10, %ymm4
-	vmovdqu	%ymm15, 864(%rsp)
-	vpmuludq	%ymm5, %ymm11, %ymm15
-	vmovdqu	%ymm4, 896(%rsp)
-	vpmuludq	416(%rsp), %ymm3, %ymm4
-	vpaddq	%ymm15, %ymm4, %ymm15
-	vpaddd	256(%rsp), %ymm2, %ymm2
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm13, %ymm4
-	vpmuludq	%ymm4, %ymm10, %ymm4
-	vpaddq	%ymm6, %ymm9, %ymm9
-	vmovdqu	352(%rsp), %ymm6
-	vmovdqu	%ymm2, 928(%rsp)
-	vpmuludq	512(%rsp), %ymm6, %ymm2
-	vmovdqu	%ymm2, 960(%rsp)
-	vpmuludq	416(%rsp), %ymm1, %ymm2
-	vpaddd	%ymm7, %ymm11, %ymm7
-	vmovdqu	%ymm7, 992(%rsp)
-	vpmuludq	64(%rsp), %ymm1, %ymm7
-	vpaddq	%ymm7, %ymm15, %ymm15
-	vpmuludq	%ymm0, %ymm3, %ymm3
-	vpmuludq	%ymm13, %ymm11, %ymm7
-	vpaddq	%ymm7, %ymm3, %ymm11
-	vpaddq	%ymm4, %ymm9, %ymm4
-	vmovdqu	128(%rsp), %ymm3
-	vpmuludq	576(%rsp), %ymm3, %ymm7
-	vpaddd	576(%rsp), %ymm13, %ymm13
-	vpmuludq	544(%rsp), %ymm6, %ymm9
-	vpaddq	192(%rsp), %ymm7, %ymm6
-	vpaddq	%ymm2, %ymm11, %ymm2
-	vpaddq	224(%rsp), %ymm6, %ymm7
-	vpaddd	480(%rsp), %ymm0, %ymm0
-	vpaddq	%ymm9, %ymm7, %ymm11
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm0, %ymm7
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm13, %ymm9
-	vpmuludq	%ymm5, %ymm10, %ymm5
-	vpaddq	%ymm5, %ymm2, %ymm2
-	vpmuludq	%ymm8, %ymm14, %ymm8
+	vmovdqu	288(%rsp), %ymm9
+	vpaddq	%ymm9, %ymm9, %ymm9
+	vpaddq	%ymm9, %ymm8, %ymm8
 	vpaddq	%ymm8, %ymm2, %ymm2
-	vpaddd	288(%rsp), %ymm14, %ymm8
-	vpaddd	%ymm3, %ymm1, %ymm3
-	vmovdqu	448(%rsp), %ymm1
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm5
-	vpmuludq	%ymm0, %ymm12, %ymm1
-	vpmuludq	416(%rsp), %ymm14, %ymm14
-	vpmuludq	896(%rsp), %ymm9, %ymm9
-	vpmuludq	416(%rsp), %ymm10, %ymm6
-	vpaddq	864(%rsp), %ymm6, %ymm6
-	vpaddq	%ymm14, %ymm4, %ymm4
-	vpmuludq	448(%rsp), %ymm8, %ymm14
-	vmovdqu	%ymm4, 864(%rsp)
-	vpmuludq	%ymm0, %ymm8, %ymm4
-	vpmuludq	160(%rsp), %ymm10, %ymm10
-	vpaddq	%ymm10, %ymm15, %ymm15
-	vpmuludq	%ymm13, %ymm8, %ymm10
-	vmovdqu	%ymm2, 160(%rsp)
-	vpmuludq	896(%rsp), %ymm7, %ymm2
-	vpmuludq	%ymm7, %ymm3, %ymm7
-	vpaddq	%ymm7, %ymm9, %ymm7
-	vmovdqu	416(%rsp), %ymm9
-	vpaddd	512(%rsp), %ymm9, %ymm9
-	vmovdqu	%ymm11, 512(%rsp)
-	vpmuludq	%ymm13, %ymm3, %ymm11
-	vpaddq	%ymm2, %ymm10, %ymm2
-	vpmuludq	%ymm9, %ymm8, %ymm10
-	vmovdqu	%ymm10, 416(%rsp)
-	vpmuludq	%ymm13, %ymm12, %ymm10
-	vpmuludq	992(%rsp), %ymm0, %ymm0
-	vpmuludq	992(%rsp), %ymm13, %ymm13
-	vpaddq	%ymm1, %ymm13, %ymm13
-	vpaddq	%ymm14, %ymm13, %ymm13
-	vmovdqu	928(%rsp), %ymm1
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm14
-	vpmuludq	896(%rsp), %ymm14, %ymm1
-	vpaddq	%ymm1, %ymm13, %ymm13
-	vpmuludq	%ymm9, %ymm3, %ymm1
-	vpaddq	%ymm0, %ymm11, %ymm0
-	vpaddq	%ymm4, %ymm10, %ymm11
-	vpmuludq	992(%rsp), %ymm5, %ymm4
-	vpaddq	%ymm4, %ymm7, %ymm4
-	vpmuludq	%ymm14, %ymm12, %ymm7
-	vpaddq	%ymm7, %ymm4, %ymm4
-	vpmuludq	992(%rsp), %ymm14, %ymm7
-	vpmuludq	%ymm5, %ymm3, %ymm10
-	vpaddq	704(%rsp), %ymm6, %ymm6
-	vpaddq	%ymm10, %ymm2, %ymm2
-	vpmuludq	%ymm9, %ymm12, %ymm10
-	vpmuludq	928(%rsp), %ymm8, %ymm8
-	vpmuludq	%ymm14, %ymm3, %ymm3
-	vpaddq	384(%rsp), %ymm15, %ymm15
-	vmovdqu	96(%rsp), %ymm14
-	vpmuludq	640(%rsp), %ymm14, %ymm14
-	vpmuludq	448(%rsp), %ymm12, %ymm12
-	vpaddq	%ymm12, %ymm0, %ymm0
-	vpaddq	%ymm7, %ymm2, %ymm2
-	vpmuludq	896(%rsp), %ymm9, %ymm12
-	vpmuludq	896(%rsp), %ymm5, %ymm5
-	vpmuludq	992(%rsp), %ymm9, %ymm9
-	vpaddq	%ymm5, %ymm11, %ymm7
-	vpaddq	%ymm3, %ymm7, %ymm7
-	vpaddq	%ymm9, %ymm7, %ymm7
-	vpsubq	736(%rsp), %ymm7, %ymm7
-	vpsubq	832(%rsp), %ymm7, %ymm11
-	vpaddq	%ymm1, %ymm13, %ymm13
-	vpaddq	800(%rsp), %ymm14, %ymm3
-	vpaddq	%ymm8, %ymm0, %ymm0
-	vpaddq	%ymm12, %ymm0, %ymm0
-	vpaddq	%ymm10, %ymm2, %ymm2
-	vmovdqu	288(%rsp), %ymm8
-	vpmuludq	576(%rsp), %ymm8, %ymm12
-	vmovdqu	736(%rsp), %ymm5
-	vpaddq	%ymm5, %ymm5, %ymm7
-	vpsubq	%ymm3, %ymm13, %ymm13
-	vmovdqu	352(%rsp), %ymm1
-	vpmuludq	640(%rsp), %ymm1, %ymm1
-	vpaddq	768(%rsp), %ymm1, %ymm1
-	vpmuludq	256(%rsp), %ymm8, %ymm8
-	vpaddq	512(%rsp), %ymm8, %ymm8
-	vpsllq	$5, %ymm8, %ymm10
-	vpaddq	160(%rsp), %ymm7, %ymm7
-	vpsubq	160(%rsp), %ymm13, %ymm13
-	vpaddq	960(%rsp), %ymm12, %ymm12
-	vpaddq	416(%rsp), %ymm4, %ymm4
-	vpaddq	%ymm1, %ymm1, %ymm9
-	vpaddq	%ymm9, %ymm15, %ymm9
-	vpsllq	$2, %ymm8, %ymm5
-	vpaddq	%ymm8, %ymm8, %ymm14
-	vpaddq	%ymm5, %ymm10, %ymm10
-	vpaddq	%ymm14, %ymm10, %ymm10
-	vpaddq	864(%rsp), %ymm10, %ymm10
+	vpsrlq	$25, %ymm7, %ymm7
+	vpmuludq	480(%rsp), %ymm13, %ymm8
+	vpmuludq	224(%rsp), %ymm1, %ymm9
+	vpmuludq	%ymm3, %ymm14, %ymm5
+	vpaddq	%ymm9, %ymm8, %ymm8
+	vpmuludq	416(%rsp), %ymm10, %ymm9
+	vpaddq	%ymm5, %ymm8, %ymm8
+	vpmuludq	512(%rsp), %ymm4, %ymm5
+	vpaddq	%ymm9, %ymm8, %ymm8
+	vpaddq	%ymm5, %ymm8, %ymm8
 	vpsubq	%ymm8, %ymm0, %ymm0
-	vpsubq	%ymm1, %ymm4, %ymm4
-	vpsubq	864(%rsp), %ymm4, %ymm4
-	vpsrlq	$25, %ymm4, %ymm8
-	vpsubq	%ymm6, %ymm0, %ymm0
-	vpsrlq	$25, %ymm0, %ymm1
-	vpand	LOCAL(constants) + 352(%rip), %ymm13, %ymm5
-	vpsllq	$26, %ymm5, %ymm5
-	vpsrlq	$25, %ymm11, %ymm14
-	vpaddq	%ymm5, %ymm14, %ymm5
-	vpaddq	%ymm3, %ymm3, %ymm3
-	vpaddq	%ymm7, %ymm5, %ymm7
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm1
+	vpand	LOCAL(constants) + 352(%rip), %ymm0, %ymm9
+	vpsllq	$26, %ymm9, %ymm9
+	vpaddq	%ymm9, %ymm7, %ymm7
+	vmovdqu	192(%rsp), %ymm9
+	vpaddq	%ymm9, %ymm9, %ymm9
+	vpaddq	%ymm9, %ymm8, %ymm8
+	vpaddq	%ymm8, %ymm7, %ymm7
+	vpsrlq	$25, %ymm0, %ymm0
+	vpmuludq	512(%rsp), %ymm13, %ymm13
+	vpmuludq	480(%rsp), %ymm1, %ymm1
+	vpmuludq	224(%rsp), %ymm14, %ymm8
+	vpaddq	%ymm1, %ymm13, %ymm13
+	vpmuludq	416(%rsp), %ymm3, %ymm1
+	vpaddq	%ymm8, %ymm13, %ymm13
+	vpmuludq	160(%rsp), %ymm4, %ymm8
+	vpaddq	%ymm1, %ymm13, %ymm13
+	vpaddq	%ymm8, %ymm13, %ymm13
+	vpsubq	%ymm13, %ymm6, %ymm6
+	vpand	LOCAL(constants) + 352(%rip), %ymm6, %ymm1
+	vpsllq	$26, %ymm1, %ymm1
+	vpaddq	%ymm1, %ymm0, %ymm0
+	vmovdqu	384(%rsp), %ymm1
+	vpaddq	%ymm1, %ymm1, %ymm1
+	vpaddq	%ymm1, %ymm13, %ymm13
+	vpaddq	%ymm13, %ymm0, %ymm0
+	vpsrlq	$25, %ymm6, %ymm6
+	vpand	LOCAL(constants) + 352(%rip), %ymm12, %ymm12
+	vpsllq	$26, %ymm12, %ymm12
+	vpaddq	%ymm12, %ymm6, %ymm6
+	vmovdqu	96(%rsp), %ymm12
+	vpaddq	%ymm12, %ymm12, %ymm12
 	vpaddq	320(%rsp), %ymm12, %ymm12
-	vpaddq	%ymm3, %ymm6, %ymm3
-	vpaddq	608(%rsp), %ymm12, %ymm12
-	vpsrlq	$25, %ymm13, %ymm13
-	vpaddq	672(%rsp), %ymm12, %ymm12
-	vpsubq	%ymm12, %ymm2, %ymm2
-	vpsubq	%ymm15, %ymm2, %ymm15
-	vpsrlq	$25, %ymm15, %ymm2
-	vpand	LOCAL(constants) + 352(%rip), %ymm0, %ymm0
+	vpaddq	%ymm12, %ymm6, %ymm6
+	vmovdqu	%ymm2, %ymm3
+	vmovdqu	%ymm7, %ymm1
+	vpxor	%ymm2, %ymm2, %ymm2
+	vmovdqu	%ymm2, 1664(%rsp)
+	vmovdqu	%ymm2, 1696(%rsp)
+	vmovdqu	%ymm2, 1728(%rsp)
+	vmovdqu	%ymm2, 1760(%rsp)
+	vmovdqu	%ymm2, 1792(%rsp)
+	vmovdqu	%ymm2, 1824(%rsp)
+	vmovdqu	%ymm2, 1856(%rsp)
+	vmovdqu	%ymm2, 1888(%rsp)
+	vmovdqu	%ymm2, 1920(%rsp)
+	vmovdqu	%ymm2, 1952(%rsp)
+	vmovdqu	%ymm2, 1984(%rsp)
+	vmovdqu	%ymm2, 2016(%rsp)
+	vmovdqu	%ymm2, 2048(%rsp)
+	vmovdqu	%ymm2, 2080(%rsp)
+	vmovdqu	%ymm2, 2112(%rsp)
+	vmovdqu	%ymm2, 2144(%rsp)
+	vmovdqu	%ymm2, 2176(%rsp)
+	vmovdqu	%ymm2, 2208(%rsp)
+	vmovdqu	%ymm2, 2240(%rsp)
+	vmovdqu	%ymm2, 2272(%rsp)
+	vmovdqu	%ymm2, 2304(%rsp)
+	vmovdqu	%ymm2, 2336(%rsp)
+	vmovdqu	%ymm2, 2368(%rsp)
+	vmovdqu	%ymm2, 2400(%rsp)
+	vmovdqu	%ymm2, 2432(%rsp)
+	vmovdqu	%ymm2, 2464(%rsp)
+	vmovdqu	%ymm2, 2496(%rsp)
+	vmovdqu	%ymm2, 2528(%rsp)
+	vmovdqu	%ymm2, 2560(%rsp)
+	vmovdqu	%ymm2, 2592(%rsp)
+	vmovdqu	%ymm2, 2624(%rsp)
+	vmovdqu	%ymm2, 2656(%rsp)
+	vmovdqu	%ymm2, 2688(%rsp)
+	vmovdqu	%ymm2, 2720(%rsp)
+	vmovdqu	%ymm2, 2752(%rsp)
+	vmovdqu	%ymm2, 2784(%rsp)
+	vmovdqu	%ymm2, 2816(%rsp)
+	vmovdqu	%ymm2, 2848(%rsp)
+	vmovdqu	%ymm2, 2880(%rsp)
+	vmovdqu	%ymm2, 2912(%rsp)
+	movq	$0, %rax
+LOCAL(loop4):
+	/* @filling: p=%ymm15,%ymm3,%ymm1,%ymm0,%ymm6 table=1664(%rsp) last=1184(%rsp) s_digits=(%rsp) k_digits=32(%rsp) row=%rax */
+	vmovdqu	%ymm15, 1344(%rsp)
+	vmovdqu	%ymm3, 1376(%rsp)
+	vmovdqu	%ymm1, 1408(%rsp)
+	vmovdqu	%ymm0, 1440(%rsp)
+	vmovdqu	%ymm6, 1472(%rsp)
+	vmovdqu	1344(%rsp), %ymm6
+	vpermq	$202, %ymm6, %ymm12
+	vpermq	$197, %ymm6, %ymm6
+	vmovdqu	LOCAL(constants) + 416(%rip), %ymm15
+	vpsubq	%ymm12, %ymm15, %ymm2
+	vpblendd	$3, %ymm2, %ymm12, %ymm12
+	vpaddq	%ymm12, %ymm6, %ymm6
+	vpsubq	%ymm6, %ymm15, %ymm12
+	vpblendd	$48, %ymm12, %ymm6, %ymm6
+	vpsrlq	$26, %ymm6, %ymm12
+	vpand	LOCAL(constants) + 352(%rip), %ymm12, %ymm12
+	vpsrlq	$51, %ymm6, %ymm15
+	vpand	LOCAL(constants) + 320(%rip), %ymm6, %ymm6
+	vmovdqu	1376(%rsp), %ymm2
+	vpermq	$202, %ymm2, %ymm7
+	vpermq	$197, %ymm2, %ymm2
+	vmovdqu	LOCAL(constants) + 448(%rip), %ymm0
+	vpsubq	%ymm7, %ymm0, %ymm13
+	vpblendd	$3, %ymm13, %ymm7, %ymm7
+	vpaddq	%ymm7, %ymm2, %ymm2
+	vpsubq	%ymm2, %ymm0, %ymm7
+	vpblendd	$48, %ymm7, %ymm2, %ymm2
+	vpsrlq	$26, %ymm2, %ymm7
+	vpand	LOCAL(constants) + 352(%rip), %ymm7, %ymm7
+	vpsrlq	$51, %ymm2, %ymm13
+	vpand	LOCAL(constants) + 320(%rip), %ymm2, %ymm2
+	vpaddq	%ymm15, %ymm2, %ymm15
+	vmovdqu	1408(%rsp), %ymm2
+	vpermq	$202, %ymm2, %ymm1
+	vpermq	$197, %ymm2, %ymm2
+	vpsubq	%ymm1, %ymm0, %ymm8
+	vpblendd	$3, %ymm8, %ymm1, %ymm1
+	vpaddq	%ymm1, %ymm2, %ymm2
+	vpsubq	%ymm2, %ymm0, %ymm1
+	vpblendd	$48, %ymm1, %ymm2, %ymm2
+	vpsrlq	$26, %ymm2, %ymm1
+	vpand	LOCAL(constants) + 352(%rip), %ymm1, %ymm1
+	vpsrlq	$51, %ymm2, %ymm8
+	vpand	LOCAL(constants) + 320(%rip), %ymm2, %ymm2
+	vpaddq	%ymm13, %ymm2, %ymm2
+	vmovdqu	1440(%rsp), %ymm13
+	vpermq	$202, %ymm13, %ymm9
+	vpermq	$197, %ymm13, %ymm13
+	vpsubq	%ymm9, %ymm0, %ymm14
+	vpblendd	$3, %ymm14, %ymm9, %ymm9
+	vpaddq	%ymm9, %ymm13, %ymm13
+	vpsubq	%ymm13, %ymm0, %ymm9
+	vpblendd	$48, %ymm9, %ymm13, %ymm13
+	vpsrlq	$26, %ymm13, %ymm9
+	vpand	LOCAL(constants) + 352(%rip), %ymm9, %ymm9
+	vpsrlq	$51, %ymm13, %ymm14
+	vpand	LOCAL(constants) + 320(%rip), %ymm13, %ymm13
+	vpaddq	%ymm8, %ymm13, %ymm13
+	vmovdqu	1472(%rsp), %ymm8
+	vpermq	$202, %ymm8, %ymm4
+	vpermq	$197, %ymm8, %ymm8
+	vpsubq	%ymm4, %ymm0, %ymm3
+	vpblendd	$3, %ymm3, %ymm4, %ymm4
+	vpaddq	%ymm4, %ymm8, %ymm8
+	vpsubq	%ymm8, %ymm0, %ymm0
+	vpblendd	$48, %ymm0, %ymm8, %ymm0
+	vpsrlq	$26, %ymm0, %ymm8
+	vpand	LOCAL(constants) + 352(%rip), %ymm8, %ymm8
+	vpsrlq	$51, %ymm0, %ymm4
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm4, %ymm4
+	vpand	LOCAL(constants) + 320(%rip), %ymm0, %ymm0
+	vpaddq	%ymm14, %ymm0, %ymm0
+	vpaddq	%ymm4, %ymm6, %ymm6
+	vpmuludq	LOCAL(constants) + 384(%rip), %ymm8, %ymm8
+	vpsrlq	$25, %ymm8, %ymm14
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm14, %ymm14
+	vpmuludq	LOCAL(constants) + 384(%rip), %ymm12, %ymm12
+	vpand	LOCAL(constants) + 352(%rip), %ymm12, %ymm4
+	vpsllq	$26, %ymm4, %ymm4
+	vpaddq	%ymm4, %ymm14, %ymm14
+	vpmuludq	LOCAL(constants) + 384(%rip), %ymm6, %ymm6
+	vpaddq	%ymm6, %ymm14, %ymm6
+	vpsrlq	$26, %ymm6, %ymm14
+	vpand	LOCAL(constants) + 352(%rip), %ymm14, %ymm14
+	vpsrlq	$51, %ymm6, %ymm4
+	vpand	LOCAL(constants) + 320(%rip), %ymm6, %ymm6
+	vpsrlq	$25, %ymm12, %ymm12
+	vpmuludq	LOCAL(constants) + 384(%rip), %ymm7, %ymm7
+	vpand	LOCAL(constants) + 352(%rip), %ymm7, %ymm3
+	vpsllq	$26, %ymm3, %ymm3
+	vpaddq	%ymm3, %ymm12, %ymm12
+	vpmuludq	LOCAL(constants) + 384(%rip), %ymm15, %ymm15
+	vpaddq	%ymm15, %ymm12, %ymm12
+	vpsrlq	$26, %ymm12, %ymm15
+	vpand	LOCAL(constants) + 352(%rip), %ymm15, %ymm15
+	vpsrlq	$51, %ymm12, %ymm3
+	vpand	LOCAL(constants) + 320(%rip), %ymm12, %ymm12
+	vpaddq	%ymm4, %ymm12, %ymm12
+	vpsrlq	$25, %ymm7, %ymm7
+	vpmuludq	LOCAL(constants) + 384(%rip), %ymm1, %ymm1
+	vpand	LOCAL(constants) + 352(%rip), %ymm1, %ymm4
+	vpsllq	$26, %ymm4, %ymm4
+	vpaddq	%ymm4, %ymm7, %ymm7
+	vpmuludq	LOCAL(constants) + 384(%rip), %ymm2, %ymm2
+	vpaddq	%ymm2, %ymm7, %ymm2
+	vpsrlq	$26, %ymm2, %ymm7
+	vpand	LOCAL(constants) + 352(%rip), %ymm7, %ymm7
+	vpsrlq	$51, %ymm2, %ymm4
+	vpand	LOCAL(constants) + 320(%rip), %ymm2, %ymm2
+	vpaddq	%ymm3, %ymm2, %ymm2
+	vpsrlq	$25, %ymm1, %ymm1
+	vpmuludq	LOCAL(constants) + 384(%rip), %ymm9, %ymm9
+	vpand	LOCAL(constants) + 352(%rip), %ymm9, %ymm3
+	vpsllq	$26, %ymm3, %ymm3
+	vpaddq	%ymm3, %ymm1, %ymm1
+	vpmuludq	LOCAL(constants) + 384(%rip), %ymm13, %ymm13
+	vpaddq	%ymm13, %ymm1, %ymm13
+	vpsrlq	$26, %ymm13, %ymm1
+	vpand	LOCAL(constants) + 352(%rip), %ymm1, %ymm1
+	vpsrlq	$51, %ymm13, %ymm3
+	vpand	LOCAL(constants) + 320(%rip), %ymm13, %ymm13
+	vpaddq	%ymm4, %ymm13, %ymm13
+	vpsrlq	$25, %ymm9, %ymm9
+	vpand	LOCAL(constants) + 352(%rip), %ymm8, %ymm8
+	vpsllq	$26, %ymm8, %ymm8
+	vpaddq	%ymm8, %ymm9, %ymm8
+	vpmuludq	LOCAL(constants) + 384(%rip), %ymm0, %ymm0
+	vpaddq	%ymm0, %ymm8, %ymm0
+	vpsrlq	$26, %ymm0, %ymm8
+	vpand	LOCAL(constants) + 352(%rip), %ymm8, %ymm8
+	vpsrlq	$51, %ymm0, %ymm9
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm9, %ymm9
+	vpand	LOCAL(constants) + 320(%rip), %ymm0, %ymm0
+	vpaddq	%ymm3, %ymm0, %ymm0
+	vpaddq	%ymm9, %ymm6, %ymm6
+	vpsllq	$32, %ymm14, %ymm9
+	vpblendd	$170, %ymm9, %ymm6, %ymm6
+	vpsllq	$32, %ymm15, %ymm15
+	vpblendd	$170, %ymm15, %ymm12, %ymm12
+	vpsllq	$32, %ymm7, %ymm15
+	vpblendd	$170, %ymm15, %ymm2, %ymm15
+	vpsllq	$32, %ymm1, %ymm2
+	vpblendd	$170, %ymm2, %ymm13, %ymm2
+	vpsllq	$32, %ymm8, %ymm7
+	vpblendd	$170, %ymm7, %ymm0, %ymm7
+	vmovdqu	%ymm6, 1504(%rsp)
+	vmovdqu	%ymm12, 1536(%rsp)
+	vmovdqu	%ymm15, 1568(%rsp)
+	vmovdqu	%ymm2, 1600(%rsp)
+	vmovdqu	%ymm7, 1632(%rsp)
+	vmovdqu	1344(%rsp), %ymm1
+	vmovdqu	1376(%rsp), %ymm3
+	vmovdqu	1408(%rsp), %ymm0
+	vmovdqu	1440(%rsp), %ymm2
+	vmovdqu	1472(%rsp), %ymm4
+	/* @cached: p=%ymm1,%ymm3,%ymm0,%ymm2,%ymm4 q=1504(%rsp) table=1664(%rsp) last=1184(%rsp) s_digits=(%rsp) k_digits=32(%rsp) row=%rax */
+	imulq	$160, %rax, %rcx
+	vmovdqu	1504(%rsp), %ymm5
+	vmovdqu	%ymm5, 1664(%rsp,%rcx)
+	vmovdqu	1536(%rsp), %ymm5
+	vmovdqu	%ymm5, 1696(%rsp,%rcx)
+	vmovdqu	1568(%rsp), %ymm5
+	vmovdqu	%ymm5, 1728(%rsp,%rcx)
+	vmovdqu	1600(%rsp), %ymm5
+	vmovdqu	%ymm5, 1760(%rsp,%rcx)
+	vmovdqu	1632(%rsp), %ymm5
+	vmovdqu	%ymm5, 1792(%rsp,%rcx)
+	vmovdqu	1664(%rsp), %ymm5
+	vmovdqu	%ymm5, 1504(%rsp)
+	vmovdqu	1696(%rsp), %ymm5
+	vmovdqu	%ymm5, 1536(%rsp)
+	vmovdqu	1728(%rsp), %ymm5
+	vmovdqu	%ymm5, 1568(%rsp)
+	vmovdqu	1760(%rsp), %ymm5
+	vmovdqu	%ymm5, 1600(%rsp)
+	vmovdqu	1792(%rsp), %ymm5
+	vmovdqu	%ymm5, 1632(%rsp)
+	/* @adding: p=%ymm1,%ymm3,%ymm0,%ymm2,%ymm4 q=1504(%rsp) table=1664(%rsp) last=1184(%rsp) s_digits=(%rsp) k_digits=32(%rsp) row=%rax */
+	vpermq	$202, %ymm0, %ymm6
+	vpermq	$202, %ymm4, %ymm12
+	vmovdqu	LOCAL(constants) + 448(%rip), %ymm15
+	vpsubq	%ymm12, %ymm15, %ymm8
+	vpermq	$197, %ymm0, %ymm7
+	vpermq	$197, %ymm4, %ymm0
+	vpermq	$202, %ymm1, %ymm13
+	vpermq	$202, %ymm2, %ymm5
+	vpermq	$202, %ymm3, %ymm9
+	vpsubq	%ymm9, %ymm15, %ymm4
+	vpblendd	$3, %ymm8, %ymm12, %ymm12
+	vpblendd	$3, %ymm4, %ymm9, %ymm4
+	vmovdqu	LOCAL(constants) + 416(%rip), %ymm8
+	vpsubq	%ymm13, %ymm8, %ymm8
+	vpaddq	%ymm12, %ymm0, %ymm12
+	vmovdqu	1536(%rsp), %ymm0
+	vpsrlq	$32, %ymm0, %ymm0
+	vpsubq	%ymm6, %ymm15, %ymm9
+	vpblendd	$3, %ymm9, %ymm6, %ymm6
+	vpblendd	$3, %ymm8, %ymm13, %ymm13
+	vpermq	$197, %ymm3, %ymm8
+	vmovdqu	1632(%rsp), %ymm9
+	vpsrlq	$32, %ymm9, %ymm14
+	vmovdqu	%ymm14, 320(%rsp)
+	vpsubq	%ymm5, %ymm15, %ymm15
+	vpaddq	%ymm4, %ymm8, %ymm3
+	vpsrlq	$26, %ymm12, %ymm8
+	vpand	LOCAL(constants) + 320(%rip), %ymm3, %ymm4
+	vpblendd	$3, %ymm15, %ymm5, %ymm15
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm9, %ymm5
+	vpaddq	%ymm6, %ymm7, %ymm6
+	vpand	LOCAL(constants) + 320(%rip), %ymm6, %ymm7
+	vpermq	$197, %ymm1, %ymm9
+	vpsrlq	$51, %ymm3, %ymm1
+	vpaddq	%ymm7, %ymm1, %ymm7
+	vmovdqu	%ymm7, 96(%rsp)
+	vmovdqu	1568(%rsp), %ymm1
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm10
+	vmovdqu	%ymm10, 384(%rsp)
+	vmovdqu	%ymm5, 160(%rsp)
+	vpmuludq	%ymm5, %ymm7, %ymm7
+	vpsrlq	$32, %ymm1, %ymm1
+	vpaddq	%ymm13, %ymm9, %ymm13
+	vpsrlq	$51, %ymm13, %ymm9
+	vpaddq	%ymm9, %ymm4, %ymm9
+	vpand	LOCAL(constants) + 352(%rip), %ymm8, %ymm8
+	vpsrlq	$26, %ymm3, %ymm3
+	vpermq	$197, %ymm2, %ymm4
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm14, %ymm14
+	vmovdqu	%ymm9, 416(%rsp)
+	vpand	LOCAL(constants) + 352(%rip), %ymm3, %ymm2
+	vpsrlq	$51, %ymm6, %ymm3
+	vmovdqu	1504(%rsp), %ymm5
+	vpsrlq	$32, %ymm5, %ymm5
+	vpaddq	%ymm15, %ymm4, %ymm15
+	vpand	LOCAL(constants) + 320(%rip), %ymm15, %ymm4
+	vpsrlq	$26, %ymm6, %ymm6
+	vmovdqu	1600(%rsp), %ymm10
+	vpsrlq	$32, %ymm10, %ymm10
+	vpand	LOCAL(constants) + 352(%rip), %ymm6, %ymm6
+	vmovdqu	%ymm6, 224(%rsp)
+	vpaddq	%ymm4, %ymm3, %ymm4
+	vpmuludq	%ymm6, %ymm14, %ymm3
+	vmovdqu	%ymm3, 480(%rsp)
+	vmovdqu	%ymm4, 512(%rsp)
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm0, %ymm4
+	vpsrlq	$26, %ymm13, %ymm3
+	vpand	LOCAL(constants) + 352(%rip), %ymm3, %ymm3
+	vpand	LOCAL(constants) + 320(%rip), %ymm13, %ymm13
+	vpmuludq	160(%rsp), %ymm9, %ymm11
+	vmovdqu	%ymm11, 192(%rsp)
+	vpmuludq	1504(%rsp), %ymm9, %ymm9
+	vpmuludq	%ymm1, %ymm6, %ymm11
+	vpmuludq	%ymm6, %ymm5, %ymm6
+	vmovdqu	%ymm14, 288(%rsp)
+	vpmuludq	%ymm1, %ymm3, %ymm14
+	vpaddq	%ymm6, %ymm14, %ymm6
+	vmovdqu	%ymm6, 448(%rsp)
+	vpsrlq	$51, %ymm15, %ymm6
+	vpaddq	%ymm7, %ymm9, %ymm7
+	vmovdqu	%ymm7, 256(%rsp)
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm7
+	vpmuludq	%ymm4, %ymm8, %ymm9
+	vpand	LOCAL(constants) + 320(%rip), %ymm12, %ymm14
+	vpmuludq	%ymm5, %ymm3, %ymm4
+	vpaddq	%ymm6, %ymm14, %ymm6
+	vpaddq	%ymm9, %ymm4, %ymm9
+	vpmuludq	%ymm2, %ymm10, %ymm14
+	vpsrlq	$26, %ymm15, %ymm15
+	vpmuludq	%ymm3, %ymm10, %ymm4
+	vpaddq	%ymm14, %ymm11, %ymm14
+	vpsrlq	$51, %ymm12, %ymm12
+	vpand	LOCAL(constants) + 352(%rip), %ymm15, %ymm15
+	vpmuludq	%ymm5, %ymm8, %ymm11
+	vmovdqu	%ymm6, 64(%rsp)
+	vpmuludq	%ymm5, %ymm15, %ymm6
+	vpaddq	%ymm6, %ymm4, %ymm6
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm12, %ymm12
+	vmovdqu	LOCAL(constants) + 224(%rip), %ymm4
+	vpmuludq	1600(%rsp), %ymm4, %ymm4
+	vmovdqu	%ymm4, 544(%rsp)
+	vpmuludq	%ymm15, %ymm0, %ymm4
+	vpaddq	%ymm4, %ymm11, %ymm4
+	vpmuludq	320(%rsp), %ymm3, %ymm11
+	vpaddq	%ymm11, %ymm14, %ymm14
+	vpmuludq	%ymm7, %ymm15, %ymm11
+	vpaddq	%ymm11, %ymm9, %ymm9
+	vmovdqu	%ymm9, 128(%rsp)
+	vpmuludq	%ymm5, %ymm2, %ymm9
+	vpaddq	%ymm4, %ymm14, %ymm14
+	vpmuludq	224(%rsp), %ymm0, %ymm4
+	vpaddq	%ymm6, %ymm4, %ymm6
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm10, %ymm4
+	vpaddq	%ymm13, %ymm12, %ymm12
+	vpmuludq	%ymm1, %ymm2, %ymm13
+	vmovdqu	%ymm14, 352(%rsp)
+	vpmuludq	1632(%rsp), %ymm12, %ymm14
+	vmovdqu	%ymm14, 576(%rsp)
+	vpaddq	%ymm13, %ymm6, %ymm6
+	vmovdqu	1536(%rsp), %ymm13
+	vpaddd	%ymm13, %ymm0, %ymm13
+	vpmuludq	288(%rsp), %ymm2, %ymm14
+	vpmuludq	224(%rsp), %ymm4, %ymm11
+	vpaddq	%ymm11, %ymm14, %ymm14
+	vmovdqu	%ymm14, 608(%rsp)
+	vpmuludq	%ymm7, %ymm8, %ymm7
+	vpmuludq	%ymm4, %ymm8, %ymm14
+	vpmuludq	%ymm0, %ymm2, %ymm11
+	vmovdqu	%ymm11, 640(%rsp)
+	vpmuludq	288(%rsp), %ymm15, %ymm11
+	vmovdqu	%ymm11, 672(%rsp)
+	vpaddd	1504(%rsp), %ymm5, %ymm5
+	vpmuludq	%ymm4, %ymm15, %ymm4
+	vmovdqu	%ymm14, 704(%rsp)
+	vpmuludq	%ymm0, %ymm3, %ymm0
+	vmovdqu	%ymm5, 736(%rsp)
+	vpaddd	64(%rsp), %ymm8, %ymm14
+	vpaddd	1600(%rsp), %ymm10, %ymm5
+	vmovdqu	%ymm12, 768(%rsp)
+	vpaddq	%ymm0, %ymm9, %ymm0
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm13, %ymm9
+	vpmuludq	288(%rsp), %ymm8, %ymm8
+	vpaddd	512(%rsp), %ymm15, %ymm15
+	vpmuludq	%ymm15, %ymm13, %ymm10
+	vmovdqu	224(%rsp), %ymm11
+	vpaddd	96(%rsp), %ymm11, %ymm11
+	vpaddd	%ymm3, %ymm12, %ymm12
+	vpmuludq	%ymm11, %ymm13, %ymm3
+	vpaddq	%ymm7, %ymm0, %ymm7
+	vpaddq	%ymm4, %ymm7, %ymm7
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm5, %ymm0
+	vpmuludq	%ymm12, %ymm5, %ymm4
+	vmovdqu	%ymm12, 224(%rsp)
+	vpaddq	%ymm4, %ymm3, %ymm4
+	vpmuludq	%ymm12, %ymm13, %ymm3
+	vpaddd	1568(%rsp), %ymm1, %ymm1
+	vmovdqu	%ymm5, 288(%rsp)
+	vpaddd	416(%rsp), %ymm2, %ymm2
+	vpmuludq	%ymm13, %ymm2, %ymm13
+	vpmuludq	%ymm1, %ymm2, %ymm5
+	vpaddq	%ymm5, %ymm4, %ymm4
+	vmovdqu	%ymm4, 800(%rsp)
+	vpmuludq	%ymm1, %ymm11, %ymm4
+	vpmuludq	%ymm0, %ymm14, %ymm5
+	vpmuludq	%ymm12, %ymm1, %ymm12
+	vpaddq	%ymm10, %ymm4, %ymm4
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm1
+	vmovdqu	1632(%rsp), %ymm10
+	vpaddd	320(%rsp), %ymm10, %ymm10
+	vpaddq	%ymm6, %ymm8, %ymm6
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm10, %ymm8
+	vpaddq	%ymm12, %ymm13, %ymm12
+	vpmuludq	%ymm0, %ymm15, %ymm13
+	vpaddq	480(%rsp), %ymm7, %ymm7
+	vmovdqu	%ymm13, 480(%rsp)
+	vpmuludq	%ymm15, %ymm1, %ymm13
+	vmovdqu	%ymm6, 320(%rsp)
+	vpmuludq	%ymm8, %ymm2, %ymm6
+	vpmuludq	%ymm11, %ymm0, %ymm0
+	vpmuludq	%ymm14, %ymm9, %ymm9
+	vpaddq	%ymm6, %ymm9, %ymm6
+	vpaddq	%ymm13, %ymm6, %ymm6
+	vpaddq	%ymm0, %ymm6, %ymm6
+	vmovdqu	%ymm6, 832(%rsp)
+	vmovdqu	1536(%rsp), %ymm6
+	vpmuludq	512(%rsp), %ymm6, %ymm0
+	vmovdqu	224(%rsp), %ymm13
+	vpmuludq	%ymm13, %ymm10, %ymm13
+	vpmuludq	288(%rsp), %ymm2, %ymm9
+	vmovdqu	1600(%rsp), %ymm10
+	vpmuludq	416(%rsp), %ymm10, %ymm10
+	vpaddq	%ymm9, %ymm4, %ymm4
+	vpaddq	%ymm13, %ymm4, %ymm13
+	vpmuludq	%ymm8, %ymm11, %ymm9
+	vpmuludq	%ymm14, %ymm1, %ymm1
+	vpaddq	%ymm0, %ymm10, %ymm0
+	vpmuludq	736(%rsp), %ymm11, %ymm4
+	vmovdqu	96(%rsp), %ymm10
+	vmovdqu	1568(%rsp), %ymm11
+	vpmuludq	%ymm11, %ymm10, %ymm11
+	vpaddq	%ymm11, %ymm0, %ymm0
+	vmovdqu	%ymm0, 96(%rsp)
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm6, %ymm0
+	vpmuludq	%ymm8, %ymm15, %ymm11
+	vpaddq	%ymm5, %ymm12, %ymm12
+	vpmuludq	736(%rsp), %ymm14, %ymm5
+	vpmuludq	%ymm8, %ymm14, %ymm8
+	vmovdqu	512(%rsp), %ymm14
+	vpmuludq	384(%rsp), %ymm14, %ymm14
+	vpmuludq	736(%rsp), %ymm15, %ymm15
+	vpaddq	%ymm12, %ymm11, %ymm12
+	vpaddq	480(%rsp), %ymm9, %ymm9
+	vpaddq	%ymm1, %ymm9, %ymm1
+	vpaddq	%ymm4, %ymm12, %ymm12
+	vpmuludq	736(%rsp), %ymm2, %ymm2
+	vpaddq	%ymm2, %ymm1, %ymm2
+	vpmuludq	416(%rsp), %ymm6, %ymm1
+	vpaddq	%ymm15, %ymm8, %ymm15
+	vmovdqu	64(%rsp), %ymm8
+	vpmuludq	%ymm8, %ymm0, %ymm0
+	vpaddq	%ymm3, %ymm2, %ymm2
+	vmovdqu	704(%rsp), %ymm4
+	vpaddq	672(%rsp), %ymm4, %ymm9
+	vpaddq	192(%rsp), %ymm0, %ymm0
+	vmovdqu	512(%rsp), %ymm4
+	vpmuludq	1504(%rsp), %ymm4, %ymm3
+	vpaddq	%ymm0, %ymm14, %ymm0
+	vpmuludq	544(%rsp), %ymm10, %ymm14
+	vpmuludq	544(%rsp), %ymm8, %ymm11
+	vpaddq	%ymm14, %ymm0, %ymm0
+	vpmuludq	384(%rsp), %ymm8, %ymm8
+	vpmuludq	1504(%rsp), %ymm10, %ymm14
+	vpaddq	%ymm14, %ymm1, %ymm1
+	vpmuludq	%ymm6, %ymm10, %ymm14
+	vpmuludq	544(%rsp), %ymm4, %ymm10
+	vpaddq	%ymm13, %ymm5, %ymm13
+	vpaddq	256(%rsp), %ymm8, %ymm8
+	vmovdqu	768(%rsp), %ymm5
+	vpmuludq	%ymm5, %ymm6, %ymm6
+	vpaddq	%ymm6, %ymm10, %ymm6
+	vpaddq	%ymm8, %ymm6, %ymm6
+	vpaddq	%ymm7, %ymm7, %ymm8
+	vpaddq	800(%rsp), %ymm15, %ymm15
+	vpaddq	640(%rsp), %ymm9, %ymm9
+	vpaddq	%ymm11, %ymm1, %ymm1
+	vpaddq	448(%rsp), %ymm9, %ymm9
+	vmovdqu	64(%rsp), %ymm10
+	vpmuludq	160(%rsp), %ymm10, %ymm10
+	vpaddq	%ymm10, %ymm3, %ymm3
+	vpmuludq	1600(%rsp), %ymm5, %ymm10
+	vpmuludq	1568(%rsp), %ymm5, %ymm11
+	vpsubq	%ymm9, %ymm12, %ymm12
+	vpmuludq	160(%rsp), %ymm4, %ymm4
+	vpaddq	%ymm1, %ymm4, %ymm1
+	vpaddq	%ymm11, %ymm1, %ymm1
+	vpsubq	%ymm1, %ymm12, %ymm12
+	vpsubq	320(%rsp), %ymm15, %ymm15
+	vmovdqu	416(%rsp), %ymm4
+	vpmuludq	1568(%rsp), %ymm4, %ymm4
+	vmovdqu	608(%rsp), %ymm11
+	vpaddq	128(%rsp), %ymm11, %ymm11
+	vpmuludq	1504(%rsp), %ymm5, %ymm5
+	vpaddq	%ymm0, %ymm5, %ymm0
+	vmovdqu	224(%rsp), %ymm5
+	vpmuludq	736(%rsp), %ymm5, %ymm5
+	vpaddq	832(%rsp), %ymm5, %ymm5
+	vpsubq	%ymm11, %ymm5, %ymm5
+	vpsubq	%ymm0, %ymm5, %ymm5
+	vpaddq	%ymm3, %ymm4, %ymm4
+	vpsrlq	$25, %ymm12, %ymm3
+	vpsubq	%ymm7, %ymm2, %ymm2
+	vpaddq	%ymm4, %ymm14, %ymm7
+	vpsubq	352(%rsp), %ymm13, %ymm13
+	vpaddq	%ymm7, %ymm10, %ymm7
+	vpsubq	%ymm6, %ymm2, %ymm2
+	vpand	LOCAL(constants) + 352(%rip), %ymm2, %ymm14
+	vpsllq	$26, %ymm14, %ymm14
+	vpaddq	%ymm3, %ymm9, %ymm4
+	vpsubq	%ymm7, %ymm15, %ymm15
+	vmovdqu	64(%rsp), %ymm3
+	vpmuludq	1504(%rsp), %ymm3, %ymm3
+	vpaddq	96(%rsp), %ymm3, %ymm3
+	vpaddq	576(%rsp), %ymm3, %ymm3
+	vpsrlq	$25, %ymm2, %ymm2
+	vpaddq	%ymm1, %ymm8, %ymm1
+	vpsubq	%ymm3, %ymm13, %ymm13
+	vpaddq	%ymm1, %ymm2, %ymm2
+	vpsrlq	$25, %ymm13, %ymm1
+	vpsrlq	$25, %ymm15, %ymm8
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm1
 	vpand	LOCAL(constants) + 352(%rip), %ymm15, %ymm15
 	vpsllq	$26, %ymm15, %ymm15
-	vpaddq	%ymm12, %ymm12, %ymm12
-	vpaddq	832(%rsp), %ymm12, %ymm12
-	vpand	LOCAL(constants) + 352(%rip), %ymm11, %ymm11
-	vpsllq	$26, %ymm11, %ymm11
-	vpsllq	$26, %ymm0, %ymm0
-	vpaddq	%ymm0, %ymm13, %ymm0
-	vpaddq	%ymm3, %ymm0, %ymm0
-	vpaddq	%ymm15, %ymm8, %ymm15
-	vpaddq	%ymm11, %ymm2, %ymm2
-	vpaddq	%ymm12, %ymm2, %ymm13
-	vpaddq	%ymm9, %ymm15, %ymm11
-	vpand	LOCAL(constants) + 352(%rip), %ymm4, %ymm2
-	vpsllq	$26, %ymm2, %ymm2
+	vpaddq	%ymm4, %ymm15, %ymm15
+	vmovdqu	352(%rsp), %ymm4
+	vpsllq	$5, %ymm4, %ymm4
+	vpsrlq	$25, %ymm5, %ymm10
+	vpaddq	%ymm4, %ymm0, %ymm0
+	vpaddq	%ymm10, %ymm14, %ymm14
+	vpaddq	%ymm11, %ymm14, %ymm14
+	vpaddq	%ymm6, %ymm11, %ymm6
+	vpand	LOCAL(constants) + 352(%rip), %ymm13, %ymm13
+	vpsllq	$26, %ymm13, %ymm13
+	vpaddq	320(%rsp), %ymm3, %ymm4
+	vpaddq	%ymm8, %ymm4, %ymm8
+	vpaddq	320(%rsp), %ymm8, %ymm8
+	vpaddq	%ymm13, %ymm8, %ymm13
+	vpshufd	$78, %ymm13, %ymm8
+	vmovdqu	LOCAL(constants) + 448(%rip), %ymm4
+	vpsubq	%ymm13, %ymm4, %ymm3
+	vpblendd	$51, %ymm3, %ymm13, %ymm13
+	vpaddq	%ymm14, %ymm6, %ymm6
+	vpand	LOCAL(constants) + 352(%rip), %ymm12, %ymm12
+	vpsubq	%ymm6, %ymm4, %ymm14
+	vpsllq	$26, %ymm12, %ymm12
+	vpaddq	%ymm2, %ymm12, %ymm12
+	vmovdqu	352(%rsp), %ymm2
+	vpaddq	%ymm2, %ymm2, %ymm3
+	vpsllq	$2, %ymm2, %ymm2
+	vpshufd	$78, %ymm6, %ymm10
+	vpand	LOCAL(constants) + 352(%rip), %ymm5, %ymm5
+	vpsllq	$26, %ymm5, %ymm5
+	vpaddq	%ymm2, %ymm3, %ymm2
+	vpaddq	%ymm0, %ymm2, %ymm2
+	vpaddq	%ymm1, %ymm2, %ymm2
+	vpaddq	%ymm5, %ymm2, %ymm2
+	vpblendd	$51, %ymm14, %ymm6, %ymm6
+	vpaddq	%ymm9, %ymm7, %ymm7
+	vmovdqu	LOCAL(constants) + 416(%rip), %ymm0
+	vpsubq	%ymm2, %ymm0, %ymm0
+	vpshufd	$78, %ymm2, %ymm1
+	vpblendd	$51, %ymm0, %ymm2, %ymm2
 	vpaddq	%ymm2, %ymm1, %ymm2
-	vpaddq	%ymm10, %ymm2, %ymm2
-	vmovdqu	%ymm7, %ymm4
-	/* @added: p=%ymm2,%ymm11,%ymm13,%ymm4,%ymm0 table=1664(%rsp) last=1184(%rsp) s_digits=(%rsp) k_digits=32(%rsp) row=%rax */
+	vpsrlq	$26, %ymm2, %ymm0
+	vpshufd	$78, %ymm12, %ymm1
+	vpaddq	%ymm15, %ymm7, %ymm15
+	vpsubq	%ymm15, %ymm4, %ymm7
+	vpblendd	$51, %ymm7, %ymm15, %ymm7
+	vpsubq	%ymm12, %ymm4, %ymm4
+	vpblendd	$51, %ymm4, %ymm12, %ymm12
+	vpaddq	%ymm10, %ymm6, %ymm6
+	vpsrlq	$26, %ymm6, %ymm4
+	vpaddq	%ymm12, %ymm1, %ymm12
+	vpsrlq	$26, %ymm12, %ymm1
+	vpand	LOCAL(constants) + 352(%rip), %ymm1, %ymm1
+	vpermq	$141, %ymm1, %ymm14
+	vpand	LOCAL(constants) + 352(%rip), %ymm4, %ymm9
+	vpermq	$141, %ymm9, %ymm4
+	vpmuludq	%ymm9, %ymm4, %ymm3
+	vpand	LOCAL(constants) + 352(%rip), %ymm0, %ymm0
+	vpand	LOCAL(constants) + 320(%rip), %ymm12, %ymm5
+	vpmuludq	%ymm0, %ymm14, %ymm10
+	vmovdqu	%ymm9, 352(%rsp)
+	vpshufd	$78, %ymm15, %ymm15
+	vmovdqu	%ymm4, 320(%rsp)
+	vpaddq	%ymm7, %ymm15, %ymm15
+	vpaddq	%ymm10, %ymm3, %ymm7
+	vpsrlq	$26, %ymm15, %ymm4
+	vpaddq	%ymm13, %ymm8, %ymm13
+	vpsrlq	$51, %ymm12, %ymm12
+	vmovdqu	%ymm12, 576(%rsp)
+	vpmuludq	%ymm1, %ymm14, %ymm12
+	vmovdqu	%ymm12, 96(%rsp)
+	vpand	LOCAL(constants) + 320(%rip), %ymm6, %ymm12
+	vpsrlq	$26, %ymm13, %ymm8
+	vmovdqu	%ymm0, 64(%rsp)
+	vpand	LOCAL(constants) + 320(%rip), %ymm13, %ymm3
+	vpsrlq	$51, %ymm6, %ymm6
+	vpsrlq	$51, %ymm13, %ymm13
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm13, %ymm13
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm10
+	vmovdqu	%ymm1, 832(%rsp)
+	vpsrlq	$51, %ymm15, %ymm1
+	vpermq	$141, %ymm0, %ymm0
+	vpaddq	%ymm1, %ymm3, %ymm1
+	vmovdqu	%ymm0, 736(%rsp)
+	vmovdqu	%ymm1, 224(%rsp)
+	vpsrlq	$51, %ymm2, %ymm1
+	vpand	LOCAL(constants) + 320(%rip), %ymm2, %ymm2
+	vpand	LOCAL(constants) + 352(%rip), %ymm4, %ymm4
+	vpaddq	%ymm13, %ymm2, %ymm2
+	vpand	LOCAL(constants) + 352(%rip), %ymm8, %ymm13
+	vpermq	$141, %ymm2, %ymm8
+	vmovdqu	%ymm2, 128(%rsp)
+	vpermq	$141, %ymm13, %ymm2
+	vmovdqu	%ymm2, 608(%rsp)
+	vpermq	$141, %ymm4, %ymm3
+	vpand	LOCAL(constants) + 320(%rip), %ymm15, %ymm15
+	vpaddq	%ymm6, %ymm5, %ymm6
+	vpaddq	%ymm1, %ymm12, %ymm12
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm9, %ymm1
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm4, %ymm5
+	vpmuludq	%ymm9, %ymm14, %ymm9
+	vmovdqu	%ymm13, 416(%rsp)
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm13, %ymm13
+	vpmuludq	%ymm1, %ymm2, %ymm1
+	vpmuludq	%ymm12, %ymm8, %ymm11
+	vmovdqu	%ymm11, 160(%rsp)
+	vpmuludq	%ymm13, %ymm14, %ymm11
+	vmovdqu	%ymm11, 448(%rsp)
+	vpmuludq	%ymm14, %ymm5, %ymm11
+	vmovdqu	%ymm11, 640(%rsp)
+	vpmuludq	%ymm5, %ymm2, %ymm11
+	vmovdqu	%ymm9, 800(%rsp)
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm6, %ymm9
+	vmovdqu	%ymm13, 768(%rsp)
+	vmovdqu	%ymm9, 256(%rsp)
+	vpmuludq	64(%rsp), %ymm0, %ymm9
+	vpmuludq	%ymm3, %ymm5, %ymm5
+	vmovdqu	%ymm5, 544(%rsp)
+	vpmuludq	832(%rsp), %ymm0, %ymm5
+	vpmuludq	%ymm10, %ymm2, %ymm2
+	vmovdqu	%ymm2, 384(%rsp)
+	vpmuludq	%ymm13, %ymm3, %ymm2
+	vpaddq	%ymm9, %ymm1, %ymm13
+	vmovdqu	320(%rsp), %ymm1
+	vpmuludq	832(%rsp), %ymm1, %ymm1
+	vpmuludq	%ymm4, %ymm0, %ymm0
+	vpmuludq	64(%rsp), %ymm3, %ymm9
+	vpaddq	%ymm0, %ymm9, %ymm0
+	vpermq	$141, %ymm6, %ymm9
+	vpaddq	576(%rsp), %ymm15, %ymm15
+	vpaddd	%ymm14, %ymm9, %ymm14
+	vpaddq	%ymm7, %ymm2, %ymm2
+	vpermq	$141, %ymm12, %ymm7
+	vmovdqu	%ymm14, 576(%rsp)
+	vmovdqu	LOCAL(constants) + 224(%rip), %ymm14
+	vpmuludq	224(%rsp), %ymm14, %ymm14
+	vmovdqu	%ymm9, 512(%rsp)
+	vpmuludq	128(%rsp), %ymm9, %ymm9
+	vpaddq	%ymm11, %ymm2, %ymm2
+	vpaddq	800(%rsp), %ymm0, %ymm0
+	vpmuludq	%ymm7, %ymm12, %ymm11
+	vmovdqu	%ymm14, 800(%rsp)
+	vpaddq	%ymm2, %ymm5, %ymm2
+	vpmuludq	224(%rsp), %ymm8, %ymm5
+	vmovdqu	%ymm5, 192(%rsp)
+	vpaddq	%ymm1, %ymm0, %ymm0
+	vpermq	$141, 224(%rsp), %ymm1
+	vmovdqu	%ymm2, 672(%rsp)
+	vpermq	$141, %ymm15, %ymm2
+	vpaddq	%ymm11, %ymm9, %ymm9
+	vpmuludq	%ymm14, %ymm2, %ymm5
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm15, %ymm11
+	vmovdqu	%ymm0, 704(%rsp)
+	vpmuludq	%ymm11, %ymm1, %ymm0
+	vpaddq	%ymm5, %ymm0, %ymm0
+	vpaddq	%ymm9, %ymm0, %ymm0
+	vmovdqu	%ymm0, 480(%rsp)
+	vpmuludq	%ymm12, %ymm2, %ymm0
+	vpmuludq	%ymm15, %ymm7, %ymm9
+	vpaddq	%ymm9, %ymm0, %ymm0
+	vmovdqu	%ymm0, 288(%rsp)
+	vpmuludq	320(%rsp), %ymm4, %ymm0
+	vpmuludq	%ymm10, %ymm3, %ymm9
+	vpmuludq	352(%rsp), %ymm3, %ymm5
+	vpaddd	%ymm4, %ymm15, %ymm4
+	vmovdqu	%ymm4, 864(%rsp)
+	vpmuludq	%ymm14, %ymm1, %ymm4
+	vpaddq	%ymm13, %ymm9, %ymm13
+	vpmuludq	%ymm7, %ymm14, %ymm9
+	vmovdqu	%ymm13, 896(%rsp)
+	vpmuludq	%ymm6, %ymm7, %ymm13
+	vmovdqu	%ymm9, 928(%rsp)
+	vpmuludq	256(%rsp), %ymm2, %ymm9
+	vmovdqu	%ymm9, 960(%rsp)
+	vpaddd	352(%rsp), %ymm12, %ymm9
+	vmovdqu	64(%rsp), %ymm14
+	vpmuludq	608(%rsp), %ymm14, %ymm14
+	vpaddq	96(%rsp), %ymm5, %ymm5
+	vpmuludq	512(%rsp), %ymm12, %ymm10
+	vpaddq	%ymm14, %ymm0, %ymm0
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm12, %ymm12
+	vpaddd	320(%rsp), %ymm7, %ymm14
+	vpmuludq	128(%rsp), %ymm7, %ymm7
+	vpmuludq	%ymm1, %ymm12, %ymm12
+	vpaddq	%ymm5, %ymm0, %ymm0
+	vmovdqu	%ymm0, 96(%rsp)
+	vpmuludq	128(%rsp), %ymm2, %ymm0
+	vpaddq	%ymm0, %ymm13, %ymm0
+	vpaddq	%ymm4, %ymm0, %ymm0
+	vmovdqu	%ymm7, 992(%rsp)
+	vpmuludq	%ymm8, %ymm6, %ymm7
+	vpmuludq	512(%rsp), %ymm11, %ymm13
+	vpaddq	480(%rsp), %ymm7, %ymm7
+	vmovdqu	%ymm7, 480(%rsp)
+	vpmuludq	%ymm15, %ymm8, %ymm15
+	vpaddq	%ymm15, %ymm10, %ymm15
+	vpaddq	%ymm15, %ymm0, %ymm15
+	vmovdqu	%ymm15, 1024(%rsp)
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm9, %ymm15
+	vpaddd	832(%rsp), %ymm6, %ymm7
+	vpaddq	960(%rsp), %ymm12, %ymm12
+	vpaddd	%ymm3, %ymm2, %ymm0
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm7, %ymm4
+	vpmuludq	864(%rsp), %ymm14, %ymm3
+	vpmuludq	%ymm2, %ymm11, %ymm2
+	vmovdqu	%ymm2, 960(%rsp)
+	vmovdqu	320(%rsp), %ymm2
+	vpmuludq	64(%rsp), %ymm2, %ymm2
+	vpmuludq	128(%rsp), %ymm8, %ymm5
+	vpaddd	736(%rsp), %ymm8, %ymm8
+	vpmuludq	128(%rsp), %ymm1, %ymm10
+	vpmuludq	512(%rsp), %ymm6, %ymm6
+	vpaddq	288(%rsp), %ymm6, %ymm6
+	vpaddq	928(%rsp), %ymm5, %ymm5
+	vmovdqu	864(%rsp), %ymm11
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm11, %ymm11
+	vmovdqu	%ymm4, 928(%rsp)
+	vpaddd	608(%rsp), %ymm1, %ymm4
+	vpaddq	%ymm13, %ymm5, %ymm13
+	vpaddq	%ymm13, %ymm12, %ymm12
+	vpmuludq	%ymm15, %ymm4, %ymm15
+	vmovdqu	%ymm15, 288(%rsp)
+	vmovdqu	64(%rsp), %ymm15
+	vpaddd	128(%rsp), %ymm15, %ymm15
+	vpmuludq	256(%rsp), %ymm1, %ymm13
+	vpaddq	%ymm10, %ymm6, %ymm6
+	vpmuludq	%ymm9, %ymm0, %ymm1
+	vpmuludq	%ymm7, %ymm14, %ymm5
+	vpaddq	192(%rsp), %ymm6, %ymm6
+	vpaddq	160(%rsp), %ymm13, %ymm13
+	vmovdqu	%ymm13, 160(%rsp)
+	vpmuludq	%ymm15, %ymm4, %ymm13
+	vpaddq	%ymm13, %ymm3, %ymm13
+	vpmuludq	%ymm7, %ymm8, %ymm3
+	vpmuludq	%ymm15, %ymm8, %ymm10
+	vmovdqu	%ymm10, 192(%rsp)
+	vpmuludq	%ymm9, %ymm8, %ymm10
+	vmovdqu	%ymm10, 256(%rsp)
+	vpmuludq	%ymm9, %ymm14, %ymm10
+	vmovdqu	%ymm12, 128(%rsp)
+	vmovdqu	224(%rsp), %ymm12
+	vpaddd	416(%rsp), %ymm12, %ymm12
+	vpmuludq	576(%rsp), %ymm7, %ymm7
+	vpmuludq	576(%rsp), %ymm9, %ymm9
+	vpaddq	%ymm9, %ymm5, %ymm9
+	vpaddq	%ymm7, %ymm13, %ymm7
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm12, %ymm13
+	vpaddq	%ymm3, %ymm10, %ymm3
+	vpmuludq	%ymm8, %ymm12, %ymm12
+	vpmuludq	864(%rsp), %ymm8, %ymm8
+	vpaddq	%ymm1, %ymm7, %ymm7
+	vmovdqu	736(%rsp), %ymm1
+	vpmuludq	416(%rsp), %ymm1, %ymm5
+	vpmuludq	352(%rsp), %ymm1, %ymm1
+	vpmuludq	%ymm14, %ymm13, %ymm10
+	vpaddq	%ymm1, %ymm2, %ymm2
+	vpaddq	%ymm7, %ymm12, %ymm12
+	vpaddq	%ymm8, %ymm9, %ymm7
+	vpmuludq	%ymm4, %ymm11, %ymm1
+	vpmuludq	%ymm15, %ymm0, %ymm8
+	vmovdqu	928(%rsp), %ymm9
+	vpmuludq	%ymm9, %ymm0, %ymm9
+	vpaddq	%ymm1, %ymm3, %ymm1
+	vpaddq	96(%rsp), %ymm5, %ymm3
+	vpaddq	%ymm10, %ymm9, %ymm9
+	vpmuludq	576(%rsp), %ymm15, %ymm5
+	vpmuludq	%ymm13, %ymm4, %ymm10
+	vpmuludq	%ymm15, %ymm14, %ymm15
+	vpmuludq	%ymm0, %ymm11, %ymm14
+	vpsubq	%ymm3, %ymm12, %ymm12
+	vpaddq	%ymm15, %ymm14, %ymm15
+	vpmuludq	%ymm13, %ymm0, %ymm0
+	vpmuludq	576(%rsp), %ymm13, %ymm13
+	vmovdqu	448(%rsp), %ymm14
+	vpaddq	384(%rsp), %ymm14, %ymm14
+	vpaddq	544(%rsp), %ymm14, %ymm14
+	vpaddq	%ymm10, %ymm8, %ymm8
+	vpaddq	%ymm14, %ymm2, %ymm2
+	vpaddq	%ymm7, %ymm8, %ymm7
+	vmovdqu	768(%rsp), %ymm8
+	vpmuludq	320(%rsp), %ymm8, %ymm14
+	vpaddq	%ymm5, %ymm1, %ymm1
+	vpmuludq	928(%rsp), %ymm4, %ymm4
+	vpmuludq	608(%rsp), %ymm8, %ymm8
+	vpaddq	704(%rsp), %ymm8, %ymm8
+	vpaddq	%ymm15, %ymm4, %ymm15
+	vpaddq	896(%rsp), %ymm14, %ymm14
+	vpaddq	%ymm0, %ymm1, %ymm0
+	vpsubq	672(%rsp), %ymm0, %ymm0
+	vpsubq	480(%rsp), %ymm0, %ymm0
+	vpaddq	256(%rsp), %ymm13, %ymm13
+	vpsubq	%ymm6, %ymm12, %ymm12
+	vpand	LOCAL(constants) + 352(%rip), %ymm12, %ymm1
+	vpsllq	$26, %ymm1, %ymm1
+	vpaddq	%ymm6, %ymm8, %ymm6
+	vpsubq	%ymm8, %ymm7, %ymm7
+	vpsubq	1024(%rsp), %ymm7, %ymm7
+	vpaddq	%ymm15, %ymm13, %ymm15
+	vmovdqu	512(%rsp), %ymm13
+	vpmuludq	800(%rsp), %ymm13, %ymm13
+	vpsrlq	$25, %ymm12, %ymm12
+	vpaddq	%ymm8, %ymm6, %ymm6
+	vpsrlq	$25, %ymm7, %ymm8
+	vpaddq	%ymm8, %ymm1, %ymm1
+	vpaddq	288(%rsp), %ymm9, %ymm8
+	vpaddq	%ymm3, %ymm3, %ymm9
+	vpmuludq	576(%rsp), %ymm11, %ymm4
+	vpaddq	640(%rsp), %ymm14, %ymm14
+	vpand	LOCAL(constants) + 352(%rip), %ymm7, %ymm7
+	vpaddq	%ymm1, %ymm6, %ymm6
+	vpsllq	$26, %ymm7, %ymm7
+	vpaddq	960(%rsp), %ymm13, %ymm13
+	vpsllq	$2, %ymm3, %ymm1
+	vpaddq	160(%rsp), %ymm13, %ymm13
+	vpaddq	992(%rsp), %ymm13, %ymm13
+	vpaddq	192(%rsp), %ymm4, %ymm4
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm12, %ymm12
+	vpand	LOCAL(constants) + 352(%rip), %ymm0, %ymm5
+	vmovdqu	672(%rsp), %ymm10
+	vpaddq	%ymm10, %ymm10, %ymm10
+	vpsubq	%ymm2, %ymm15, %ymm15
+	vpaddq	%ymm4, %ymm8, %ymm8
+	vpaddq	%ymm14, %ymm14, %ymm4
+	vpsubq	%ymm13, %ymm15, %ymm15
+	vpsubq	%ymm14, %ymm8, %ymm8
+	vpsubq	128(%rsp), %ymm8, %ymm8
+	vpsrlq	$25, %ymm8, %ymm14
+	vpaddq	%ymm2, %ymm2, %ymm2
+	vpsllq	$5, %ymm3, %ymm3
+	vpsllq	$26, %ymm5, %ymm5
+	vpsrlq	$25, %ymm0, %ymm0
+	vpaddq	%ymm7, %ymm0, %ymm7
+	vpaddq	1024(%rsp), %ymm10, %ymm0
+	vpsrlq	$25, %ymm15, %ymm10
+	vpand	LOCAL(constants) + 352(%rip), %ymm8, %ymm8
+	vpaddq	480(%rsp), %ymm10, %ymm10
+	vpaddq	%ymm2, %ymm5, %ymm2
+	vpaddq	128(%rsp), %ymm1, %ymm1
+	vpsllq	$26, %ymm8, %ymm8
+	vpaddq	%ymm9, %ymm1, %ymm1
+	vpaddq	%ymm2, %ymm10, %ymm2
+	vpaddq	%ymm8, %ymm1, %ymm1
+	vpaddq	%ymm0, %ymm7, %ymm7
+	vpand	LOCAL(constants) + 352(%rip), %ymm15, %ymm15
+	vpaddq	%ymm3, %ymm12, %ymm12
+	vpsllq	$26, %ymm15, %ymm15
+	vpaddq	%ymm4, %ymm15, %ymm15
+	vpaddq	%ymm12, %ymm1, %ymm12
+	vpaddq	%ymm13, %ymm15, %ymm15
+	vpaddq	%ymm14, %ymm15, %ymm3
+	vmovdqu	%ymm12, %ymm15
+	vmovdqu	%ymm2, %ymm1
+	vmovdqu	%ymm7, %ymm0
+	/* @added: p=%ymm15,%ymm3,%ymm1,%ymm0,%ymm6 table=1664(%rsp) last=1184(%rsp) s_digits=(%rsp) k_digits=32(%rsp) row=%rax */
 	addq	$1, %rax
 	cmpq	$8, %rax
 	jb  	LOCAL(loop4)
-	vmovdqu	LOCAL(constants) + 0(%rip), %ymm0
-	vpxor	%ymm1, %ymm1, %ymm1
-	vpxor	%ymm2, %ymm2, %ymm2
+	vmovdqu	LOCAL(constants) + 0(%rip), %ymm1
 	vpxor	%ymm3, %ymm3, %ymm3
+	vpxor	%ymm0, %ymm0, %ymm0
+	vpxor	%ymm2, %ymm2, %ymm2
 	vpxor	%ymm4, %ymm4, %ymm4
 	movq	$0, %rax
 LOCAL(loop1):
@@ -1775,527 +1818,542 @@ LOCAL(loop1):
 	je  	LOCAL(loop2)
 	movq	$0, %rcx
 LOCAL(loop3):
-	/* @doubling: p=%ymm0,%ymm1,%ymm2,%ymm3,%ymm4 table=1664(%rsp) last=1184(%rsp) s_digits=(%rsp) k_digits=32(%rsp) round=%rax step=%rcx */
-	vpblendd	$3, LOCAL(constants) + 160(%rip), %ymm4, %ymm13
-	vpblendd	$3, LOCAL(constants) + 160(%rip), %ymm1, %ymm1
-	vpermq	$18, %ymm1, %ymm4
-	vpaddq	%ymm4, %ymm1, %ymm15
-	vpsrlq	$51, %ymm15, %ymm4
+	/* @doubling: p=%ymm1,%ymm3,%ymm0,%ymm2,%ymm4 table=1664(%rsp) last=1184(%rsp) s_digits=(%rsp) k_digits=32(%rsp) round=%rax step=%rcx */
+	vpblendd	$3, LOCAL(constants) + 160(%rip), %ymm4, %ymm6
+	vpblendd	$3, LOCAL(constants) + 160(%rip), %ymm2, %ymm12
+	vpermq	$18, %ymm6, %ymm15
+	vpermq	$18, %ymm12, %ymm2
+	vpblendd	$3, LOCAL(constants) + 160(%rip), %ymm1, %ymm7
+	vpermq	$18, %ymm7, %ymm1
+	vpblendd	$3, LOCAL(constants) + 160(%rip), %ymm3, %ymm13
+	vpaddq	%ymm2, %ymm12, %ymm12
+	vpsrlq	$26, %ymm12, %ymm2
+	vpsrlq	$51, %ymm12, %ymm5
+	vpaddq	%ymm15, %ymm6, %ymm6
+	vpblendd	$3, LOCAL(constants) + 160(%rip), %ymm0, %ymm15
 	vpermq	$18, %ymm13, %ymm8
+	vpsrlq	$51, %ymm6, %ymm4
+	vpsrlq	$26, %ymm6, %ymm14
 	vpaddq	%ymm8, %ymm13, %ymm13
-	vpblendd	$3, LOCAL(constants) + 160(%rip), %ymm3, %ymm3
-	vpermq	$18, %ymm3, %ymm8
-	vpand	LOCAL(constants) + 320(%rip), %ymm13, %ymm1
-	vpaddq	%ymm8, %ymm3, %ymm11
-	vpsrlq	$26, %ymm13, %ymm8
-	vpsrlq	$51, %ymm11, %ymm12
-	vpaddq	%ymm12, %ymm1, %ymm3
-	vpand	LOCAL(constants) + 352(%rip), %ymm8, %ymm8
-	vpmuludq	LOCAL(constants) + 192(%rip), %ymm8, %ymm12
-	vpblendd	$3, LOCAL(constants) + 160(%rip), %ymm2, %ymm2
-	vpermq	$18, %ymm2, %ymm5
-	vpblendd	$3, LOCAL(constants) + 160(%rip), %ymm0, %ymm0
-	vpermq	$18, %ymm0, %ymm1
-	vpsrlq	$26, %ymm15, %ymm10
-	vpmuludq	%ymm12, %ymm3, %ymm9
-	vpand	LOCAL(constants) + 352(%rip), %ymm10, %ymm10
-	vpaddd	%ymm10, %ymm10, %ymm6
-	vpaddq	%ymm5, %ymm2, %ymm2
-	vpsrlq	$26, %ymm2, %ymm5
-	vpand	LOCAL(constants) + 352(%rip), %ymm5, %ymm7
-	vpmuludq	%ymm12, %ymm8, %ymm5
-	vpaddq	%ymm1, %ymm0, %ymm0
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm3, %ymm1
-	vpmuludq	%ymm1, %ymm6, %ymm14
-	vmovdqu	%ymm1, 832(%rsp)
-	vpsrlq	$26, %ymm0, %ymm1
-	vpsrlq	$51, %ymm13, %ymm13
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm13, %ymm13
-	vmovdqu	%ymm12, 672(%rsp)
-	vpand	LOCAL(constants) + 320(%rip), %ymm0, %ymm12
-	vpand	LOCAL(constants) + 352(%rip), %ymm1, %ymm1
-	vpaddq	%ymm13, %ymm12, %ymm13
-	vpaddd	%ymm13, %ymm13, %ymm12
-	vmovdqu	%ymm3, 608(%rsp)
-	vpmuludq	%ymm1, %ymm12, %ymm3
-	vmovdqu	%ymm10, 320(%rsp)
-	vpmuludq	LOCAL(constants) + 192(%rip), %ymm7, %ymm10
-	vmovdqu	%ymm5, 864(%rsp)
-	vpsrlq	$51, %ymm2, %ymm5
-	vpand	LOCAL(constants) + 320(%rip), %ymm15, %ymm15
-	vpaddq	%ymm3, %ymm14, %ymm3
-	vpsrlq	$26, %ymm11, %ymm14
-	vpand	LOCAL(constants) + 352(%rip), %ymm14, %ymm14
-	vpand	LOCAL(constants) + 320(%rip), %ymm11, %ymm11
-	vpaddq	%ymm5, %ymm11, %ymm11
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm11, %ymm5
-	vpsrlq	$51, %ymm0, %ymm0
-	vmovdqu	%ymm5, 416(%rsp)
-	vpmuludq	672(%rsp), %ymm6, %ymm5
-	vpaddq	%ymm0, %ymm15, %ymm0
-	vpand	LOCAL(constants) + 320(%rip), %ymm2, %ymm15
-	vpmuludq	%ymm13, %ymm13, %ymm2
-	vpmuludq	672(%rsp), %ymm0, %ymm13
-	vmovdqu	%ymm11, 960(%rsp)
-	vpmuludq	LOCAL(constants) + 192(%rip), %ymm14, %ymm11
-	vmovdqu	%ymm11, 160(%rsp)
-	vpmuludq	%ymm0, %ymm12, %ymm11
-	vpaddq	%ymm4, %ymm15, %ymm15
-	vpmuludq	%ymm10, %ymm7, %ymm4
-	vpmuludq	%ymm14, %ymm12, %ymm10
-	vpmuludq	%ymm8, %ymm12, %ymm8
-	vmovdqu	%ymm11, 512(%rsp)
-	vpaddd	%ymm1, %ymm1, %ymm11
-	vpaddq	%ymm13, %ymm3, %ymm13
-	vpmuludq	%ymm6, %ymm11, %ymm3
-	vpmuludq	%ymm1, %ymm11, %ymm1
-	vpaddq	%ymm5, %ymm1, %ymm1
-	vpmuludq	672(%rsp), %ymm11, %ymm5
-	vpaddq	%ymm4, %ymm5, %ymm4
-	vpmuludq	160(%rsp), %ymm6, %ymm5
-	vpaddq	%ymm5, %ymm4, %ymm4
-	vpaddd	%ymm0, %ymm0, %ymm5
-	vmovdqu	%ymm0, 256(%rsp)
-	vpmuludq	%ymm7, %ymm5, %ymm0
-	vpaddq	%ymm0, %ymm9, %ymm0
-	vpmuludq	608(%rsp), %ymm11, %ymm9
-	vpaddq	%ymm2, %ymm4, %ymm2
-	vpaddq	%ymm8, %ymm9, %ymm4
-	vpaddq	%ymm10, %ymm0, %ymm0
-	vpmuludq	%ymm15, %ymm6, %ymm8
-	vpaddq	%ymm8, %ymm0, %ymm0
-	vpmuludq	160(%rsp), %ymm14, %ymm8
-	vpmuludq	960(%rsp), %ymm11, %ymm10
-	vpmuludq	160(%rsp), %ymm15, %ymm9
-	vpaddq	%ymm10, %ymm0, %ymm0
-	vpmuludq	320(%rsp), %ymm12, %ymm10
-	vpaddq	%ymm9, %ymm13, %ymm13
-	vpaddd	%ymm7, %ymm7, %ymm9
-	vmovdqu	%ymm2, 768(%rsp)
-	vpmuludq	160(%rsp), %ymm9, %ymm2
-	vpaddq	%ymm2, %ymm1, %ymm2
-	vpmuludq	672(%rsp), %ymm9, %ymm1
-	vpaddq	%ymm1, %ymm3, %ymm3
-	vpmuludq	%ymm9, %ymm6, %ymm1
-	vpaddq	512(%rsp), %ymm2, %ymm2
-	vmovdqu	%ymm2, 512(%rsp)
-	vpmuludq	%ymm14, %ymm5, %ymm2
-	vpaddq	864(%rsp), %ymm1, %ymm1
-	vpaddq	%ymm2, %ymm4, %ymm2
-	vpmuludq	416(%rsp), %ymm9, %ymm4
-	vpaddq	%ymm4, %ymm13, %ymm13
-	vpmuludq	320(%rsp), %ymm5, %ymm4
-	vpaddq	%ymm8, %ymm3, %ymm8
-	vpmuludq	832(%rsp), %ymm9, %ymm3
-	vmovdqu	%ymm8, 864(%rsp)
-	vpmuludq	320(%rsp), %ymm6, %ymm8
-	vpmuludq	%ymm9, %ymm11, %ymm9
-	vpaddq	%ymm9, %ymm8, %ymm8
-	vpaddd	%ymm14, %ymm14, %ymm9
-	vpmuludq	672(%rsp), %ymm9, %ymm14
-	vpaddq	%ymm14, %ymm8, %ymm8
-	vpaddq	%ymm3, %ymm10, %ymm3
-	vpmuludq	832(%rsp), %ymm9, %ymm10
-	vpmuludq	%ymm7, %ymm12, %ymm14
-	vpaddq	%ymm4, %ymm14, %ymm4
-	vpmuludq	960(%rsp), %ymm6, %ymm6
-	vpaddd	%ymm15, %ymm15, %ymm14
-	vpmuludq	%ymm7, %ymm14, %ymm7
-	vpaddq	%ymm7, %ymm2, %ymm2
-	vpaddq	%ymm10, %ymm4, %ymm4
-	vpmuludq	%ymm9, %ymm11, %ymm7
-	vpmuludq	%ymm15, %ymm15, %ymm10
-	vpmuludq	256(%rsp), %ymm11, %ymm9
-	vpaddq	%ymm9, %ymm3, %ymm3
-	vpmuludq	608(%rsp), %ymm12, %ymm9
-	vpaddq	%ymm6, %ymm2, %ymm2
-	vpaddq	%ymm7, %ymm1, %ymm6
-	vpaddq	%ymm9, %ymm6, %ymm6
-	vpsrlq	$25, %ymm2, %ymm1
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm1
-	vpand	LOCAL(constants) + 352(%rip), %ymm13, %ymm9
-	vpaddq	%ymm10, %ymm6, %ymm6
-	vpmuludq	960(%rsp), %ymm5, %ymm10
-	vpaddq	%ymm10, %ymm6, %ymm7
-	vpand	LOCAL(constants) + 352(%rip), %ymm2, %ymm2
-	vpsllq	$26, %ymm2, %ymm2
-	vpsrlq	$25, %ymm0, %ymm10
-	vpaddq	%ymm2, %ymm10, %ymm2
-	vmovdqu	608(%rsp), %ymm10
-	vpmuludq	832(%rsp), %ymm10, %ymm10
-	vpmuludq	%ymm15, %ymm11, %ymm11
-	vpaddq	%ymm11, %ymm4, %ymm11
-	vpaddq	%ymm7, %ymm2, %ymm2
-	vpmuludq	832(%rsp), %ymm5, %ymm4
-	vpaddq	768(%rsp), %ymm4, %ymm4
-	vpmuludq	416(%rsp), %ymm14, %ymm7
-	vpmuludq	672(%rsp), %ymm15, %ymm6
-	vpaddq	%ymm6, %ymm3, %ymm3
-	vpaddq	%ymm7, %ymm4, %ymm4
-	vmovdqu	960(%rsp), %ymm7
-	vpmuludq	672(%rsp), %ymm7, %ymm6
-	vpaddq	%ymm10, %ymm8, %ymm8
-	vpand	LOCAL(constants) + 352(%rip), %ymm0, %ymm0
-	vpmuludq	832(%rsp), %ymm14, %ymm10
-	vpaddq	%ymm6, %ymm11, %ymm11
-	vpsrlq	$25, %ymm11, %ymm6
-	vpand	LOCAL(constants) + 352(%rip), %ymm11, %ymm11
-	vpsllq	$26, %ymm11, %ymm11
-	vpmuludq	%ymm7, %ymm12, %ymm14
-	vpmuludq	%ymm15, %ymm5, %ymm5
-	vpsllq	$26, %ymm9, %ymm9
-	vpaddq	%ymm5, %ymm8, %ymm8
-	vpmuludq	160(%rsp), %ymm7, %ymm5
-	vpaddq	%ymm5, %ymm3, %ymm3
-	vpmuludq	%ymm15, %ymm12, %ymm15
-	vmovdqu	256(%rsp), %ymm12
-	vpmuludq	%ymm12, %ymm12, %ymm12
-	vpaddq	864(%rsp), %ymm12, %ymm12
-	vpaddq	%ymm15, %ymm12, %ymm15
-	vpsrlq	$25, %ymm3, %ymm12
-	vpaddd	%ymm7, %ymm7, %ymm5
-	vpmuludq	832(%rsp), %ymm5, %ymm5
-	vpaddq	%ymm5, %ymm15, %ymm15
-	vpaddq	%ymm11, %ymm12, %ymm11
-	vpsllq	$26, %ymm0, %ymm0
-	vpaddq	%ymm15, %ymm11, %ymm15
-	vpaddq	%ymm0, %ymm6, %ymm0
-	vpaddq	%ymm14, %ymm8, %ymm11
-	vpaddq	%ymm11, %ymm0, %ymm0
-	vpaddq	%ymm9, %ymm1, %ymm11
-	vpshufb	LOCAL(constants) + 256(%rip), %ymm0, %ymm8
-	vpand	LOCAL(constants) + 352(%rip), %ymm3, %ymm1
-	vpaddq	512(%rsp), %ymm10, %ymm12
-	vpsrlq	$25, %ymm13, %ymm13
-	vpsllq	$26, %ymm1, %ymm1
-	vpaddq	%ymm1, %ymm13, %ymm13
-	vpmuludq	416(%rsp), %ymm7, %ymm1
-	vpaddq	%ymm1, %ymm12, %ymm1
-	vpaddq	%ymm1, %ymm13, %ymm13
-	vpshufb	LOCAL(constants) + 256(%rip), %ymm13, %ymm1
-	vmovdqu	LOCAL(constants) + 448(%rip), %ymm12
-	vpsubq	%ymm13, %ymm12, %ymm5
-	vpblendd	$60, %ymm5, %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm1, %ymm13
-	vperm2i128	$8, %ymm13, %ymm13, %ymm1
-	vpaddq	%ymm1, %ymm13, %ymm13
-	vpsrlq	$26, %ymm13, %ymm1
-	vpand	LOCAL(constants) + 352(%rip), %ymm1, %ymm3
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm3, %ymm7
-	vpsubq	%ymm2, %ymm12, %ymm1
-	vpshufb	LOCAL(constants) + 256(%rip), %ymm15, %ymm10
-	vpsubq	%ymm15, %ymm12, %ymm9
-	vpblendd	$60, %ymm9, %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm10, %ymm15
-	vperm2i128	$8, %ymm15, %ymm15, %ymm10
-	vpaddq	%ymm10, %ymm15, %ymm15
-	vpaddq	%ymm4, %ymm11, %ymm11
-	vpshufb	LOCAL(constants) + 256(%rip), %ymm2, %ymm4
-	vpshufb	LOCAL(constants) + 256(%rip), %ymm11, %ymm10
-	vpblendd	$60, %ymm1, %ymm2, %ymm2
-	vmovdqu	LOCAL(constants) + 416(%rip), %ymm1
-	vpsubq	%ymm11, %ymm1, %ymm1
-	vpaddq	%ymm2, %ymm4, %ymm2
-	vpblendd	$60, %ymm1, %ymm11, %ymm11
-	vpaddq	%ymm11, %ymm10, %ymm11
-	vperm2i128	$8, %ymm11, %ymm11, %ymm4
-	vperm2i128	$8, %ymm2, %ymm2, %ymm1
-	vpaddq	%ymm1, %ymm2, %ymm2
-	vpsrlq	$51, %ymm13, %ymm1
-	vpsrlq	$26, %ymm2, %ymm10
-	vpsrlq	$51, %ymm15, %ymm9
-	vpsrlq	$26, %ymm15, %ymm6
-	vpand	LOCAL(constants) + 320(%rip), %ymm15, %ymm15
-	vpand	LOCAL(constants) + 352(%rip), %ymm6, %ymm6
-	vpsrlq	$51, %ymm2, %ymm5
-	vpand	LOCAL(constants) + 352(%rip), %ymm10, %ymm10
-	vpand	LOCAL(constants) + 320(%rip), %ymm2, %ymm2
-	vpaddq	%ymm1, %ymm15, %ymm15
-	vpaddq	%ymm4, %ymm11, %ymm11
-	vpsubq	%ymm0, %ymm12, %ymm4
-	vpblendd	$60, %ymm4, %ymm0, %ymm0
-	vpaddq	%ymm0, %ymm8, %ymm0
-	vperm2i128	$8, %ymm0, %ymm0, %ymm4
-	vpaddq	%ymm4, %ymm0, %ymm0
-	vpsrlq	$26, %ymm0, %ymm4
-	vpand	LOCAL(constants) + 352(%rip), %ymm4, %ymm4
-	vpermq	$114, %ymm4, %ymm8
-	vpsrlq	$51, %ymm0, %ymm12
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm4, %ymm1
-	vpmuludq	%ymm3, %ymm8, %ymm14
-	vpaddq	%ymm12, %ymm2, %ymm2
-	vpsrlq	$26, %ymm11, %ymm12
-	vpand	LOCAL(constants) + 352(%rip), %ymm12, %ymm12
-	vmovdqu	%ymm4, 416(%rsp)
-	vpand	LOCAL(constants) + 320(%rip), %ymm11, %ymm4
-	vmovdqu	%ymm1, 512(%rsp)
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm10, %ymm1
-	vpand	LOCAL(constants) + 320(%rip), %ymm0, %ymm0
-	vmovdqu	%ymm10, 832(%rsp)
-	vpermq	$114, %ymm10, %ymm10
-	vmovdqu	%ymm1, 864(%rsp)
-	vpmuludq	%ymm12, %ymm10, %ymm1
-	vpaddq	%ymm14, %ymm1, %ymm1
-	vpmuludq	512(%rsp), %ymm10, %ymm14
-	vpmuludq	%ymm7, %ymm10, %ymm7
-	vpaddq	%ymm9, %ymm0, %ymm0
-	vpermq	$114, %ymm12, %ymm9
-	vmovdqu	%ymm14, 256(%rsp)
-	vpmuludq	%ymm12, %ymm9, %ymm14
-	vpaddq	%ymm7, %ymm14, %ymm7
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm5, %ymm5
-	vpand	LOCAL(constants) + 320(%rip), %ymm13, %ymm13
-	vpaddq	%ymm5, %ymm4, %ymm4
-	vpermq	$114, %ymm6, %ymm5
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm2, %ymm14
-	vmovdqu	%ymm14, 160(%rsp)
-	vpermq	$114, %ymm4, %ymm14
-	vmovdqu	%ymm12, 672(%rsp)
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm0, %ymm12
-	vmovdqu	%ymm12, 960(%rsp)
-	vpmuludq	%ymm3, %ymm5, %ymm12
-	vmovdqu	%ymm4, 768(%rsp)
-	vpmuludq	672(%rsp), %ymm8, %ymm4
-	vpaddq	%ymm12, %ymm4, %ymm4
-	vpermq	$114, %ymm3, %ymm12
-	vmovdqu	%ymm3, 608(%rsp)
-	vpmuludq	%ymm6, %ymm5, %ymm3
-	vpaddq	%ymm3, %ymm1, %ymm3
-	vpermq	$114, %ymm2, %ymm1
-	vpsrlq	$51, %ymm11, %ymm11
-	vmovdqu	%ymm2, 320(%rsp)
-	vpmuludq	416(%rsp), %ymm12, %ymm2
-	vpaddq	%ymm11, %ymm13, %ymm11
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm6, %ymm13
-	vmovdqu	%ymm6, 640(%rsp)
-	vpmuludq	%ymm13, %ymm8, %ymm6
-	vpmuludq	%ymm13, %ymm10, %ymm13
-	vpaddq	%ymm6, %ymm7, %ymm7
-	vpaddq	%ymm2, %ymm3, %ymm2
-	vpmuludq	832(%rsp), %ymm9, %ymm3
-	vpaddq	%ymm3, %ymm2, %ymm2
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm15, %ymm3
-	vpmuludq	864(%rsp), %ymm10, %ymm6
-	vmovdqu	%ymm3, 352(%rsp)
-	vpmuludq	640(%rsp), %ymm9, %ymm3
-	vmovdqu	%ymm6, 736(%rsp)
-	vpaddq	%ymm2, %ymm2, %ymm6
-	vmovdqu	%ymm3, 576(%rsp)
-	vpsllq	$2, %ymm2, %ymm3
-	vmovdqu	%ymm2, 288(%rsp)
-	vpsllq	$5, %ymm2, %ymm2
-	vpaddq	%ymm3, %ymm2, %ymm2
-	vpmuludq	864(%rsp), %ymm12, %ymm3
-	vmovdqu	%ymm10, 800(%rsp)
-	vpmuludq	512(%rsp), %ymm5, %ymm10
-	vpaddq	%ymm10, %ymm7, %ymm7
-	vpmuludq	768(%rsp), %ymm14, %ymm10
-	vpaddq	%ymm6, %ymm2, %ymm2
-	vpmuludq	416(%rsp), %ymm9, %ymm6
-	vpaddq	%ymm3, %ymm7, %ymm3
-	vpmuludq	%ymm0, %ymm14, %ymm7
-	vmovdqu	%ymm2, 992(%rsp)
-	vpmuludq	640(%rsp), %ymm12, %ymm2
-	vmovdqu	%ymm3, 896(%rsp)
-	vpmuludq	608(%rsp), %ymm9, %ymm3
-	vmovdqu	%ymm7, 448(%rsp)
-	vpmuludq	%ymm11, %ymm14, %ymm7
-	vmovdqu	%ymm7, 96(%rsp)
-	vpmuludq	864(%rsp), %ymm5, %ymm7
-	vmovdqu	%ymm10, 384(%rsp)
-	vpmuludq	672(%rsp), %ymm12, %ymm10
-	vpaddq	%ymm2, %ymm4, %ymm2
-	vpaddq	%ymm3, %ymm10, %ymm4
-	vpmuludq	512(%rsp), %ymm8, %ymm3
-	vpaddd	%ymm9, %ymm14, %ymm10
-	vpmuludq	%ymm15, %ymm14, %ymm9
-	vmovdqu	%ymm9, 512(%rsp)
-	vpermq	$114, %ymm11, %ymm9
-	vmovdqu	%ymm10, 928(%rsp)
-	vpaddd	%ymm12, %ymm9, %ymm10
-	vpaddq	%ymm13, %ymm4, %ymm4
-	vpaddq	%ymm3, %ymm4, %ymm4
-	vpaddq	%ymm7, %ymm4, %ymm13
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm11, %ymm4
-	vpermq	$114, %ymm15, %ymm3
-	vpmuludq	320(%rsp), %ymm14, %ymm7
-	vpmuludq	960(%rsp), %ymm3, %ymm14
-	vpmuludq	%ymm4, %ymm1, %ymm4
-	vmovdqu	%ymm13, 704(%rsp)
-	vpmuludq	%ymm11, %ymm9, %ymm13
-	vmovdqu	%ymm4, 480(%rsp)
-	vpmuludq	%ymm15, %ymm9, %ymm4
-	vmovdqu	%ymm7, 224(%rsp)
-	vpmuludq	160(%rsp), %ymm9, %ymm7
-	vmovdqu	%ymm10, 192(%rsp)
-	vpmuludq	864(%rsp), %ymm8, %ymm10
-	vmovdqu	%ymm10, 864(%rsp)
-	vpmuludq	%ymm11, %ymm3, %ymm10
-	vpaddq	%ymm14, %ymm7, %ymm7
-	vpmuludq	768(%rsp), %ymm9, %ymm14
-	vpaddq	%ymm10, %ymm4, %ymm4
-	vpmuludq	160(%rsp), %ymm3, %ymm10
-	vmovdqu	%ymm7, 544(%rsp)
-	vpaddd	%ymm5, %ymm3, %ymm7
-	vmovdqu	%ymm4, 128(%rsp)
-	vpmuludq	%ymm15, %ymm3, %ymm4
-	vmovdqu	%ymm7, 64(%rsp)
-	vpaddd	608(%rsp), %ymm11, %ymm7
-	vpaddq	%ymm10, %ymm14, %ymm10
-	vpermq	$114, %ymm0, %ymm14
-	vpmuludq	%ymm11, %ymm14, %ymm11
-	vmovdqu	%ymm10, 1024(%rsp)
-	vpaddd	416(%rsp), %ymm0, %ymm10
-	vpmuludq	672(%rsp), %ymm5, %ymm5
-	vpmuludq	608(%rsp), %ymm12, %ymm12
-	vpaddq	%ymm12, %ymm5, %ymm12
-	vpmuludq	%ymm0, %ymm9, %ymm0
-	vpaddd	%ymm8, %ymm14, %ymm8
-	vpaddq	%ymm6, %ymm2, %ymm2
-	vpmuludq	768(%rsp), %ymm1, %ymm9
-	vpmuludq	768(%rsp), %ymm3, %ymm3
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm7, %ymm6
-	vpaddq	%ymm3, %ymm13, %ymm13
-	vpaddq	%ymm4, %ymm0, %ymm0
-	vpmuludq	160(%rsp), %ymm14, %ymm4
-	vpaddq	%ymm4, %ymm13, %ymm13
-	vpaddd	640(%rsp), %ymm15, %ymm15
-	vpmuludq	64(%rsp), %ymm7, %ymm4
-	vpmuludq	928(%rsp), %ymm10, %ymm3
-	vpaddq	%ymm11, %ymm0, %ymm0
-	vpaddq	%ymm9, %ymm0, %ymm0
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm15, %ymm11
-	vpmuludq	192(%rsp), %ymm15, %ymm9
-	vpaddq	%ymm9, %ymm4, %ymm4
-	vpaddq	%ymm3, %ymm4, %ymm4
-	vpaddd	800(%rsp), %ymm1, %ymm3
-	vpmuludq	%ymm6, %ymm3, %ymm9
-	vpmuludq	192(%rsp), %ymm10, %ymm6
-	vpmuludq	%ymm11, %ymm8, %ymm5
-	vmovdqu	%ymm13, 800(%rsp)
-	vpmuludq	928(%rsp), %ymm7, %ymm13
-	vpaddq	%ymm5, %ymm9, %ymm9
-	vpmuludq	%ymm11, %ymm3, %ymm11
-	vpaddq	%ymm11, %ymm13, %ymm11
-	vpmuludq	768(%rsp), %ymm14, %ymm13
-	vpmuludq	%ymm7, %ymm8, %ymm5
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm10, %ymm10
-	vmovdqu	%ymm11, 640(%rsp)
-	vpmuludq	64(%rsp), %ymm10, %ymm11
-	vpaddq	%ymm11, %ymm9, %ymm11
-	vpmuludq	64(%rsp), %ymm15, %ymm9
-	vmovdqu	%ymm10, 608(%rsp)
-	vpmuludq	%ymm10, %ymm3, %ymm10
-	vpmuludq	928(%rsp), %ymm15, %ymm15
-	vpaddq	%ymm9, %ymm5, %ymm9
-	vpmuludq	192(%rsp), %ymm7, %ymm5
-	vpaddq	%ymm15, %ymm5, %ymm15
-	vpaddq	%ymm10, %ymm15, %ymm15
-	vmovdqu	320(%rsp), %ymm5
-	vpaddd	832(%rsp), %ymm5, %ymm7
-	vpaddq	224(%rsp), %ymm0, %ymm0
-	vpaddq	%ymm6, %ymm9, %ymm10
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm7, %ymm9
-	vpaddq	128(%rsp), %ymm13, %ymm13
-	vpmuludq	%ymm9, %ymm3, %ymm6
-	vpmuludq	928(%rsp), %ymm7, %ymm7
-	vpmuludq	352(%rsp), %ymm14, %ymm5
-	vpaddq	%ymm6, %ymm4, %ymm4
-	vpaddq	544(%rsp), %ymm5, %ymm6
-	vmovdqu	768(%rsp), %ymm5
-	vpaddd	672(%rsp), %ymm5, %ymm5
-	vpaddq	%ymm7, %ymm10, %ymm7
-	vpaddq	576(%rsp), %ymm12, %ymm12
-	vpaddq	256(%rsp), %ymm12, %ymm12
-	vpmuludq	160(%rsp), %ymm1, %ymm10
-	vpaddq	%ymm10, %ymm13, %ymm13
-	vpmuludq	%ymm5, %ymm3, %ymm3
-	vpaddq	%ymm3, %ymm7, %ymm3
-	vpmuludq	%ymm5, %ymm8, %ymm7
-	vpaddq	%ymm7, %ymm4, %ymm4
-	vpsubq	288(%rsp), %ymm3, %ymm3
-	vpmuludq	%ymm9, %ymm8, %ymm7
-	vpmuludq	960(%rsp), %ymm1, %ymm10
-	vpaddq	736(%rsp), %ymm2, %ymm2
-	vpsubq	%ymm2, %ymm4, %ymm4
-	vpmuludq	960(%rsp), %ymm14, %ymm14
-	vpaddq	%ymm7, %ymm15, %ymm15
-	vpaddq	864(%rsp), %ymm12, %ymm12
-	vpmuludq	352(%rsp), %ymm1, %ymm7
-	vpmuludq	192(%rsp), %ymm9, %ymm1
-	vpaddq	480(%rsp), %ymm6, %ymm6
-	vpaddq	384(%rsp), %ymm6, %ymm6
-	vpaddq	%ymm2, %ymm2, %ymm2
-	vpaddq	%ymm2, %ymm0, %ymm2
-	vpaddq	%ymm1, %ymm11, %ymm11
-	vpmuludq	608(%rsp), %ymm8, %ymm8
-	vpaddq	1024(%rsp), %ymm14, %ymm1
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm4, %ymm8
 	vpaddq	%ymm7, %ymm1, %ymm7
-	vpmuludq	928(%rsp), %ymm5, %ymm1
-	vpmuludq	64(%rsp), %ymm9, %ymm9
-	vpaddq	%ymm1, %ymm11, %ymm11
-	vpsubq	896(%rsp), %ymm11, %ymm11
-	vpsubq	%ymm6, %ymm11, %ymm11
-	vpaddq	640(%rsp), %ymm8, %ymm8
-	vpaddq	800(%rsp), %ymm10, %ymm1
-	vpmuludq	64(%rsp), %ymm5, %ymm10
-	vpaddq	512(%rsp), %ymm1, %ymm1
-	vpaddq	%ymm10, %ymm15, %ymm15
-	vpsubq	%ymm12, %ymm15, %ymm15
-	vpsubq	%ymm1, %ymm15, %ymm15
-	vpsrlq	$25, %ymm15, %ymm10
-	vpsubq	%ymm0, %ymm3, %ymm0
-	vpaddq	448(%rsp), %ymm13, %ymm13
-	vpsubq	%ymm13, %ymm4, %ymm4
-	vpand	LOCAL(constants) + 352(%rip), %ymm4, %ymm3
-	vpsllq	$26, %ymm3, %ymm3
-	vpaddq	%ymm12, %ymm12, %ymm12
-	vpmuludq	192(%rsp), %ymm5, %ymm5
-	vpsrlq	$25, %ymm4, %ymm4
-	vpsrlq	$25, %ymm0, %ymm14
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm14, %ymm14
-	vpaddq	%ymm9, %ymm8, %ymm8
-	vpand	LOCAL(constants) + 352(%rip), %ymm11, %ymm9
-	vpaddq	%ymm5, %ymm8, %ymm8
-	vpsubq	704(%rsp), %ymm8, %ymm8
+	vpsrlq	$26, %ymm7, %ymm0
+	vpand	LOCAL(constants) + 320(%rip), %ymm7, %ymm9
 	vpand	LOCAL(constants) + 352(%rip), %ymm0, %ymm0
-	vpaddq	96(%rsp), %ymm7, %ymm7
-	vpaddq	%ymm12, %ymm13, %ymm13
-	vmovdqu	896(%rsp), %ymm12
-	vpaddq	%ymm12, %ymm12, %ymm12
-	vpsllq	$26, %ymm0, %ymm0
-	vpaddq	%ymm0, %ymm4, %ymm0
-	vpsllq	$26, %ymm9, %ymm4
-	vpsubq	%ymm7, %ymm8, %ymm8
-	vpsrlq	$25, %ymm8, %ymm9
-	vpand	LOCAL(constants) + 352(%rip), %ymm15, %ymm15
-	vpsllq	$26, %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm9, %ymm15
-	vpaddq	%ymm4, %ymm14, %ymm4
-	vmovdqu	704(%rsp), %ymm9
-	vpaddq	%ymm9, %ymm9, %ymm9
-	vpaddq	%ymm2, %ymm0, %ymm0
-	vpand	LOCAL(constants) + 352(%rip), %ymm8, %ymm2
-	vpsllq	$26, %ymm2, %ymm2
-	vpaddq	992(%rsp), %ymm6, %ymm8
-	vpaddq	%ymm8, %ymm4, %ymm5
-	vpaddq	%ymm9, %ymm1, %ymm8
-	vpaddq	%ymm8, %ymm15, %ymm15
-	vpaddq	%ymm3, %ymm10, %ymm8
-	vpsrlq	$25, %ymm11, %ymm3
+	vpand	LOCAL(constants) + 320(%rip), %ymm6, %ymm6
+	vpaddq	%ymm6, %ymm5, %ymm6
+	vpand	LOCAL(constants) + 352(%rip), %ymm2, %ymm2
+	vmovdqu	%ymm6, 128(%rsp)
+	vpsrlq	$26, %ymm13, %ymm1
+	vpaddd	%ymm0, %ymm0, %ymm4
+	vpaddq	%ymm8, %ymm9, %ymm8
+	vpand	LOCAL(constants) + 352(%rip), %ymm1, %ymm1
+	vpermq	$18, %ymm15, %ymm9
+	vpaddq	%ymm9, %ymm15, %ymm15
+	vpand	LOCAL(constants) + 352(%rip), %ymm14, %ymm9
+	vpaddd	%ymm1, %ymm1, %ymm14
+	vpand	LOCAL(constants) + 320(%rip), %ymm13, %ymm3
+	vpmuludq	LOCAL(constants) + 192(%rip), %ymm9, %ymm5
+	vmovdqu	%ymm1, 480(%rsp)
+	vpaddd	%ymm8, %ymm8, %ymm1
+	vpmuludq	%ymm9, %ymm1, %ymm10
+	vmovdqu	%ymm1, 1024(%rsp)
+	vmovdqu	%ymm10, 672(%rsp)
+	vpmuludq	%ymm5, %ymm6, %ymm10
+	vpmuludq	%ymm1, %ymm2, %ymm11
+	vpmuludq	%ymm0, %ymm1, %ymm1
+	vpmuludq	%ymm5, %ymm9, %ymm9
+	vpaddq	%ymm11, %ymm10, %ymm10
+	vpsrlq	$51, %ymm7, %ymm7
+	vpaddq	%ymm7, %ymm3, %ymm7
+	vpmuludq	%ymm14, %ymm5, %ymm3
+	vpmuludq	%ymm4, %ymm6, %ymm11
+	vmovdqu	%ymm9, 192(%rsp)
+	vpmuludq	%ymm5, %ymm7, %ymm9
+	vmovdqu	%ymm5, 992(%rsp)
+	vpmuludq	%ymm0, %ymm4, %ymm0
+	vmovdqu	%ymm7, 160(%rsp)
+	vpsrlq	$51, %ymm13, %ymm13
+	vmovdqu	%ymm13, 960(%rsp)
+	vpsrlq	$26, %ymm15, %ymm13
+	vmovdqu	%ymm11, 640(%rsp)
+	vpand	LOCAL(constants) + 320(%rip), %ymm15, %ymm11
+	vpand	LOCAL(constants) + 352(%rip), %ymm13, %ymm13
+	vpaddq	%ymm0, %ymm3, %ymm0
+	vmovdqu	%ymm0, 576(%rsp)
+	vpmuludq	%ymm4, %ymm5, %ymm0
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm6, %ymm6
+	vmovdqu	%ymm6, 288(%rsp)
+	vpmuludq	%ymm6, %ymm14, %ymm6
+	vpmuludq	LOCAL(constants) + 192(%rip), %ymm2, %ymm3
+	vpmuludq	LOCAL(constants) + 192(%rip), %ymm13, %ymm5
+	vpmuludq	%ymm8, %ymm8, %ymm8
+	vpmuludq	%ymm13, %ymm5, %ymm5
+	vpaddq	%ymm1, %ymm9, %ymm1
+	vpaddq	%ymm8, %ymm0, %ymm0
+	vpmuludq	%ymm3, %ymm2, %ymm8
+	vpaddq	%ymm6, %ymm1, %ymm6
+	vpmuludq	%ymm4, %ymm14, %ymm1
+	vpaddq	%ymm5, %ymm0, %ymm0
+	vpaddd	%ymm7, %ymm7, %ymm9
+	vpaddd	%ymm13, %ymm13, %ymm5
+	vpsrlq	$51, %ymm15, %ymm15
+	vpand	LOCAL(constants) + 320(%rip), %ymm12, %ymm12
+	vpaddq	%ymm15, %ymm12, %ymm12
+	vpmuludq	%ymm4, %ymm12, %ymm15
+	vmovdqu	%ymm8, 800(%rsp)
+	vpmuludq	%ymm3, %ymm5, %ymm8
+	vmovdqu	%ymm3, 512(%rsp)
+	vpmuludq	1024(%rsp), %ymm7, %ymm7
+	vpmuludq	992(%rsp), %ymm5, %ymm3
+	vpaddq	%ymm1, %ymm3, %ymm1
+	vpaddq	%ymm8, %ymm7, %ymm7
+	vpmuludq	%ymm13, %ymm9, %ymm8
+	vpmuludq	%ymm9, %ymm2, %ymm3
+	vpaddq	640(%rsp), %ymm3, %ymm3
+	vpaddq	%ymm8, %ymm10, %ymm8
+	vpaddq	%ymm15, %ymm8, %ymm15
+	vpmuludq	%ymm4, %ymm5, %ymm8
+	vmovdqu	%ymm1, 640(%rsp)
+	vpaddq	960(%rsp), %ymm11, %ymm1
+	vpmuludq	%ymm14, %ymm1, %ymm10
+	vmovdqu	%ymm7, 960(%rsp)
+	vpmuludq	512(%rsp), %ymm14, %ymm7
+	vpaddq	%ymm7, %ymm0, %ymm7
+	vmovdqu	%ymm7, 256(%rsp)
+	vpaddq	%ymm15, %ymm10, %ymm15
+	vpmuludq	480(%rsp), %ymm14, %ymm7
+	vmovdqu	1024(%rsp), %ymm0
+	vpmuludq	480(%rsp), %ymm0, %ymm10
+	vmovdqu	%ymm10, 896(%rsp)
+	vpmuludq	%ymm5, %ymm14, %ymm10
+	vpmuludq	128(%rsp), %ymm0, %ymm0
+	vpaddq	%ymm10, %ymm0, %ymm0
+	vpmuludq	512(%rsp), %ymm1, %ymm10
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm12, %ymm11
+	vmovdqu	%ymm11, 704(%rsp)
+	vpmuludq	%ymm5, %ymm11, %ymm11
+	vpaddd	%ymm2, %ymm2, %ymm2
+	vpaddq	%ymm8, %ymm7, %ymm7
+	vpmuludq	%ymm12, %ymm14, %ymm8
+	vpmuludq	992(%rsp), %ymm2, %ymm14
+	vpaddq	%ymm10, %ymm6, %ymm6
+	vpaddq	%ymm11, %ymm6, %ymm6
+	vpaddq	%ymm14, %ymm7, %ymm7
+	vpaddd	%ymm1, %ymm1, %ymm14
+	vpmuludq	%ymm1, %ymm1, %ymm10
+	vpmuludq	%ymm14, %ymm13, %ymm11
+	vpaddq	%ymm8, %ymm11, %ymm8
+	vpmuludq	480(%rsp), %ymm9, %ymm11
+	vmovdqu	%ymm7, 480(%rsp)
+	vpmuludq	288(%rsp), %ymm2, %ymm7
+	vpaddq	%ymm11, %ymm7, %ymm7
+	vpmuludq	288(%rsp), %ymm9, %ymm11
+	vpmuludq	%ymm4, %ymm2, %ymm2
+	vpmuludq	1024(%rsp), %ymm13, %ymm13
+	vpaddq	%ymm13, %ymm7, %ymm7
+	vpmuludq	%ymm4, %ymm1, %ymm13
+	vmovdqu	%ymm11, 608(%rsp)
+	vpmuludq	512(%rsp), %ymm12, %ymm11
+	vpmuludq	288(%rsp), %ymm5, %ymm5
+	vpaddq	672(%rsp), %ymm8, %ymm8
+	vpaddq	%ymm3, %ymm8, %ymm8
+	vpmuludq	%ymm12, %ymm9, %ymm3
+	vpmuludq	160(%rsp), %ymm4, %ymm4
+	vpaddq	%ymm0, %ymm10, %ymm0
 	vpaddq	%ymm2, %ymm3, %ymm2
-	vpaddq	%ymm12, %ymm7, %ymm3
-	vpaddq	%ymm3, %ymm2, %ymm1
-	vpaddq	%ymm13, %ymm8, %ymm3
-	vmovdqu	%ymm0, %ymm4
-	vmovdqu	%ymm5, %ymm0
-	vmovdqu	%ymm15, %ymm2
-	/* @doubled: p=%ymm0,%ymm1,%ymm2,%ymm3,%ymm4 table=1664(%rsp) last=1184(%rsp) s_digits=(%rsp) k_digits=32(%rsp) round=%rax step=%rcx */
+	vpmuludq	992(%rsp), %ymm12, %ymm3
+	vpaddq	%ymm7, %ymm13, %ymm7
+	vpaddq	%ymm3, %ymm7, %ymm7
+	vpaddq	192(%rsp), %ymm0, %ymm0
+	vpsrlq	$25, %ymm15, %ymm13
+	vpaddq	896(%rsp), %ymm5, %ymm3
+	vpmuludq	704(%rsp), %ymm14, %ymm5
+	vpand	LOCAL(constants) + 352(%rip), %ymm8, %ymm10
+	vpsllq	$26, %ymm10, %ymm10
+	vpaddq	%ymm10, %ymm0, %ymm0
+	vpaddq	%ymm3, %ymm4, %ymm4
+	vpand	LOCAL(constants) + 352(%rip), %ymm15, %ymm15
+	vpaddq	%ymm13, %ymm2, %ymm2
+	vpsrlq	$25, %ymm6, %ymm13
+	vpand	LOCAL(constants) + 352(%rip), %ymm6, %ymm6
+	vpmuludq	992(%rsp), %ymm1, %ymm3
+	vpaddq	%ymm3, %ymm11, %ymm3
+	vpmuludq	1024(%rsp), %ymm1, %ymm10
+	vpaddq	%ymm3, %ymm4, %ymm4
+	vpsllq	$26, %ymm6, %ymm6
+	vpsrlq	$25, %ymm8, %ymm8
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm8, %ymm8
+	vmovdqu	128(%rsp), %ymm3
+	vpmuludq	288(%rsp), %ymm3, %ymm3
+	vpsrlq	$25, %ymm7, %ymm11
+	vpaddq	%ymm11, %ymm3, %ymm3
+	vpaddq	%ymm6, %ymm8, %ymm6
+	vpaddq	576(%rsp), %ymm13, %ymm13
+	vpaddq	%ymm0, %ymm2, %ymm2
+	vpmuludq	288(%rsp), %ymm14, %ymm0
+	vpaddq	%ymm13, %ymm0, %ymm0
+	vpmuludq	704(%rsp), %ymm12, %ymm13
+	vpsrlq	$25, %ymm4, %ymm8
+	vpshufb	LOCAL(constants) + 256(%rip), %ymm2, %ymm14
+	vpand	LOCAL(constants) + 352(%rip), %ymm4, %ymm4
+	vpaddq	256(%rsp), %ymm6, %ymm6
+	vpmuludq	1024(%rsp), %ymm12, %ymm11
+	vpaddq	608(%rsp), %ymm5, %ymm5
+	vpsllq	$26, %ymm15, %ymm15
+	vpmuludq	%ymm1, %ymm9, %ymm1
+	vpand	LOCAL(constants) + 352(%rip), %ymm7, %ymm7
+	vpsllq	$26, %ymm7, %ymm7
+	vpaddq	480(%rsp), %ymm15, %ymm15
+	vpaddd	%ymm12, %ymm12, %ymm12
+	vpaddq	%ymm1, %ymm11, %ymm1
+	vpmuludq	288(%rsp), %ymm12, %ymm12
+	vmovdqu	LOCAL(constants) + 448(%rip), %ymm9
+	vpsubq	%ymm2, %ymm9, %ymm11
+	vpaddq	%ymm6, %ymm5, %ymm6
+	vpsllq	$26, %ymm4, %ymm4
+	vpaddq	%ymm1, %ymm3, %ymm1
+	vpshufb	LOCAL(constants) + 256(%rip), %ymm6, %ymm3
+	vpblendd	$60, %ymm11, %ymm2, %ymm2
+	vpaddq	%ymm2, %ymm14, %ymm2
+	vperm2i128	$8, %ymm2, %ymm2, %ymm14
+	vmovdqu	LOCAL(constants) + 416(%rip), %ymm5
+	vpsubq	%ymm6, %ymm5, %ymm5
+	vpblendd	$60, %ymm5, %ymm6, %ymm6
+	vpaddq	%ymm15, %ymm1, %ymm15
+	vmovdqu	160(%rsp), %ymm1
+	vpmuludq	%ymm1, %ymm1, %ymm1
+	vpaddq	%ymm8, %ymm1, %ymm1
+	vpaddq	800(%rsp), %ymm1, %ymm1
+	vpsubq	%ymm15, %ymm9, %ymm8
+	vpaddq	%ymm0, %ymm13, %ymm0
+	vpaddq	960(%rsp), %ymm4, %ymm13
+	vpaddq	%ymm13, %ymm0, %ymm0
+	vpaddq	%ymm7, %ymm10, %ymm7
+	vpaddq	%ymm2, %ymm14, %ymm2
+	vpshufb	LOCAL(constants) + 256(%rip), %ymm15, %ymm13
+	vpaddq	%ymm12, %ymm7, %ymm12
+	vpblendd	$60, %ymm8, %ymm15, %ymm15
+	vpaddq	%ymm3, %ymm6, %ymm6
+	vperm2i128	$8, %ymm6, %ymm6, %ymm7
+	vpsrlq	$51, %ymm2, %ymm8
+	vpaddq	%ymm15, %ymm13, %ymm15
+	vpsubq	%ymm0, %ymm9, %ymm13
+	vperm2i128	$8, %ymm15, %ymm15, %ymm14
+	vpaddq	640(%rsp), %ymm1, %ymm1
+	vpaddq	%ymm12, %ymm1, %ymm12
+	vpsubq	%ymm12, %ymm9, %ymm1
+	vpblendd	$60, %ymm13, %ymm0, %ymm13
+	vpshufb	LOCAL(constants) + 256(%rip), %ymm0, %ymm0
+	vpaddq	%ymm0, %ymm13, %ymm0
+	vpblendd	$60, %ymm1, %ymm12, %ymm13
+	vpshufb	LOCAL(constants) + 256(%rip), %ymm12, %ymm12
+	vperm2i128	$8, %ymm0, %ymm0, %ymm1
+	vpaddq	%ymm6, %ymm7, %ymm6
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm8, %ymm7
+	vpaddq	%ymm13, %ymm12, %ymm12
+	vperm2i128	$8, %ymm12, %ymm12, %ymm13
+	vpsrlq	$26, %ymm6, %ymm8
+	vpsrlq	$26, %ymm2, %ymm4
+	vpand	LOCAL(constants) + 352(%rip), %ymm4, %ymm9
+	vpand	LOCAL(constants) + 320(%rip), %ymm2, %ymm2
+	vpaddq	%ymm15, %ymm14, %ymm15
+	vpaddq	%ymm13, %ymm12, %ymm12
+	vpsrlq	$26, %ymm12, %ymm13
+	vpaddq	%ymm1, %ymm0, %ymm0
+	vpsrlq	$51, %ymm6, %ymm1
+	vpsrlq	$26, %ymm0, %ymm14
+	vpand	LOCAL(constants) + 352(%rip), %ymm14, %ymm14
+	vpand	LOCAL(constants) + 352(%rip), %ymm13, %ymm13
+	vpsrlq	$26, %ymm15, %ymm4
+	vpand	LOCAL(constants) + 320(%rip), %ymm15, %ymm3
+	vpand	LOCAL(constants) + 352(%rip), %ymm8, %ymm8
+	vpermq	$114, %ymm9, %ymm5
+	vmovdqu	%ymm9, 640(%rsp)
+	vpmuludq	%ymm8, %ymm5, %ymm10
+	vpand	LOCAL(constants) + 352(%rip), %ymm4, %ymm4
+	vpsrlq	$51, %ymm12, %ymm11
+	vpand	LOCAL(constants) + 320(%rip), %ymm6, %ymm6
+	vpaddq	%ymm7, %ymm6, %ymm6
+	vpsrlq	$51, %ymm15, %ymm15
+	vmovdqu	%ymm14, 960(%rsp)
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm14, %ymm7
+	vmovdqu	%ymm8, 800(%rsp)
+	vpmuludq	%ymm5, %ymm7, %ymm7
+	vpaddq	%ymm3, %ymm11, %ymm3
+	vpermq	$114, %ymm8, %ymm8
+	vmovdqu	%ymm6, 160(%rsp)
+	vpermq	$114, %ymm6, %ymm6
+	vpaddq	%ymm2, %ymm15, %ymm15
+	vpand	LOCAL(constants) + 320(%rip), %ymm12, %ymm12
+	vmovdqu	%ymm5, 288(%rsp)
+	vpsrlq	$51, %ymm0, %ymm2
+	vpaddq	%ymm2, %ymm12, %ymm12
+	vpermq	$114, %ymm4, %ymm2
+	vpand	LOCAL(constants) + 320(%rip), %ymm0, %ymm0
+	vpermq	$114, %ymm13, %ymm5
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm15, %ymm11
+	vmovdqu	%ymm11, 480(%rsp)
+	vpermq	$114, %ymm15, %ymm11
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm9, %ymm9
+	vmovdqu	%ymm15, 608(%rsp)
+	vmovdqu	%ymm9, 1024(%rsp)
+	vpmuludq	%ymm2, %ymm14, %ymm9
+	vpmuludq	%ymm15, %ymm6, %ymm15
+	vmovdqu	%ymm15, 256(%rsp)
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm4, %ymm15
+	vmovdqu	%ymm11, 704(%rsp)
+	vpmuludq	800(%rsp), %ymm2, %ymm11
+	vmovdqu	%ymm3, 576(%rsp)
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm3, %ymm3
+	vmovdqu	%ymm3, 128(%rsp)
+	vpmuludq	%ymm5, %ymm14, %ymm3
+	vpaddq	%ymm3, %ymm11, %ymm3
+	vpmuludq	%ymm6, %ymm12, %ymm11
+	vmovdqu	%ymm3, 992(%rsp)
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm13, %ymm3
+	vpaddq	%ymm10, %ymm9, %ymm9
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm12, %ymm10
+	vmovdqu	%ymm10, 896(%rsp)
+	vpermq	$114, %ymm14, %ymm10
+	vmovdqu	%ymm11, 192(%rsp)
+	vpmuludq	%ymm5, %ymm13, %ymm11
+	vpaddq	%ymm0, %ymm1, %ymm0
+	vpmuludq	%ymm14, %ymm10, %ymm1
+	vmovdqu	%ymm1, 672(%rsp)
+	vpmuludq	%ymm2, %ymm3, %ymm1
+	vpmuludq	%ymm0, %ymm6, %ymm14
+	vmovdqu	%ymm14, 512(%rsp)
+	vpmuludq	288(%rsp), %ymm15, %ymm14
+	vmovdqu	%ymm2, 928(%rsp)
+	vpmuludq	288(%rsp), %ymm3, %ymm3
+	vmovdqu	%ymm14, 320(%rsp)
+	vpmuludq	800(%rsp), %ymm8, %ymm14
+	vpaddq	%ymm1, %ymm14, %ymm1
+	vpmuludq	640(%rsp), %ymm8, %ymm14
+	vpaddq	%ymm14, %ymm9, %ymm9
+	vpaddq	%ymm9, %ymm11, %ymm9
+	vpmuludq	800(%rsp), %ymm10, %ymm14
+	vpmuludq	%ymm10, %ymm4, %ymm11
+	vpaddq	%ymm11, %ymm9, %ymm9
+	vpaddq	%ymm7, %ymm1, %ymm7
+	vpaddq	%ymm3, %ymm14, %ymm1
+	vpmuludq	960(%rsp), %ymm8, %ymm14
+	vpaddd	%ymm8, %ymm6, %ymm3
+	vpmuludq	160(%rsp), %ymm6, %ymm11
+	vmovdqu	%ymm11, 768(%rsp)
+	vpermq	$114, %ymm0, %ymm11
+	vpaddq	%ymm14, %ymm1, %ymm1
+	vpaddq	%ymm9, %ymm9, %ymm14
+	vmovdqu	%ymm14, 544(%rsp)
+	vpmuludq	1024(%rsp), %ymm10, %ymm14
+	vmovdqu	%ymm3, 384(%rsp)
+	vpmuludq	1024(%rsp), %ymm2, %ymm3
+	vmovdqu	%ymm3, 448(%rsp)
+	vpmuludq	%ymm15, %ymm2, %ymm2
+	vmovdqu	%ymm9, 96(%rsp)
+	vpsllq	$5, %ymm9, %ymm9
+	vmovdqu	%ymm9, 352(%rsp)
+	vpermq	$114, %ymm12, %ymm9
+	vpmuludq	1024(%rsp), %ymm5, %ymm3
+	vpaddq	%ymm3, %ymm2, %ymm2
+	vpmuludq	128(%rsp), %ymm9, %ymm3
+	vmovdqu	%ymm3, 416(%rsp)
+	vpaddd	%ymm11, %ymm10, %ymm3
+	vpaddq	%ymm1, %ymm2, %ymm2
+	vpmuludq	%ymm15, %ymm5, %ymm15
+	vpaddd	%ymm13, %ymm12, %ymm1
+	vpaddq	%ymm15, %ymm14, %ymm15
+	vpmuludq	480(%rsp), %ymm11, %ymm14
+	vmovdqu	%ymm2, 736(%rsp)
+	vpmuludq	800(%rsp), %ymm5, %ymm2
+	vpaddq	%ymm7, %ymm15, %ymm15
+	vpmuludq	%ymm9, %ymm0, %ymm7
+	vmovdqu	%ymm3, 864(%rsp)
+	vmovdqu	%ymm15, 224(%rsp)
+	vmovdqu	704(%rsp), %ymm15
+	vpmuludq	480(%rsp), %ymm15, %ymm3
+	vpaddq	%ymm7, %ymm3, %ymm7
+	vpmuludq	%ymm10, %ymm13, %ymm3
+	vmovdqu	1024(%rsp), %ymm10
+	vpmuludq	288(%rsp), %ymm10, %ymm10
+	vpmuludq	%ymm8, %ymm13, %ymm13
+	vpmuludq	%ymm4, %ymm8, %ymm8
+	vpaddq	%ymm2, %ymm13, %ymm2
+	vpaddq	%ymm10, %ymm3, %ymm13
+	vpaddq	%ymm13, %ymm8, %ymm13
+	vpmuludq	160(%rsp), %ymm11, %ymm8
+	vpmuludq	480(%rsp), %ymm9, %ymm3
+	vpmuludq	%ymm9, %ymm12, %ymm10
+	vmovdqu	%ymm13, 1024(%rsp)
+	vpmuludq	%ymm0, %ymm11, %ymm13
+	vpmuludq	%ymm12, %ymm11, %ymm12
+	vpaddq	%ymm3, %ymm8, %ymm8
+	vmovdqu	%ymm8, 64(%rsp)
+	vpmuludq	576(%rsp), %ymm11, %ymm8
+	vpaddd	960(%rsp), %ymm0, %ymm3
+	vpmuludq	576(%rsp), %ymm6, %ymm6
+	vpmuludq	160(%rsp), %ymm15, %ymm11
+	vpaddd	576(%rsp), %ymm4, %ymm4
+	vpaddq	%ymm10, %ymm8, %ymm8
+	vpaddd	%ymm9, %ymm5, %ymm5
+	vpmuludq	864(%rsp), %ymm1, %ymm10
+	vpmuludq	160(%rsp), %ymm9, %ymm9
+	vmovdqu	%ymm6, 960(%rsp)
+	vpmuludq	%ymm3, %ymm5, %ymm6
+	vpaddq	%ymm10, %ymm6, %ymm6
+	vpaddq	%ymm9, %ymm13, %ymm13
+	vmovdqu	%ymm13, 832(%rsp)
+	vpaddq	%ymm12, %ymm7, %ymm12
+	vpmuludq	384(%rsp), %ymm1, %ymm7
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm0, %ymm13
+	vpmuludq	%ymm15, %ymm13, %ymm13
+	vpaddq	%ymm11, %ymm8, %ymm8
+	vpermq	$114, 576(%rsp), %ymm9
+	vpmuludq	864(%rsp), %ymm4, %ymm10
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm11
+	vmovdqu	%ymm12, 576(%rsp)
+	vpmuludq	480(%rsp), %ymm9, %ymm12
+	vmovdqu	%ymm12, 480(%rsp)
+	vpmuludq	384(%rsp), %ymm3, %ymm12
+	vpaddq	%ymm13, %ymm14, %ymm13
+	vpmuludq	384(%rsp), %ymm4, %ymm14
+	vpaddd	288(%rsp), %ymm15, %ymm15
+	vpmuludq	%ymm1, %ymm5, %ymm1
+	vpaddq	%ymm10, %ymm1, %ymm1
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm3, %ymm10
+	vpmuludq	%ymm0, %ymm9, %ymm0
+	vpaddq	%ymm0, %ymm8, %ymm0
+	vpmuludq	%ymm15, %ymm11, %ymm8
+	vpaddq	%ymm14, %ymm6, %ymm6
+	vpmuludq	%ymm15, %ymm10, %ymm14
+	vmovdqu	608(%rsp), %ymm10
+	vpaddd	640(%rsp), %ymm10, %ymm10
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm4, %ymm4
+	vpaddq	%ymm8, %ymm12, %ymm12
+	vmovdqu	%ymm12, 640(%rsp)
+	vpaddd	928(%rsp), %ymm9, %ymm12
+	vpmuludq	%ymm3, %ymm12, %ymm8
+	vpaddq	%ymm1, %ymm8, %ymm1
+	vpmuludq	%ymm15, %ymm4, %ymm8
+	vpmuludq	864(%rsp), %ymm3, %ymm3
+	vpaddq	%ymm8, %ymm3, %ymm8
+	vpaddq	%ymm8, %ymm7, %ymm7
+	vmovdqu	%ymm7, 928(%rsp)
+	vpaddq	320(%rsp), %ymm2, %ymm2
+	vpmuludq	384(%rsp), %ymm10, %ymm7
+	vmovdqu	800(%rsp), %ymm8
+	vpaddd	160(%rsp), %ymm8, %ymm8
+	vpmuludq	%ymm8, %ymm15, %ymm3
+	vmovdqu	%ymm4, 800(%rsp)
+	vpmuludq	%ymm4, %ymm5, %ymm4
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm10, %ymm10
+	vpaddq	%ymm4, %ymm14, %ymm14
+	vpmuludq	%ymm15, %ymm10, %ymm15
+	vpmuludq	384(%rsp), %ymm8, %ymm4
+	vpmuludq	%ymm11, %ymm12, %ymm11
+	vpaddq	%ymm14, %ymm11, %ymm14
+	vpmuludq	864(%rsp), %ymm10, %ymm11
+	vpaddq	%ymm3, %ymm7, %ymm7
+	vpaddq	%ymm1, %ymm7, %ymm7
+	vpmuludq	160(%rsp), %ymm9, %ymm1
+	vpmuludq	%ymm10, %ymm5, %ymm3
+	vpaddq	256(%rsp), %ymm0, %ymm0
+	vpaddq	%ymm4, %ymm11, %ymm4
+	vpaddq	%ymm4, %ymm14, %ymm14
+	vpaddq	672(%rsp), %ymm2, %ymm2
+	vpaddq	448(%rsp), %ymm2, %ymm2
+	vpmuludq	896(%rsp), %ymm9, %ymm4
+	vpmuludq	%ymm12, %ymm8, %ymm11
+	vpaddq	%ymm13, %ymm4, %ymm13
+	vpaddq	%ymm6, %ymm11, %ymm6
+	vmovdqu	416(%rsp), %ymm4
+	vpaddq	768(%rsp), %ymm4, %ymm4
+	vmovdqu	96(%rsp), %ymm11
+	vpsubq	%ymm11, %ymm7, %ymm7
+	vpmuludq	128(%rsp), %ymm9, %ymm9
+	vpaddq	%ymm6, %ymm15, %ymm6
+	vpaddq	%ymm13, %ymm4, %ymm15
+	vpsubq	%ymm0, %ymm7, %ymm7
+	vpmuludq	864(%rsp), %ymm8, %ymm13
+	vmovdqu	1024(%rsp), %ymm4
+	vpaddq	992(%rsp), %ymm4, %ymm4
+	vpaddq	%ymm0, %ymm4, %ymm0
+	vpaddq	%ymm0, %ymm4, %ymm0
+	vpsllq	$2, %ymm11, %ymm11
+	vpsubq	%ymm4, %ymm6, %ymm6
+	vpaddq	960(%rsp), %ymm1, %ymm1
+	vpaddq	352(%rsp), %ymm11, %ymm4
+	vpmuludq	%ymm10, %ymm12, %ymm10
+	vpaddq	%ymm3, %ymm13, %ymm13
+	vpsubq	224(%rsp), %ymm14, %ymm14
+	vpsrlq	$25, %ymm7, %ymm3
+	vpand	LOCAL(constants) + 352(%rip), %ymm7, %ymm7
+	vpaddq	576(%rsp), %ymm1, %ymm1
+	vpsubq	%ymm1, %ymm6, %ymm6
+	vpaddq	928(%rsp), %ymm10, %ymm10
+	vpsrlq	$25, %ymm6, %ymm11
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm3, %ymm3
+	vpaddq	%ymm1, %ymm2, %ymm1
+	vpsubq	%ymm15, %ymm14, %ymm14
+	vpaddq	544(%rsp), %ymm15, %ymm15
+	vpaddq	%ymm4, %ymm3, %ymm4
+	vpsllq	$26, %ymm7, %ymm7
+	vpaddq	%ymm15, %ymm4, %ymm15
+	vpmuludq	800(%rsp), %ymm12, %ymm12
+	vpaddq	%ymm0, %ymm11, %ymm0
+	vmovdqu	704(%rsp), %ymm4
+	vpmuludq	128(%rsp), %ymm4, %ymm3
+	vpaddq	832(%rsp), %ymm3, %ymm3
+	vmovdqu	64(%rsp), %ymm11
+	vpaddq	512(%rsp), %ymm11, %ymm11
+	vpaddq	%ymm7, %ymm0, %ymm7
+	vpmuludq	896(%rsp), %ymm4, %ymm0
+	vmovdqu	736(%rsp), %ymm4
+	vpaddq	%ymm4, %ymm4, %ymm4
+	vpaddq	%ymm1, %ymm2, %ymm1
+	vpmuludq	%ymm8, %ymm5, %ymm8
+	vpsrlq	$25, %ymm14, %ymm5
+	vpaddq	%ymm0, %ymm11, %ymm0
+	vpaddq	%ymm0, %ymm9, %ymm0
+	vpand	LOCAL(constants) + 352(%rip), %ymm14, %ymm9
+	vpsllq	$26, %ymm9, %ymm9
+	vpaddq	192(%rsp), %ymm3, %ymm14
+	vpaddq	640(%rsp), %ymm12, %ymm12
+	vpaddq	%ymm12, %ymm13, %ymm12
+	vpsubq	736(%rsp), %ymm12, %ymm12
+	vpsubq	%ymm0, %ymm12, %ymm12
+	vpand	LOCAL(constants) + 352(%rip), %ymm12, %ymm13
+	vpsllq	$26, %ymm13, %ymm13
+	vpaddq	%ymm15, %ymm9, %ymm15
+	vpaddq	%ymm8, %ymm10, %ymm8
+	vpsrlq	$25, %ymm12, %ymm12
+	vpsubq	%ymm2, %ymm8, %ymm2
+	vpaddq	480(%rsp), %ymm14, %ymm8
+	vpaddq	%ymm4, %ymm12, %ymm12
+	vpaddq	%ymm8, %ymm12, %ymm12
+	vpaddq	224(%rsp), %ymm5, %ymm4
+	vpaddq	%ymm4, %ymm0, %ymm0
+	vpaddq	224(%rsp), %ymm0, %ymm0
+	vpaddq	%ymm13, %ymm0, %ymm3
+	vpand	LOCAL(constants) + 352(%rip), %ymm6, %ymm6
+	vpsubq	%ymm8, %ymm2, %ymm2
+	vpsrlq	$25, %ymm2, %ymm13
+	vpsllq	$26, %ymm6, %ymm6
+	vpand	LOCAL(constants) + 352(%rip), %ymm2, %ymm2
+	vpaddq	%ymm1, %ymm13, %ymm13
+	vpaddq	%ymm6, %ymm13, %ymm6
+	vpsllq	$26, %ymm2, %ymm2
+	vpaddq	%ymm12, %ymm2, %ymm0
+	vmovdqu	%ymm15, %ymm1
+	vmovdqu	%ymm6, %ymm2
+	vmovdqu	%ymm7, %ymm4
+	/* @doubled: p=%ymm1,%ymm3,%ymm0,%ymm2,%ymm4 table=1664(%rsp) last=1184(%rsp) s_digits=(%rsp) k_digits=32(%rsp) round=%rax step=%rcx */
 	addq	$1, %rcx
 	cmpq	$4, %rcx
 	jb  	LOCAL(loop3)
 LOCAL(loop2):
-	/* @picking: p=%ymm0,%ymm1,%ymm2,%ymm3,%ymm4 table=1664(%rsp) last=1184(%rsp) s_digits=(%rsp) k_digits=32(%rsp) round=%rax */
+	/* @picking: p=%ymm1,%ymm3,%ymm0,%ymm2,%ymm4 table=1664(%rsp) last=1184(%rsp) s_digits=(%rsp) k_digits=32(%rsp) round=%rax */
 	leaq	LOCAL(constants) + 544(%rip), %rcx
 	movq	(%rsp), %rsi
 	movq	8(%rsp), %r9
@@ -2475,630 +2533,651 @@ LOCAL(loop2):
 	vpxor	%ymm9, %ymm6, %ymm6
 	vpaddd	%ymm5, %ymm6, %ymm5
 	vmovdqu	%ymm5, 1632(%rsp)
-	/* @adding: p=%ymm0,%ymm1,%ymm2,%ymm3,%ymm4 q=1504(%rsp) table=1664(%rsp) last=1184(%rsp) s_digits=(%rsp) k_digits=32(%rsp) round=%rax */
-	vmovdqu	%ymm3, %ymm11
-	vmovdqu	%ymm4, %ymm13
-	vpermq	$202, %ymm1, %ymm4
-	vmovdqu	LOCAL(constants) + 448(%rip), %ymm8
-	vpsubq	%ymm4, %ymm8, %ymm3
-	vpermq	$202, %ymm2, %ymm12
-	vpermq	$197, %ymm1, %ymm1
-	vpsubq	%ymm12, %ymm8, %ymm5
-	vpblendd	$3, %ymm5, %ymm12, %ymm12
-	vpermq	$202, %ymm11, %ymm5
-	vpsubq	%ymm5, %ymm8, %ymm6
-	vpblendd	$3, %ymm3, %ymm4, %ymm4
-	vmovdqu	1568(%rsp), %ymm3
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm3, %ymm10
-	vpaddq	%ymm4, %ymm1, %ymm15
-	vpblendd	$3, %ymm6, %ymm5, %ymm4
-	vpermq	$197, %ymm13, %ymm7
-	vpermq	$197, %ymm2, %ymm2
-	vpermq	$202, %ymm0, %ymm1
-	vpaddq	%ymm12, %ymm2, %ymm2
-	vpand	LOCAL(constants) + 320(%rip), %ymm2, %ymm12
-	vpermq	$202, %ymm13, %ymm13
-	vpsubq	%ymm13, %ymm8, %ymm9
-	vpblendd	$3, %ymm9, %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm7, %ymm13
-	vmovdqu	1600(%rsp), %ymm5
-	vpsrlq	$32, %ymm5, %ymm9
-	vpsrlq	$26, %ymm15, %ymm6
-	vmovdqu	1536(%rsp), %ymm5
-	vpsrlq	$32, %ymm5, %ymm14
-	vpermq	$197, %ymm11, %ymm11
+	/* @adding: p=%ymm1,%ymm3,%ymm0,%ymm2,%ymm4 q=1504(%rsp) table=1664(%rsp) last=1184(%rsp) s_digits=(%rsp) k_digits=32(%rsp) round=%rax */
+	vpermq	$202, %ymm0, %ymm6
+	vpermq	$202, %ymm4, %ymm12
+	vmovdqu	LOCAL(constants) + 448(%rip), %ymm15
+	vpsubq	%ymm12, %ymm15, %ymm8
+	vpermq	$197, %ymm0, %ymm7
+	vpermq	$197, %ymm4, %ymm0
+	vpermq	$202, %ymm1, %ymm13
+	vpermq	$202, %ymm2, %ymm5
+	vpermq	$202, %ymm3, %ymm9
+	vpsubq	%ymm9, %ymm15, %ymm4
+	vpblendd	$3, %ymm8, %ymm12, %ymm12
+	vpblendd	$3, %ymm4, %ymm9, %ymm4
 	vmovdqu	LOCAL(constants) + 416(%rip), %ymm8
-	vpsubq	%ymm1, %ymm8, %ymm8
-	vpand	LOCAL(constants) + 352(%rip), %ymm6, %ymm6
-	vmovdqu	%ymm10, 992(%rsp)
-	vmovdqu	1632(%rsp), %ymm10
-	vpsrlq	$32, %ymm10, %ymm7
-	vpermq	$197, %ymm0, %ymm0
-	vpsrlq	$26, %ymm13, %ymm5
-	vpblendd	$3, %ymm8, %ymm1, %ymm8
-	vpaddq	%ymm8, %ymm0, %ymm0
-	vpand	LOCAL(constants) + 320(%rip), %ymm0, %ymm8
-	vpsrlq	$51, %ymm13, %ymm1
-	vpaddq	%ymm4, %ymm11, %ymm11
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm4
-	vpaddq	%ymm4, %ymm8, %ymm4
-	vpsrlq	$26, %ymm2, %ymm8
-	vpsrlq	$51, %ymm2, %ymm2
-	vpsrlq	$51, %ymm11, %ymm1
-	vmovdqu	%ymm4, 704(%rsp)
-	vpsrlq	$51, %ymm0, %ymm4
+	vpsubq	%ymm13, %ymm8, %ymm8
+	vpaddq	%ymm12, %ymm0, %ymm12
+	vmovdqu	1536(%rsp), %ymm0
+	vpsrlq	$32, %ymm0, %ymm0
+	vpsubq	%ymm6, %ymm15, %ymm9
+	vpblendd	$3, %ymm9, %ymm6, %ymm6
+	vpblendd	$3, %ymm8, %ymm13, %ymm13
+	vpermq	$197, %ymm3, %ymm8
+	vmovdqu	1632(%rsp), %ymm9
+	vpsrlq	$32, %ymm9, %ymm14
+	vmovdqu	%ymm14, 224(%rsp)
+	vpsubq	%ymm5, %ymm15, %ymm15
+	vpaddq	%ymm4, %ymm8, %ymm3
+	vpsrlq	$26, %ymm12, %ymm8
+	vpand	LOCAL(constants) + 320(%rip), %ymm3, %ymm4
+	vpblendd	$3, %ymm15, %ymm5, %ymm15
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm9, %ymm5
+	vpaddq	%ymm6, %ymm7, %ymm6
+	vpand	LOCAL(constants) + 320(%rip), %ymm6, %ymm7
+	vpermq	$197, %ymm1, %ymm9
+	vpsrlq	$51, %ymm3, %ymm1
+	vpaddq	%ymm7, %ymm1, %ymm7
+	vmovdqu	%ymm7, 480(%rsp)
+	vmovdqu	1568(%rsp), %ymm1
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm10
+	vmovdqu	%ymm10, 736(%rsp)
+	vmovdqu	%ymm5, 640(%rsp)
+	vpmuludq	%ymm5, %ymm7, %ymm7
+	vpsrlq	$32, %ymm1, %ymm1
+	vpaddq	%ymm13, %ymm9, %ymm13
+	vpsrlq	$51, %ymm13, %ymm9
+	vpaddq	%ymm9, %ymm4, %ymm9
 	vpand	LOCAL(constants) + 352(%rip), %ymm8, %ymm8
-	vpand	LOCAL(constants) + 320(%rip), %ymm13, %ymm13
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm10, %ymm10
-	vpaddq	%ymm1, %ymm13, %ymm13
-	vpsrlq	$26, %ymm0, %ymm0
-	vpand	LOCAL(constants) + 320(%rip), %ymm11, %ymm1
-	vmovdqu	%ymm10, 896(%rsp)
-	vpand	LOCAL(constants) + 320(%rip), %ymm15, %ymm10
-	vpaddq	%ymm4, %ymm10, %ymm4
-	vpsrlq	$51, %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm12, %ymm15
-	vpmuludq	%ymm9, %ymm6, %ymm12
-	vpmuludq	896(%rsp), %ymm15, %ymm10
-	vpaddq	%ymm2, %ymm1, %ymm2
-	vpsrlq	$32, %ymm3, %ymm1
-	vpsrlq	$26, %ymm11, %ymm11
-	vmovdqu	1504(%rsp), %ymm3
-	vmovdqu	%ymm2, 96(%rsp)
-	vpsrlq	$32, %ymm3, %ymm2
-	vpand	LOCAL(constants) + 352(%rip), %ymm0, %ymm0
-	vpand	LOCAL(constants) + 352(%rip), %ymm5, %ymm5
-	vmovdqu	%ymm13, 192(%rsp)
-	vpmuludq	%ymm2, %ymm5, %ymm13
-	vpand	LOCAL(constants) + 352(%rip), %ymm11, %ymm11
-	vmovdqu	%ymm15, 448(%rsp)
-	vpmuludq	%ymm14, %ymm11, %ymm15
-	vpaddq	%ymm15, %ymm13, %ymm15
-	vpmuludq	%ymm1, %ymm8, %ymm13
-	vpaddq	%ymm13, %ymm15, %ymm15
-	vpaddq	%ymm12, %ymm15, %ymm15
-	vpmuludq	%ymm2, %ymm6, %ymm13
-	vpaddd	%ymm2, %ymm3, %ymm12
-	vpmuludq	%ymm2, %ymm0, %ymm3
-	vmovdqu	%ymm12, 512(%rsp)
-	vpmuludq	%ymm14, %ymm0, %ymm12
-	vpaddq	%ymm12, %ymm13, %ymm13
-	vpmuludq	%ymm2, %ymm8, %ymm12
-	vmovdqu	%ymm13, 64(%rsp)
-	vpmuludq	%ymm7, %ymm0, %ymm13
-	vpaddq	%ymm13, %ymm15, %ymm15
-	vpmuludq	1504(%rsp), %ymm4, %ymm13
-	vmovdqu	%ymm15, 800(%rsp)
-	vpmuludq	%ymm14, %ymm6, %ymm15
-	vpaddq	%ymm10, %ymm13, %ymm13
-	vpaddd	%ymm6, %ymm4, %ymm10
-	vmovdqu	%ymm13, 640(%rsp)
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm9, %ymm13
-	vmovdqu	%ymm4, 928(%rsp)
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm14, %ymm4
-	vpmuludq	%ymm4, %ymm5, %ymm4
-	vmovdqu	%ymm9, 1024(%rsp)
-	vpmuludq	%ymm9, %ymm0, %ymm9
-	vpaddq	%ymm15, %ymm12, %ymm15
-	vpmuludq	%ymm1, %ymm0, %ymm12
-	vpaddq	%ymm12, %ymm15, %ymm15
-	vpaddq	%ymm4, %ymm3, %ymm4
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm3
-	vpmuludq	%ymm3, %ymm11, %ymm12
-	vpaddq	%ymm12, %ymm4, %ymm4
-	vpmuludq	%ymm14, %ymm8, %ymm12
-	vmovdqu	%ymm15, 608(%rsp)
-	vpmuludq	%ymm1, %ymm6, %ymm15
-	vpmuludq	%ymm2, %ymm11, %ymm2
-	vpaddq	%ymm12, %ymm2, %ymm2
-	vpaddq	%ymm15, %ymm2, %ymm15
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm7, %ymm2
-	vpmuludq	%ymm2, %ymm5, %ymm12
-	vpaddq	%ymm9, %ymm15, %ymm15
-	vpmuludq	%ymm3, %ymm5, %ymm3
-	vpaddq	64(%rsp), %ymm3, %ymm3
-	vpmuludq	%ymm13, %ymm11, %ymm9
-	vpaddq	%ymm9, %ymm3, %ymm3
-	vpaddd	704(%rsp), %ymm0, %ymm0
-	vpaddq	%ymm12, %ymm15, %ymm15
-	vpmuludq	%ymm13, %ymm8, %ymm12
-	vpaddd	1568(%rsp), %ymm1, %ymm1
-	vpaddq	%ymm12, %ymm4, %ymm4
-	vpmuludq	%ymm1, %ymm10, %ymm12
-	vpaddd	1536(%rsp), %ymm14, %ymm9
-	vpaddd	448(%rsp), %ymm8, %ymm14
-	vmovdqu	%ymm4, 64(%rsp)
-	vpmuludq	%ymm9, %ymm14, %ymm4
-	vmovdqu	%ymm15, 384(%rsp)
-	vmovdqu	1600(%rsp), %ymm15
-	vmovdqu	%ymm3, 480(%rsp)
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm15, %ymm3
-	vmovdqu	%ymm3, 352(%rsp)
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm3
-	vpmuludq	%ymm2, %ymm6, %ymm6
-	vpmuludq	%ymm13, %ymm5, %ymm13
-	vpaddd	1024(%rsp), %ymm15, %ymm15
-	vmovdqu	%ymm6, 1024(%rsp)
-	vpmuludq	%ymm15, %ymm0, %ymm6
-	vmovdqu	%ymm13, 864(%rsp)
-	vpmuludq	%ymm9, %ymm10, %ymm13
-	vpaddq	%ymm12, %ymm4, %ymm4
-	vpaddq	%ymm6, %ymm4, %ymm4
-	vpmuludq	%ymm2, %ymm8, %ymm8
-	vpmuludq	%ymm15, %ymm10, %ymm12
-	vpmuludq	%ymm2, %ymm11, %ymm2
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm15, %ymm15
-	vpaddd	192(%rsp), %ymm5, %ymm6
-	vpmuludq	%ymm1, %ymm0, %ymm5
-	vmovdqu	%ymm2, 960(%rsp)
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm9, %ymm2
-	vpaddd	1632(%rsp), %ymm7, %ymm7
-	vpaddq	%ymm5, %ymm13, %ymm13
-	vpaddd	96(%rsp), %ymm11, %ymm11
-	vpmuludq	%ymm9, %ymm11, %ymm5
-	vpmuludq	%ymm9, %ymm0, %ymm9
-	vmovdqu	%ymm4, 736(%rsp)
-	vpmuludq	%ymm3, %ymm6, %ymm4
-	vmovdqu	%ymm0, 288(%rsp)
-	vpmuludq	%ymm15, %ymm11, %ymm0
-	vpmuludq	%ymm2, %ymm6, %ymm2
-	vpaddq	%ymm4, %ymm9, %ymm4
-	vpmuludq	%ymm3, %ymm11, %ymm3
-	vpmuludq	%ymm15, %ymm14, %ymm9
-	vpaddq	%ymm3, %ymm2, %ymm2
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm7, %ymm3
-	vpaddq	%ymm9, %ymm2, %ymm2
-	vpaddq	480(%rsp), %ymm8, %ymm8
-	vpmuludq	512(%rsp), %ymm14, %ymm9
-	vpmuludq	%ymm1, %ymm14, %ymm1
-	vpmuludq	%ymm15, %ymm6, %ymm15
-	vpaddq	%ymm1, %ymm5, %ymm1
-	vpaddq	%ymm15, %ymm13, %ymm15
-	vpaddq	%ymm12, %ymm1, %ymm13
-	vpaddq	%ymm0, %ymm4, %ymm0
-	vpmuludq	512(%rsp), %ymm10, %ymm4
-	vpmuludq	%ymm3, %ymm6, %ymm12
-	vpmuludq	288(%rsp), %ymm7, %ymm5
-	vpaddq	%ymm5, %ymm13, %ymm13
-	vmovdqu	928(%rsp), %ymm7
-	vpmuludq	896(%rsp), %ymm7, %ymm1
-	vpmuludq	%ymm3, %ymm11, %ymm5
-	vpaddq	%ymm5, %ymm15, %ymm15
-	vpmuludq	512(%rsp), %ymm6, %ymm6
-	vpmuludq	%ymm3, %ymm10, %ymm10
-	vpaddq	%ymm10, %ymm2, %ymm2
-	vmovdqu	448(%rsp), %ymm10
-	vpmuludq	352(%rsp), %ymm10, %ymm5
-	vpaddq	%ymm9, %ymm15, %ymm15
-	vpmuludq	%ymm3, %ymm14, %ymm3
-	vpaddq	%ymm3, %ymm0, %ymm0
-	vpaddq	%ymm4, %ymm0, %ymm0
-	vmovdqu	96(%rsp), %ymm4
-	vpmuludq	992(%rsp), %ymm4, %ymm3
-	vpmuludq	1536(%rsp), %ymm7, %ymm9
-	vpmuludq	1600(%rsp), %ymm7, %ymm14
-	vpaddq	%ymm5, %ymm1, %ymm1
-	vpsubq	%ymm8, %ymm0, %ymm0
-	vpmuludq	1504(%rsp), %ymm10, %ymm5
-	vpaddq	%ymm5, %ymm9, %ymm9
-	vmovdqu	1536(%rsp), %ymm5
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm5, %ymm5
-	vpmuludq	512(%rsp), %ymm11, %ymm11
-	vpmuludq	1568(%rsp), %ymm7, %ymm7
-	vpaddq	736(%rsp), %ymm12, %ymm12
-	vmovdqu	%ymm2, 736(%rsp)
-	vpmuludq	1568(%rsp), %ymm10, %ymm2
-	vpmuludq	1536(%rsp), %ymm10, %ymm10
-	vpaddq	%ymm3, %ymm1, %ymm3
-	vpaddq	%ymm11, %ymm12, %ymm11
-	vpmuludq	1536(%rsp), %ymm4, %ymm12
-	vpaddq	%ymm2, %ymm14, %ymm2
-	vpmuludq	896(%rsp), %ymm4, %ymm1
-	vpaddq	%ymm1, %ymm9, %ymm1
-	vpaddq	%ymm12, %ymm2, %ymm2
-	vmovdqu	192(%rsp), %ymm12
-	vpmuludq	1504(%rsp), %ymm12, %ymm9
-	vpaddq	%ymm9, %ymm2, %ymm2
-	vpaddq	%ymm10, %ymm7, %ymm7
-	vpmuludq	1504(%rsp), %ymm4, %ymm10
-	vpaddq	%ymm10, %ymm7, %ymm7
-	vmovdqu	704(%rsp), %ymm10
-	vpmuludq	1632(%rsp), %ymm10, %ymm9
-	vpaddq	%ymm9, %ymm2, %ymm2
-	vpmuludq	896(%rsp), %ymm12, %ymm9
-	vpmuludq	%ymm5, %ymm12, %ymm5
-	vpaddq	%ymm9, %ymm7, %ymm7
-	vpsubq	384(%rsp), %ymm11, %ymm11
-	vpmuludq	1600(%rsp), %ymm10, %ymm9
-	vpaddq	%ymm5, %ymm3, %ymm3
-	vpmuludq	352(%rsp), %ymm4, %ymm4
-	vpmuludq	992(%rsp), %ymm12, %ymm5
-	vpaddq	%ymm6, %ymm13, %ymm13
-	vpmuludq	1504(%rsp), %ymm10, %ymm6
-	vmovdqu	800(%rsp), %ymm14
-	vpaddq	%ymm14, %ymm14, %ymm14
-	vpaddq	%ymm9, %ymm7, %ymm7
-	vpaddq	%ymm8, %ymm8, %ymm8
-	vpmuludq	1536(%rsp), %ymm10, %ymm9
-	vpmuludq	1568(%rsp), %ymm10, %ymm10
-	vpsubq	800(%rsp), %ymm13, %ymm13
-	vpsubq	%ymm7, %ymm11, %ymm11
-	vpmuludq	352(%rsp), %ymm12, %ymm12
-	vpsubq	%ymm2, %ymm13, %ymm13
-	vmovdqu	%ymm14, 352(%rsp)
-	vmovdqu	608(%rsp), %ymm14
-	vpaddq	864(%rsp), %ymm14, %ymm14
-	vpaddq	960(%rsp), %ymm14, %ymm14
-	vpsubq	%ymm14, %ymm15, %ymm15
-	vpaddq	640(%rsp), %ymm4, %ymm4
-	vpaddq	%ymm5, %ymm4, %ymm4
-	vpaddq	%ymm12, %ymm1, %ymm12
-	vpaddq	%ymm10, %ymm12, %ymm12
-	vpand	LOCAL(constants) + 352(%rip), %ymm13, %ymm1
-	vpsubq	%ymm12, %ymm15, %ymm15
-	vpsllq	$26, %ymm1, %ymm1
-	vmovdqu	384(%rsp), %ymm10
-	vpaddq	%ymm10, %ymm10, %ymm10
-	vpsrlq	$25, %ymm11, %ymm5
-	vpaddq	%ymm8, %ymm12, %ymm8
-	vpaddq	%ymm1, %ymm5, %ymm12
-	vmovdqu	800(%rsp), %ymm1
-	vpsllq	$5, %ymm1, %ymm5
-	vpaddq	%ymm9, %ymm4, %ymm4
-	vpsubq	%ymm4, %ymm0, %ymm0
-	vpaddq	%ymm6, %ymm3, %ymm3
-	vpaddq	%ymm10, %ymm2, %ymm2
-	vpsrlq	$25, %ymm0, %ymm10
-	vpaddq	%ymm2, %ymm12, %ymm2
-	vpand	LOCAL(constants) + 352(%rip), %ymm15, %ymm12
-	vpsllq	$26, %ymm12, %ymm12
-	vmovdqu	64(%rsp), %ymm9
-	vpaddq	1024(%rsp), %ymm9, %ymm9
-	vpaddq	%ymm14, %ymm14, %ymm6
-	vmovdqu	288(%rsp), %ymm14
-	vpmuludq	512(%rsp), %ymm14, %ymm14
-	vpaddq	%ymm12, %ymm10, %ymm12
-	vpaddq	736(%rsp), %ymm14, %ymm10
-	vpsubq	%ymm9, %ymm10, %ymm10
-	vpsubq	%ymm3, %ymm10, %ymm10
-	vpaddq	%ymm6, %ymm7, %ymm7
-	vpand	LOCAL(constants) + 352(%rip), %ymm10, %ymm6
-	vpsllq	$26, %ymm6, %ymm6
-	vpsrlq	$25, %ymm10, %ymm10
-	vpand	LOCAL(constants) + 352(%rip), %ymm0, %ymm0
-	vpsllq	$26, %ymm0, %ymm0
-	vpaddq	%ymm0, %ymm10, %ymm0
-	vpsrlq	$25, %ymm13, %ymm13
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm13, %ymm13
-	vpsllq	$2, %ymm1, %ymm1
-	vpaddq	%ymm1, %ymm5, %ymm1
-	vpaddq	352(%rsp), %ymm1, %ymm1
-	vpaddq	%ymm9, %ymm9, %ymm10
-	vpaddq	%ymm10, %ymm4, %ymm4
-	vmovdqu	LOCAL(constants) + 448(%rip), %ymm10
-	vpsubq	%ymm2, %ymm10, %ymm9
-	vpblendd	$51, %ymm9, %ymm2, %ymm9
-	vpshufd	$78, %ymm2, %ymm2
-	vpaddq	%ymm9, %ymm2, %ymm2
-	vpsrlq	$26, %ymm2, %ymm9
-	vpaddq	%ymm4, %ymm0, %ymm0
-	vpsubq	%ymm0, %ymm10, %ymm4
-	vpshufd	$78, %ymm0, %ymm5
-	vpblendd	$51, %ymm4, %ymm0, %ymm0
-	vpaddq	%ymm0, %ymm5, %ymm0
-	vpsrlq	$26, %ymm0, %ymm4
-	vpaddq	%ymm1, %ymm3, %ymm3
-	vpsrlq	$25, %ymm15, %ymm15
-	vpand	LOCAL(constants) + 352(%rip), %ymm4, %ymm4
-	vpermq	$141, %ymm4, %ymm1
-	vpmuludq	%ymm4, %ymm1, %ymm5
-	vpaddq	%ymm8, %ymm12, %ymm8
-	vpshufd	$78, %ymm8, %ymm12
-	vpsubq	%ymm8, %ymm10, %ymm14
-	vpblendd	$51, %ymm14, %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm12, %ymm8
-	vpand	LOCAL(constants) + 320(%rip), %ymm8, %ymm12
-	vpsrlq	$26, %ymm8, %ymm14
-	vpsrlq	$51, %ymm8, %ymm8
-	vpand	LOCAL(constants) + 352(%rip), %ymm11, %ymm11
-	vpsllq	$26, %ymm11, %ymm11
-	vpaddq	%ymm11, %ymm15, %ymm11
-	vpaddq	%ymm7, %ymm11, %ymm15
-	vpsubq	%ymm15, %ymm10, %ymm7
-	vpaddq	%ymm6, %ymm13, %ymm13
-	vpaddq	%ymm3, %ymm13, %ymm13
-	vmovdqu	LOCAL(constants) + 416(%rip), %ymm3
-	vpsubq	%ymm13, %ymm3, %ymm3
-	vpshufd	$78, %ymm15, %ymm6
-	vpblendd	$51, %ymm7, %ymm15, %ymm11
-	vpaddq	%ymm11, %ymm6, %ymm15
-	vpand	LOCAL(constants) + 352(%rip), %ymm14, %ymm11
-	vpermq	$141, %ymm11, %ymm7
-	vpblendd	$51, %ymm3, %ymm13, %ymm3
-	vpshufd	$78, %ymm13, %ymm13
-	vpaddq	%ymm3, %ymm13, %ymm13
-	vpsrlq	$26, %ymm13, %ymm3
-	vpand	LOCAL(constants) + 320(%rip), %ymm15, %ymm10
-	vpsrlq	$51, %ymm15, %ymm6
-	vpsrlq	$26, %ymm15, %ymm15
-	vpand	LOCAL(constants) + 352(%rip), %ymm15, %ymm15
-	vpand	LOCAL(constants) + 352(%rip), %ymm9, %ymm9
-	vpand	LOCAL(constants) + 352(%rip), %ymm3, %ymm3
-	vpsrlq	$51, %ymm2, %ymm14
-	vpand	LOCAL(constants) + 320(%rip), %ymm2, %ymm2
-	vmovdqu	%ymm1, 352(%rsp)
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm9, %ymm1
-	vmovdqu	%ymm1, 736(%rsp)
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm11, %ymm1
+	vpsrlq	$26, %ymm3, %ymm3
+	vpermq	$197, %ymm2, %ymm4
 	vpmuludq	LOCAL(constants) + 224(%rip), %ymm14, %ymm14
-	vmovdqu	%ymm11, 512(%rsp)
-	vpmuludq	736(%rsp), %ymm7, %ymm11
-	vmovdqu	%ymm11, 288(%rsp)
-	vpermq	$141, %ymm3, %ymm11
-	vmovdqu	%ymm9, 1024(%rsp)
-	vpermq	$141, %ymm9, %ymm9
-	vmovdqu	%ymm3, 64(%rsp)
-	vpmuludq	%ymm3, %ymm9, %ymm3
-	vmovdqu	%ymm3, 800(%rsp)
-	vpermq	$141, %ymm15, %ymm3
-	vmovdqu	%ymm15, 384(%rsp)
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm15, %ymm15
-	vmovdqu	%ymm1, 640(%rsp)
-	vpmuludq	%ymm15, %ymm3, %ymm1
-	vmovdqu	%ymm1, 960(%rsp)
-	vpand	LOCAL(constants) + 320(%rip), %ymm0, %ymm1
-	vpsrlq	$51, %ymm0, %ymm0
-	vmovdqu	%ymm4, 864(%rsp)
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm4, %ymm4
-	vmovdqu	%ymm15, 608(%rsp)
-	vpand	LOCAL(constants) + 320(%rip), %ymm13, %ymm15
-	vpaddq	%ymm14, %ymm15, %ymm15
-	vpmuludq	64(%rsp), %ymm7, %ymm14
-	vpaddq	%ymm5, %ymm14, %ymm5
-	vpaddq	%ymm6, %ymm2, %ymm2
-	vpsrlq	$51, %ymm13, %ymm13
-	vpaddq	%ymm8, %ymm10, %ymm8
-	vpmuludq	64(%rsp), %ymm11, %ymm10
-	vpmuludq	512(%rsp), %ymm11, %ymm6
-	vpmuludq	640(%rsp), %ymm9, %ymm14
-	vmovdqu	%ymm14, 992(%rsp)
-	vpermq	$141, %ymm15, %ymm14
-	vpaddq	%ymm0, %ymm12, %ymm0
-	vpaddq	%ymm13, %ymm1, %ymm13
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm0, %ymm12
-	vpmuludq	%ymm13, %ymm14, %ymm1
-	vmovdqu	%ymm1, 896(%rsp)
-	vpmuludq	512(%rsp), %ymm7, %ymm1
-	vpmuludq	%ymm4, %ymm9, %ymm4
-	vmovdqu	%ymm9, 704(%rsp)
-	vpmuludq	608(%rsp), %ymm9, %ymm9
-	vmovdqu	%ymm15, 192(%rsp)
-	vpmuludq	864(%rsp), %ymm7, %ymm15
-	vmovdqu	%ymm12, 96(%rsp)
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm8, %ymm12
-	vmovdqu	%ymm1, 448(%rsp)
-	vpmuludq	64(%rsp), %ymm3, %ymm1
-	vpaddq	%ymm6, %ymm5, %ymm6
-	vpmuludq	736(%rsp), %ymm3, %ymm5
-	vpaddq	%ymm4, %ymm10, %ymm4
-	vpmuludq	608(%rsp), %ymm7, %ymm10
-	vmovdqu	%ymm12, 608(%rsp)
-	vpaddd	384(%rsp), %ymm8, %ymm12
-	vpaddq	%ymm9, %ymm6, %ymm9
-	vpmuludq	640(%rsp), %ymm3, %ymm6
-	vmovdqu	%ymm11, 640(%rsp)
-	vpmuludq	384(%rsp), %ymm11, %ymm11
-	vmovdqu	%ymm12, 928(%rsp)
-	vmovdqu	352(%rsp), %ymm12
-	vpmuludq	512(%rsp), %ymm12, %ymm12
-	vmovdqu	%ymm3, 480(%rsp)
-	vpmuludq	%ymm2, %ymm14, %ymm3
-	vmovdqu	%ymm3, 160(%rsp)
-	vpermq	$141, %ymm13, %ymm3
-	vpaddq	%ymm5, %ymm9, %ymm9
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm2, %ymm5
-	vmovdqu	%ymm9, 256(%rsp)
-	vpmuludq	%ymm5, %ymm3, %ymm9
-	vpaddq	%ymm15, %ymm1, %ymm1
-	vpaddq	%ymm12, %ymm1, %ymm1
-	vpaddq	%ymm11, %ymm1, %ymm15
-	vpermq	$141, %ymm0, %ymm11
-	vpmuludq	192(%rsp), %ymm11, %ymm12
-	vpermq	$141, %ymm8, %ymm1
-	vpaddq	%ymm6, %ymm4, %ymm4
-	vpmuludq	608(%rsp), %ymm11, %ymm6
-	vpaddq	%ymm6, %ymm9, %ymm9
-	vpaddq	%ymm10, %ymm4, %ymm4
-	vpmuludq	%ymm13, %ymm3, %ymm10
-	vpaddq	%ymm12, %ymm10, %ymm12
-	vpermq	$141, %ymm2, %ymm10
-	vpmuludq	%ymm5, %ymm1, %ymm6
-	vmovdqu	%ymm4, 576(%rsp)
-	vpmuludq	%ymm0, %ymm14, %ymm4
-	vmovdqu	%ymm15, 672(%rsp)
-	vpmuludq	%ymm0, %ymm11, %ymm15
-	vpaddq	%ymm6, %ymm12, %ymm12
-	vpmuludq	608(%rsp), %ymm10, %ymm6
-	vpaddq	%ymm6, %ymm12, %ymm12
-	vpaddq	%ymm4, %ymm12, %ymm4
-	vpaddd	352(%rsp), %ymm3, %ymm12
-	vpmuludq	%ymm8, %ymm3, %ymm6
-	vmovdqu	%ymm4, 768(%rsp)
-	vpmuludq	%ymm13, %ymm1, %ymm4
-	vpaddq	%ymm15, %ymm6, %ymm15
-	vpmuludq	96(%rsp), %ymm1, %ymm6
-	vpaddq	%ymm4, %ymm15, %ymm15
-	vpaddd	704(%rsp), %ymm10, %ymm4
-	vmovdqu	%ymm15, 544(%rsp)
-	vpmuludq	%ymm5, %ymm11, %ymm15
-	vmovdqu	%ymm4, 128(%rsp)
-	vpmuludq	192(%rsp), %ymm3, %ymm4
+	vmovdqu	%ymm9, 192(%rsp)
+	vpand	LOCAL(constants) + 352(%rip), %ymm3, %ymm2
+	vpsrlq	$51, %ymm6, %ymm3
+	vmovdqu	1504(%rsp), %ymm5
+	vpsrlq	$32, %ymm5, %ymm5
 	vpaddq	%ymm15, %ymm4, %ymm15
-	vpaddd	1024(%rsp), %ymm2, %ymm2
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm13, %ymm4
-	vpmuludq	%ymm4, %ymm10, %ymm4
-	vpaddq	%ymm6, %ymm9, %ymm9
-	vmovdqu	352(%rsp), %ymm6
-	vmovdqu	%ymm2, 224(%rsp)
-	vpmuludq	64(%rsp), %ymm6, %ymm2
-	vmovdqu	%ymm2, 832(%rsp)
-	vpmuludq	192(%rsp), %ymm1, %ymm2
-	vpaddd	%ymm7, %ymm11, %ymm7
-	vmovdqu	%ymm7, 320(%rsp)
-	vpmuludq	608(%rsp), %ymm1, %ymm7
-	vpaddq	%ymm7, %ymm15, %ymm15
-	vpmuludq	%ymm0, %ymm3, %ymm3
-	vpmuludq	%ymm13, %ymm11, %ymm7
-	vpaddq	%ymm7, %ymm3, %ymm11
-	vpaddq	%ymm4, %ymm9, %ymm4
-	vmovdqu	480(%rsp), %ymm3
-	vpmuludq	864(%rsp), %ymm3, %ymm7
-	vpaddd	864(%rsp), %ymm13, %ymm13
-	vpmuludq	384(%rsp), %ymm6, %ymm9
-	vpaddq	800(%rsp), %ymm7, %ymm6
-	vpaddq	%ymm2, %ymm11, %ymm2
-	vpaddq	448(%rsp), %ymm6, %ymm7
-	vpaddd	512(%rsp), %ymm0, %ymm0
-	vpaddq	%ymm9, %ymm7, %ymm11
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm0, %ymm7
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm13, %ymm9
-	vpmuludq	%ymm5, %ymm10, %ymm5
-	vpaddq	%ymm5, %ymm2, %ymm2
-	vpmuludq	%ymm8, %ymm14, %ymm8
-	vpaddq	%ymm8, %ymm2, %ymm2
-	vpaddd	640(%rsp), %ymm14, %ymm8
-	vpaddd	%ymm3, %ymm1, %ymm3
-	vmovdqu	928(%rsp), %ymm1
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm5
-	vpmuludq	%ymm0, %ymm12, %ymm1
-	vpmuludq	192(%rsp), %ymm14, %ymm14
-	vpmuludq	128(%rsp), %ymm9, %ymm9
-	vpmuludq	192(%rsp), %ymm10, %ymm6
-	vpaddq	544(%rsp), %ymm6, %ymm6
-	vpaddq	%ymm14, %ymm4, %ymm4
-	vpmuludq	928(%rsp), %ymm8, %ymm14
-	vmovdqu	%ymm4, 544(%rsp)
-	vpmuludq	%ymm0, %ymm8, %ymm4
-	vpmuludq	96(%rsp), %ymm10, %ymm10
-	vpaddq	%ymm10, %ymm15, %ymm15
-	vpmuludq	%ymm13, %ymm8, %ymm10
-	vmovdqu	%ymm2, 96(%rsp)
-	vpmuludq	128(%rsp), %ymm7, %ymm2
-	vpmuludq	%ymm7, %ymm3, %ymm7
+	vpand	LOCAL(constants) + 320(%rip), %ymm15, %ymm4
+	vpsrlq	$26, %ymm6, %ymm6
+	vmovdqu	1600(%rsp), %ymm10
+	vpsrlq	$32, %ymm10, %ymm10
+	vpand	LOCAL(constants) + 352(%rip), %ymm6, %ymm6
+	vmovdqu	%ymm6, 896(%rsp)
+	vpaddq	%ymm4, %ymm3, %ymm4
+	vpmuludq	%ymm6, %ymm14, %ymm3
+	vmovdqu	%ymm3, 512(%rsp)
+	vmovdqu	%ymm4, 64(%rsp)
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm0, %ymm4
+	vpsrlq	$26, %ymm13, %ymm3
+	vpand	LOCAL(constants) + 352(%rip), %ymm3, %ymm3
+	vpand	LOCAL(constants) + 320(%rip), %ymm13, %ymm13
+	vpmuludq	640(%rsp), %ymm9, %ymm11
+	vmovdqu	%ymm11, 832(%rsp)
+	vpmuludq	1504(%rsp), %ymm9, %ymm9
+	vpmuludq	%ymm1, %ymm6, %ymm11
+	vpmuludq	%ymm6, %ymm5, %ymm6
+	vmovdqu	%ymm14, 128(%rsp)
+	vpmuludq	%ymm1, %ymm3, %ymm14
+	vpaddq	%ymm6, %ymm14, %ymm6
+	vmovdqu	%ymm6, 704(%rsp)
+	vpsrlq	$51, %ymm15, %ymm6
 	vpaddq	%ymm7, %ymm9, %ymm7
-	vmovdqu	192(%rsp), %ymm9
-	vpaddd	64(%rsp), %ymm9, %ymm9
-	vmovdqu	%ymm11, 64(%rsp)
-	vpmuludq	%ymm13, %ymm3, %ymm11
-	vpaddq	%ymm2, %ymm10, %ymm2
-	vpmuludq	%ymm9, %ymm8, %ymm10
-	vmovdqu	%ymm10, 192(%rsp)
-	vpmuludq	%ymm13, %ymm12, %ymm10
-	vpmuludq	320(%rsp), %ymm0, %ymm0
-	vpmuludq	320(%rsp), %ymm13, %ymm13
-	vpaddq	%ymm1, %ymm13, %ymm13
-	vpaddq	%ymm14, %ymm13, %ymm13
-	vmovdqu	224(%rsp), %ymm1
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm14
-	vpmuludq	128(%rsp), %ymm14, %ymm1
-	vpaddq	%ymm1, %ymm13, %ymm13
-	vpmuludq	%ymm9, %ymm3, %ymm1
-	vpaddq	%ymm0, %ymm11, %ymm0
-	vpaddq	%ymm4, %ymm10, %ymm11
-	vpmuludq	320(%rsp), %ymm5, %ymm4
-	vpaddq	%ymm4, %ymm7, %ymm4
-	vpmuludq	%ymm14, %ymm12, %ymm7
-	vpaddq	%ymm7, %ymm4, %ymm4
-	vpmuludq	320(%rsp), %ymm14, %ymm7
-	vpmuludq	%ymm5, %ymm3, %ymm10
-	vpaddq	160(%rsp), %ymm6, %ymm6
-	vpaddq	%ymm10, %ymm2, %ymm2
-	vpmuludq	%ymm9, %ymm12, %ymm10
-	vpmuludq	224(%rsp), %ymm8, %ymm8
-	vpmuludq	%ymm14, %ymm3, %ymm3
-	vpaddq	896(%rsp), %ymm15, %ymm15
-	vmovdqu	704(%rsp), %ymm14
-	vpmuludq	736(%rsp), %ymm14, %ymm14
-	vpmuludq	928(%rsp), %ymm12, %ymm12
-	vpaddq	%ymm12, %ymm0, %ymm0
-	vpaddq	%ymm7, %ymm2, %ymm2
-	vpmuludq	128(%rsp), %ymm9, %ymm12
-	vpmuludq	128(%rsp), %ymm5, %ymm5
-	vpmuludq	320(%rsp), %ymm9, %ymm9
-	vpaddq	%ymm5, %ymm11, %ymm7
-	vpaddq	%ymm3, %ymm7, %ymm3
-	vpaddq	%ymm9, %ymm3, %ymm3
-	vpsubq	256(%rsp), %ymm3, %ymm3
-	vpsubq	768(%rsp), %ymm3, %ymm11
-	vpaddq	%ymm1, %ymm13, %ymm13
-	vpaddq	672(%rsp), %ymm14, %ymm3
-	vpaddq	%ymm8, %ymm0, %ymm0
-	vpaddq	%ymm12, %ymm0, %ymm0
-	vpaddq	%ymm10, %ymm2, %ymm2
-	vmovdqu	640(%rsp), %ymm8
-	vpmuludq	864(%rsp), %ymm8, %ymm12
-	vmovdqu	256(%rsp), %ymm5
-	vpaddq	%ymm5, %ymm5, %ymm7
-	vpsubq	%ymm3, %ymm13, %ymm13
-	vmovdqu	352(%rsp), %ymm1
-	vpmuludq	736(%rsp), %ymm1, %ymm1
-	vpaddq	576(%rsp), %ymm1, %ymm1
-	vpmuludq	1024(%rsp), %ymm8, %ymm8
-	vpaddq	64(%rsp), %ymm8, %ymm8
-	vpsllq	$5, %ymm8, %ymm10
-	vpaddq	96(%rsp), %ymm7, %ymm7
-	vpsubq	96(%rsp), %ymm13, %ymm13
-	vpaddq	832(%rsp), %ymm12, %ymm12
-	vpaddq	192(%rsp), %ymm4, %ymm4
-	vpaddq	%ymm1, %ymm1, %ymm9
-	vpaddq	%ymm9, %ymm15, %ymm9
-	vpsllq	$2, %ymm8, %ymm5
-	vpaddq	%ymm8, %ymm8, %ymm14
-	vpaddq	%ymm5, %ymm10, %ymm10
-	vpaddq	%ymm14, %ymm10, %ymm10
-	vpaddq	544(%rsp), %ymm10, %ymm10
-	vpsubq	%ymm8, %ymm0, %ymm0
-	vpsubq	%ymm1, %ymm4, %ymm4
-	vpsubq	544(%rsp), %ymm4, %ymm4
-	vpsrlq	$25, %ymm4, %ymm8
-	vpsubq	%ymm6, %ymm0, %ymm0
-	vpsrlq	$25, %ymm0, %ymm1
-	vpand	LOCAL(constants) + 352(%rip), %ymm13, %ymm5
-	vpsllq	$26, %ymm5, %ymm5
-	vpsrlq	$25, %ymm11, %ymm14
-	vpaddq	%ymm5, %ymm14, %ymm5
-	vpaddq	%ymm3, %ymm3, %ymm3
-	vpaddq	%ymm7, %ymm5, %ymm7
+	vmovdqu	%ymm7, 800(%rsp)
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm7
+	vpmuludq	%ymm4, %ymm8, %ymm9
+	vpand	LOCAL(constants) + 320(%rip), %ymm12, %ymm14
+	vpmuludq	%ymm5, %ymm3, %ymm4
+	vpaddq	%ymm6, %ymm14, %ymm6
+	vpaddq	%ymm9, %ymm4, %ymm9
+	vpmuludq	%ymm2, %ymm10, %ymm14
+	vpsrlq	$26, %ymm15, %ymm15
+	vpmuludq	%ymm3, %ymm10, %ymm4
+	vpaddq	%ymm14, %ymm11, %ymm14
+	vpsrlq	$51, %ymm12, %ymm12
+	vpand	LOCAL(constants) + 352(%rip), %ymm15, %ymm15
+	vpmuludq	%ymm5, %ymm8, %ymm11
+	vmovdqu	%ymm6, 544(%rsp)
+	vpmuludq	%ymm5, %ymm15, %ymm6
+	vpaddq	%ymm6, %ymm4, %ymm6
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm12, %ymm12
+	vmovdqu	LOCAL(constants) + 224(%rip), %ymm4
+	vpmuludq	1600(%rsp), %ymm4, %ymm4
+	vmovdqu	%ymm4, 928(%rsp)
+	vpmuludq	%ymm15, %ymm0, %ymm4
+	vpaddq	%ymm4, %ymm11, %ymm4
+	vpmuludq	224(%rsp), %ymm3, %ymm11
+	vpaddq	%ymm11, %ymm14, %ymm14
+	vpmuludq	%ymm7, %ymm15, %ymm11
+	vpaddq	%ymm11, %ymm9, %ymm9
+	vmovdqu	%ymm9, 576(%rsp)
+	vpmuludq	%ymm5, %ymm2, %ymm9
+	vpaddq	%ymm4, %ymm14, %ymm14
+	vpmuludq	896(%rsp), %ymm0, %ymm4
+	vpaddq	%ymm6, %ymm4, %ymm6
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm10, %ymm4
+	vpaddq	%ymm13, %ymm12, %ymm12
+	vpmuludq	%ymm1, %ymm2, %ymm13
+	vmovdqu	%ymm14, 352(%rsp)
+	vpmuludq	1632(%rsp), %ymm12, %ymm14
+	vmovdqu	%ymm14, 960(%rsp)
+	vpaddq	%ymm13, %ymm6, %ymm6
+	vmovdqu	1536(%rsp), %ymm13
+	vpaddd	%ymm13, %ymm0, %ymm13
+	vpmuludq	128(%rsp), %ymm2, %ymm14
+	vpmuludq	896(%rsp), %ymm4, %ymm11
+	vpaddq	%ymm11, %ymm14, %ymm14
+	vmovdqu	%ymm14, 992(%rsp)
+	vpmuludq	%ymm7, %ymm8, %ymm7
+	vpmuludq	%ymm4, %ymm8, %ymm14
+	vpmuludq	%ymm0, %ymm2, %ymm11
+	vmovdqu	%ymm11, 1024(%rsp)
+	vpmuludq	128(%rsp), %ymm15, %ymm11
+	vmovdqu	%ymm11, 864(%rsp)
+	vpaddd	1504(%rsp), %ymm5, %ymm5
+	vpmuludq	%ymm4, %ymm15, %ymm4
+	vmovdqu	%ymm14, 96(%rsp)
+	vpmuludq	%ymm0, %ymm3, %ymm0
+	vmovdqu	%ymm5, 768(%rsp)
+	vpaddd	544(%rsp), %ymm8, %ymm14
+	vpaddd	1600(%rsp), %ymm10, %ymm5
+	vmovdqu	%ymm12, 416(%rsp)
+	vpaddq	%ymm0, %ymm9, %ymm0
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm13, %ymm9
+	vpmuludq	128(%rsp), %ymm8, %ymm8
+	vpaddd	64(%rsp), %ymm15, %ymm15
+	vpmuludq	%ymm15, %ymm13, %ymm10
+	vmovdqu	896(%rsp), %ymm11
+	vpaddd	480(%rsp), %ymm11, %ymm11
+	vpaddd	%ymm3, %ymm12, %ymm12
+	vpmuludq	%ymm11, %ymm13, %ymm3
+	vpaddq	%ymm7, %ymm0, %ymm7
+	vpaddq	%ymm4, %ymm7, %ymm7
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm5, %ymm0
+	vpmuludq	%ymm12, %ymm5, %ymm4
+	vmovdqu	%ymm12, 896(%rsp)
+	vpaddq	%ymm4, %ymm3, %ymm4
+	vpmuludq	%ymm12, %ymm13, %ymm3
+	vpaddd	1568(%rsp), %ymm1, %ymm1
+	vmovdqu	%ymm5, 128(%rsp)
+	vpaddd	192(%rsp), %ymm2, %ymm2
+	vpmuludq	%ymm13, %ymm2, %ymm13
+	vpmuludq	%ymm1, %ymm2, %ymm5
+	vpaddq	%ymm5, %ymm4, %ymm4
+	vmovdqu	%ymm4, 448(%rsp)
+	vpmuludq	%ymm1, %ymm11, %ymm4
+	vpmuludq	%ymm0, %ymm14, %ymm5
+	vpmuludq	%ymm12, %ymm1, %ymm12
+	vpaddq	%ymm10, %ymm4, %ymm4
 	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm1
-	vpaddq	992(%rsp), %ymm12, %ymm12
-	vpaddq	%ymm3, %ymm6, %ymm3
-	vpaddq	960(%rsp), %ymm12, %ymm12
-	vpsrlq	$25, %ymm13, %ymm13
-	vpaddq	288(%rsp), %ymm12, %ymm12
-	vpsubq	%ymm12, %ymm2, %ymm2
-	vpsubq	%ymm15, %ymm2, %ymm15
-	vpsrlq	$25, %ymm15, %ymm2
-	vpand	LOCAL(constants) + 352(%rip), %ymm0, %ymm0
+	vmovdqu	1632(%rsp), %ymm10
+	vpaddd	224(%rsp), %ymm10, %ymm10
+	vpaddq	%ymm6, %ymm8, %ymm6
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm10, %ymm8
+	vpaddq	%ymm12, %ymm13, %ymm12
+	vpmuludq	%ymm0, %ymm15, %ymm13
+	vpaddq	512(%rsp), %ymm7, %ymm7
+	vmovdqu	%ymm13, 512(%rsp)
+	vpmuludq	%ymm15, %ymm1, %ymm13
+	vmovdqu	%ymm6, 224(%rsp)
+	vpmuludq	%ymm8, %ymm2, %ymm6
+	vpmuludq	%ymm11, %ymm0, %ymm0
+	vpmuludq	%ymm14, %ymm9, %ymm9
+	vpaddq	%ymm6, %ymm9, %ymm6
+	vpaddq	%ymm13, %ymm6, %ymm6
+	vpaddq	%ymm0, %ymm6, %ymm6
+	vmovdqu	%ymm6, 672(%rsp)
+	vmovdqu	1536(%rsp), %ymm6
+	vpmuludq	64(%rsp), %ymm6, %ymm0
+	vmovdqu	896(%rsp), %ymm13
+	vpmuludq	%ymm13, %ymm10, %ymm13
+	vpmuludq	128(%rsp), %ymm2, %ymm9
+	vmovdqu	1600(%rsp), %ymm10
+	vpmuludq	192(%rsp), %ymm10, %ymm10
+	vpaddq	%ymm9, %ymm4, %ymm4
+	vpaddq	%ymm13, %ymm4, %ymm13
+	vpmuludq	%ymm8, %ymm11, %ymm9
+	vpmuludq	%ymm14, %ymm1, %ymm1
+	vpaddq	%ymm0, %ymm10, %ymm0
+	vpmuludq	768(%rsp), %ymm11, %ymm4
+	vmovdqu	480(%rsp), %ymm10
+	vmovdqu	1568(%rsp), %ymm11
+	vpmuludq	%ymm11, %ymm10, %ymm11
+	vpaddq	%ymm11, %ymm0, %ymm0
+	vmovdqu	%ymm0, 480(%rsp)
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm6, %ymm0
+	vpmuludq	%ymm8, %ymm15, %ymm11
+	vpaddq	%ymm5, %ymm12, %ymm12
+	vpmuludq	768(%rsp), %ymm14, %ymm5
+	vpmuludq	%ymm8, %ymm14, %ymm8
+	vmovdqu	64(%rsp), %ymm14
+	vpmuludq	736(%rsp), %ymm14, %ymm14
+	vpmuludq	768(%rsp), %ymm15, %ymm15
+	vpaddq	%ymm12, %ymm11, %ymm12
+	vpaddq	512(%rsp), %ymm9, %ymm9
+	vpaddq	%ymm1, %ymm9, %ymm1
+	vpaddq	%ymm4, %ymm12, %ymm12
+	vpmuludq	768(%rsp), %ymm2, %ymm2
+	vpaddq	%ymm2, %ymm1, %ymm2
+	vpmuludq	192(%rsp), %ymm6, %ymm1
+	vpaddq	%ymm15, %ymm8, %ymm15
+	vmovdqu	544(%rsp), %ymm8
+	vpmuludq	%ymm8, %ymm0, %ymm0
+	vpaddq	%ymm3, %ymm2, %ymm2
+	vmovdqu	96(%rsp), %ymm4
+	vpaddq	864(%rsp), %ymm4, %ymm9
+	vpaddq	832(%rsp), %ymm0, %ymm0
+	vmovdqu	64(%rsp), %ymm4
+	vpmuludq	1504(%rsp), %ymm4, %ymm3
+	vpaddq	%ymm0, %ymm14, %ymm0
+	vpmuludq	928(%rsp), %ymm10, %ymm14
+	vpmuludq	928(%rsp), %ymm8, %ymm11
+	vpaddq	%ymm14, %ymm0, %ymm0
+	vpmuludq	736(%rsp), %ymm8, %ymm8
+	vpmuludq	1504(%rsp), %ymm10, %ymm14
+	vpaddq	%ymm14, %ymm1, %ymm1
+	vpmuludq	%ymm6, %ymm10, %ymm14
+	vpmuludq	928(%rsp), %ymm4, %ymm10
+	vpaddq	%ymm13, %ymm5, %ymm13
+	vpaddq	800(%rsp), %ymm8, %ymm8
+	vmovdqu	416(%rsp), %ymm5
+	vpmuludq	%ymm5, %ymm6, %ymm6
+	vpaddq	%ymm6, %ymm10, %ymm6
+	vpaddq	%ymm8, %ymm6, %ymm6
+	vpaddq	%ymm7, %ymm7, %ymm8
+	vpaddq	448(%rsp), %ymm15, %ymm15
+	vpaddq	1024(%rsp), %ymm9, %ymm9
+	vpaddq	%ymm11, %ymm1, %ymm1
+	vpaddq	704(%rsp), %ymm9, %ymm9
+	vmovdqu	544(%rsp), %ymm10
+	vpmuludq	640(%rsp), %ymm10, %ymm10
+	vpaddq	%ymm10, %ymm3, %ymm3
+	vpmuludq	1600(%rsp), %ymm5, %ymm10
+	vpmuludq	1568(%rsp), %ymm5, %ymm11
+	vpsubq	%ymm9, %ymm12, %ymm12
+	vpmuludq	640(%rsp), %ymm4, %ymm4
+	vpaddq	%ymm1, %ymm4, %ymm1
+	vpaddq	%ymm11, %ymm1, %ymm1
+	vpsubq	%ymm1, %ymm12, %ymm12
+	vpsubq	224(%rsp), %ymm15, %ymm15
+	vmovdqu	192(%rsp), %ymm4
+	vpmuludq	1568(%rsp), %ymm4, %ymm4
+	vmovdqu	992(%rsp), %ymm11
+	vpaddq	576(%rsp), %ymm11, %ymm11
+	vpmuludq	1504(%rsp), %ymm5, %ymm5
+	vpaddq	%ymm0, %ymm5, %ymm0
+	vmovdqu	896(%rsp), %ymm5
+	vpmuludq	768(%rsp), %ymm5, %ymm5
+	vpaddq	672(%rsp), %ymm5, %ymm5
+	vpsubq	%ymm11, %ymm5, %ymm5
+	vpsubq	%ymm0, %ymm5, %ymm5
+	vpaddq	%ymm3, %ymm4, %ymm4
+	vpsrlq	$25, %ymm12, %ymm3
+	vpsubq	%ymm7, %ymm2, %ymm2
+	vpaddq	%ymm4, %ymm14, %ymm7
+	vpsubq	352(%rsp), %ymm13, %ymm13
+	vpaddq	%ymm7, %ymm10, %ymm7
+	vpsubq	%ymm6, %ymm2, %ymm2
+	vpand	LOCAL(constants) + 352(%rip), %ymm2, %ymm14
+	vpsllq	$26, %ymm14, %ymm14
+	vpaddq	%ymm3, %ymm9, %ymm4
+	vpsubq	%ymm7, %ymm15, %ymm15
+	vmovdqu	544(%rsp), %ymm3
+	vpmuludq	1504(%rsp), %ymm3, %ymm3
+	vpaddq	480(%rsp), %ymm3, %ymm3
+	vpaddq	960(%rsp), %ymm3, %ymm3
+	vpsrlq	$25, %ymm2, %ymm2
+	vpaddq	%ymm1, %ymm8, %ymm1
+	vpsubq	%ymm3, %ymm13, %ymm13
+	vpaddq	%ymm1, %ymm2, %ymm2
+	vpsrlq	$25, %ymm13, %ymm1
+	vpsrlq	$25, %ymm15, %ymm8
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm1
 	vpand	LOCAL(constants) + 352(%rip), %ymm15, %ymm15
 	vpsllq	$26, %ymm15, %ymm15
-	vpaddq	%ymm12, %ymm12, %ymm12
-	vpaddq	768(%rsp), %ymm12, %ymm12
-	vpand	LOCAL(constants) + 352(%rip), %ymm11, %ymm11
-	vpsllq	$26, %ymm11, %ymm11
-	vpsllq	$26, %ymm0, %ymm0
-	vpaddq	%ymm0, %ymm13, %ymm0
-	vpaddq	%ymm3, %ymm0, %ymm3
-	vpaddq	%ymm15, %ymm8, %ymm15
+	vpaddq	%ymm4, %ymm15, %ymm15
+	vmovdqu	352(%rsp), %ymm4
+	vpsllq	$5, %ymm4, %ymm4
+	vpsrlq	$25, %ymm5, %ymm10
+	vpaddq	%ymm4, %ymm0, %ymm0
+	vpaddq	%ymm10, %ymm14, %ymm14
+	vpaddq	%ymm11, %ymm14, %ymm14
+	vpaddq	%ymm6, %ymm11, %ymm6
+	vpand	LOCAL(constants) + 352(%rip), %ymm13, %ymm13
+	vpsllq	$26, %ymm13, %ymm13
+	vpaddq	224(%rsp), %ymm3, %ymm4
+	vpaddq	%ymm8, %ymm4, %ymm8
+	vpaddq	224(%rsp), %ymm8, %ymm8
+	vpaddq	%ymm13, %ymm8, %ymm13
+	vpshufd	$78, %ymm13, %ymm8
+	vmovdqu	LOCAL(constants) + 448(%rip), %ymm4
+	vpsubq	%ymm13, %ymm4, %ymm3
+	vpblendd	$51, %ymm3, %ymm13, %ymm13
+	vpaddq	%ymm14, %ymm6, %ymm6
+	vpand	LOCAL(constants) + 352(%rip), %ymm12, %ymm12
+	vpsubq	%ymm6, %ymm4, %ymm14
+	vpsllq	$26, %ymm12, %ymm12
+	vpaddq	%ymm2, %ymm12, %ymm12
+	vmovdqu	352(%rsp), %ymm2
+	vpaddq	%ymm2, %ymm2, %ymm3
+	vpsllq	$2, %ymm2, %ymm2
+	vpshufd	$78, %ymm6, %ymm10
+	vpand	LOCAL(constants) + 352(%rip), %ymm5, %ymm5
+	vpsllq	$26, %ymm5, %ymm5
+	vpaddq	%ymm2, %ymm3, %ymm2
+	vpaddq	%ymm0, %ymm2, %ymm2
+	vpaddq	%ymm1, %ymm2, %ymm2
+	vpaddq	%ymm5, %ymm2, %ymm2
+	vpblendd	$51, %ymm14, %ymm6, %ymm6
+	vpaddq	%ymm9, %ymm7, %ymm7
+	vmovdqu	LOCAL(constants) + 416(%rip), %ymm0
+	vpsubq	%ymm2, %ymm0, %ymm0
+	vpshufd	$78, %ymm2, %ymm1
+	vpblendd	$51, %ymm0, %ymm2, %ymm2
+	vpaddq	%ymm2, %ymm1, %ymm2
+	vpsrlq	$26, %ymm2, %ymm0
+	vpshufd	$78, %ymm12, %ymm1
+	vpaddq	%ymm15, %ymm7, %ymm15
+	vpsubq	%ymm15, %ymm4, %ymm7
+	vpblendd	$51, %ymm7, %ymm15, %ymm7
+	vpsubq	%ymm12, %ymm4, %ymm4
+	vpblendd	$51, %ymm4, %ymm12, %ymm12
+	vpaddq	%ymm10, %ymm6, %ymm6
+	vpsrlq	$26, %ymm6, %ymm4
+	vpaddq	%ymm12, %ymm1, %ymm12
+	vpsrlq	$26, %ymm12, %ymm1
+	vpand	LOCAL(constants) + 352(%rip), %ymm1, %ymm1
+	vpermq	$141, %ymm1, %ymm14
+	vpand	LOCAL(constants) + 352(%rip), %ymm4, %ymm9
+	vpermq	$141, %ymm9, %ymm4
+	vpmuludq	%ymm9, %ymm4, %ymm3
+	vpand	LOCAL(constants) + 352(%rip), %ymm0, %ymm0
+	vpand	LOCAL(constants) + 320(%rip), %ymm12, %ymm5
+	vpmuludq	%ymm0, %ymm14, %ymm10
+	vmovdqu	%ymm9, 352(%rsp)
+	vpshufd	$78, %ymm15, %ymm15
+	vmovdqu	%ymm4, 224(%rsp)
+	vpaddq	%ymm7, %ymm15, %ymm15
+	vpaddq	%ymm10, %ymm3, %ymm7
+	vpsrlq	$26, %ymm15, %ymm4
+	vpaddq	%ymm13, %ymm8, %ymm13
+	vpsrlq	$51, %ymm12, %ymm12
+	vmovdqu	%ymm12, 960(%rsp)
+	vpmuludq	%ymm1, %ymm14, %ymm12
+	vmovdqu	%ymm12, 480(%rsp)
+	vpand	LOCAL(constants) + 320(%rip), %ymm6, %ymm12
+	vpsrlq	$26, %ymm13, %ymm8
+	vmovdqu	%ymm0, 544(%rsp)
+	vpand	LOCAL(constants) + 320(%rip), %ymm13, %ymm3
+	vpsrlq	$51, %ymm6, %ymm6
+	vpsrlq	$51, %ymm13, %ymm13
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm13, %ymm13
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm10
+	vmovdqu	%ymm1, 672(%rsp)
+	vpsrlq	$51, %ymm15, %ymm1
+	vpermq	$141, %ymm0, %ymm0
+	vpaddq	%ymm1, %ymm3, %ymm1
+	vmovdqu	%ymm0, 768(%rsp)
+	vmovdqu	%ymm1, 896(%rsp)
+	vpsrlq	$51, %ymm2, %ymm1
+	vpand	LOCAL(constants) + 320(%rip), %ymm2, %ymm2
+	vpand	LOCAL(constants) + 352(%rip), %ymm4, %ymm4
+	vpaddq	%ymm13, %ymm2, %ymm2
+	vpand	LOCAL(constants) + 352(%rip), %ymm8, %ymm13
+	vpermq	$141, %ymm2, %ymm8
+	vmovdqu	%ymm2, 576(%rsp)
+	vpermq	$141, %ymm13, %ymm2
+	vmovdqu	%ymm2, 992(%rsp)
+	vpermq	$141, %ymm4, %ymm3
+	vpand	LOCAL(constants) + 320(%rip), %ymm15, %ymm15
+	vpaddq	%ymm6, %ymm5, %ymm6
+	vpaddq	%ymm1, %ymm12, %ymm12
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm9, %ymm1
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm4, %ymm5
+	vpmuludq	%ymm9, %ymm14, %ymm9
+	vmovdqu	%ymm13, 192(%rsp)
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm13, %ymm13
+	vpmuludq	%ymm1, %ymm2, %ymm1
+	vpmuludq	%ymm12, %ymm8, %ymm11
+	vmovdqu	%ymm11, 640(%rsp)
+	vpmuludq	%ymm13, %ymm14, %ymm11
+	vmovdqu	%ymm11, 704(%rsp)
+	vpmuludq	%ymm14, %ymm5, %ymm11
+	vmovdqu	%ymm11, 1024(%rsp)
+	vpmuludq	%ymm5, %ymm2, %ymm11
+	vmovdqu	%ymm9, 448(%rsp)
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm6, %ymm9
+	vmovdqu	%ymm13, 416(%rsp)
+	vmovdqu	%ymm9, 800(%rsp)
+	vpmuludq	544(%rsp), %ymm0, %ymm9
+	vpmuludq	%ymm3, %ymm5, %ymm5
+	vmovdqu	%ymm5, 928(%rsp)
+	vpmuludq	672(%rsp), %ymm0, %ymm5
+	vpmuludq	%ymm10, %ymm2, %ymm2
+	vmovdqu	%ymm2, 736(%rsp)
+	vpmuludq	%ymm13, %ymm3, %ymm2
+	vpaddq	%ymm9, %ymm1, %ymm13
+	vmovdqu	224(%rsp), %ymm1
+	vpmuludq	672(%rsp), %ymm1, %ymm1
+	vpmuludq	%ymm4, %ymm0, %ymm0
+	vpmuludq	544(%rsp), %ymm3, %ymm9
+	vpaddq	%ymm0, %ymm9, %ymm0
+	vpermq	$141, %ymm6, %ymm9
+	vpaddq	960(%rsp), %ymm15, %ymm15
+	vpaddd	%ymm14, %ymm9, %ymm14
+	vpaddq	%ymm7, %ymm2, %ymm2
+	vpermq	$141, %ymm12, %ymm7
+	vmovdqu	%ymm14, 960(%rsp)
+	vmovdqu	LOCAL(constants) + 224(%rip), %ymm14
+	vpmuludq	896(%rsp), %ymm14, %ymm14
+	vmovdqu	%ymm9, 64(%rsp)
+	vpmuludq	576(%rsp), %ymm9, %ymm9
 	vpaddq	%ymm11, %ymm2, %ymm2
-	vpaddq	%ymm12, %ymm2, %ymm2
-	vpaddq	%ymm9, %ymm15, %ymm11
-	vpand	LOCAL(constants) + 352(%rip), %ymm4, %ymm0
-	vpsllq	$26, %ymm0, %ymm0
+	vpaddq	448(%rsp), %ymm0, %ymm0
+	vpmuludq	%ymm7, %ymm12, %ymm11
+	vmovdqu	%ymm14, 448(%rsp)
+	vpaddq	%ymm2, %ymm5, %ymm2
+	vpmuludq	896(%rsp), %ymm8, %ymm5
+	vmovdqu	%ymm5, 832(%rsp)
+	vpaddq	%ymm1, %ymm0, %ymm0
+	vpermq	$141, 896(%rsp), %ymm1
+	vmovdqu	%ymm2, 864(%rsp)
+	vpermq	$141, %ymm15, %ymm2
+	vpaddq	%ymm11, %ymm9, %ymm9
+	vpmuludq	%ymm14, %ymm2, %ymm5
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm15, %ymm11
+	vmovdqu	%ymm0, 96(%rsp)
+	vpmuludq	%ymm11, %ymm1, %ymm0
+	vpaddq	%ymm5, %ymm0, %ymm0
+	vpaddq	%ymm9, %ymm0, %ymm0
+	vmovdqu	%ymm0, 512(%rsp)
+	vpmuludq	%ymm12, %ymm2, %ymm0
+	vpmuludq	%ymm15, %ymm7, %ymm9
+	vpaddq	%ymm9, %ymm0, %ymm0
+	vmovdqu	%ymm0, 128(%rsp)
+	vpmuludq	224(%rsp), %ymm4, %ymm0
+	vpmuludq	%ymm10, %ymm3, %ymm9
+	vpmuludq	352(%rsp), %ymm3, %ymm5
+	vpaddd	%ymm4, %ymm15, %ymm4
+	vmovdqu	%ymm4, 256(%rsp)
+	vpmuludq	%ymm14, %ymm1, %ymm4
+	vpaddq	%ymm13, %ymm9, %ymm13
+	vpmuludq	%ymm7, %ymm14, %ymm9
+	vmovdqu	%ymm13, 160(%rsp)
+	vpmuludq	%ymm6, %ymm7, %ymm13
+	vmovdqu	%ymm9, 384(%rsp)
+	vpmuludq	800(%rsp), %ymm2, %ymm9
+	vmovdqu	%ymm9, 320(%rsp)
+	vpaddd	352(%rsp), %ymm12, %ymm9
+	vmovdqu	544(%rsp), %ymm14
+	vpmuludq	992(%rsp), %ymm14, %ymm14
+	vpaddq	480(%rsp), %ymm5, %ymm5
+	vpmuludq	64(%rsp), %ymm12, %ymm10
+	vpaddq	%ymm14, %ymm0, %ymm0
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm12, %ymm12
+	vpaddd	224(%rsp), %ymm7, %ymm14
+	vpmuludq	576(%rsp), %ymm7, %ymm7
+	vpmuludq	%ymm1, %ymm12, %ymm12
+	vpaddq	%ymm5, %ymm0, %ymm0
+	vmovdqu	%ymm0, 480(%rsp)
+	vpmuludq	576(%rsp), %ymm2, %ymm0
+	vpaddq	%ymm0, %ymm13, %ymm0
+	vpaddq	%ymm4, %ymm0, %ymm0
+	vmovdqu	%ymm7, 608(%rsp)
+	vpmuludq	%ymm8, %ymm6, %ymm7
+	vpmuludq	64(%rsp), %ymm11, %ymm13
+	vpaddq	512(%rsp), %ymm7, %ymm7
+	vmovdqu	%ymm7, 512(%rsp)
+	vpmuludq	%ymm15, %ymm8, %ymm15
+	vpaddq	%ymm15, %ymm10, %ymm15
+	vpaddq	%ymm15, %ymm0, %ymm15
+	vmovdqu	%ymm15, 288(%rsp)
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm9, %ymm15
+	vpaddd	672(%rsp), %ymm6, %ymm7
+	vpaddq	320(%rsp), %ymm12, %ymm12
+	vpaddd	%ymm3, %ymm2, %ymm0
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm7, %ymm4
+	vpmuludq	256(%rsp), %ymm14, %ymm3
+	vpmuludq	%ymm2, %ymm11, %ymm2
+	vmovdqu	%ymm2, 320(%rsp)
+	vmovdqu	224(%rsp), %ymm2
+	vpmuludq	544(%rsp), %ymm2, %ymm2
+	vpmuludq	576(%rsp), %ymm8, %ymm5
+	vpaddd	768(%rsp), %ymm8, %ymm8
+	vpmuludq	576(%rsp), %ymm1, %ymm10
+	vpmuludq	64(%rsp), %ymm6, %ymm6
+	vpaddq	128(%rsp), %ymm6, %ymm6
+	vpaddq	384(%rsp), %ymm5, %ymm5
+	vmovdqu	256(%rsp), %ymm11
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm11, %ymm11
+	vmovdqu	%ymm4, 384(%rsp)
+	vpaddd	992(%rsp), %ymm1, %ymm4
+	vpaddq	%ymm13, %ymm5, %ymm13
+	vpaddq	%ymm13, %ymm12, %ymm12
+	vpmuludq	%ymm15, %ymm4, %ymm15
+	vmovdqu	%ymm15, 128(%rsp)
+	vmovdqu	544(%rsp), %ymm15
+	vpaddd	576(%rsp), %ymm15, %ymm15
+	vpmuludq	800(%rsp), %ymm1, %ymm13
+	vpaddq	%ymm10, %ymm6, %ymm6
+	vpmuludq	%ymm9, %ymm0, %ymm1
+	vpmuludq	%ymm7, %ymm14, %ymm5
+	vpaddq	832(%rsp), %ymm6, %ymm6
+	vpaddq	640(%rsp), %ymm13, %ymm13
+	vmovdqu	%ymm13, 640(%rsp)
+	vpmuludq	%ymm15, %ymm4, %ymm13
+	vpaddq	%ymm13, %ymm3, %ymm13
+	vpmuludq	%ymm7, %ymm8, %ymm3
+	vpmuludq	%ymm15, %ymm8, %ymm10
+	vmovdqu	%ymm10, 832(%rsp)
+	vpmuludq	%ymm9, %ymm8, %ymm10
+	vmovdqu	%ymm10, 800(%rsp)
+	vpmuludq	%ymm9, %ymm14, %ymm10
+	vmovdqu	%ymm12, 576(%rsp)
+	vmovdqu	896(%rsp), %ymm12
+	vpaddd	192(%rsp), %ymm12, %ymm12
+	vpmuludq	960(%rsp), %ymm7, %ymm7
+	vpmuludq	960(%rsp), %ymm9, %ymm9
+	vpaddq	%ymm9, %ymm5, %ymm9
+	vpaddq	%ymm7, %ymm13, %ymm7
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm12, %ymm13
+	vpaddq	%ymm3, %ymm10, %ymm3
+	vpmuludq	%ymm8, %ymm12, %ymm12
+	vpmuludq	256(%rsp), %ymm8, %ymm8
+	vpaddq	%ymm1, %ymm7, %ymm7
+	vmovdqu	768(%rsp), %ymm1
+	vpmuludq	192(%rsp), %ymm1, %ymm5
+	vpmuludq	352(%rsp), %ymm1, %ymm1
+	vpmuludq	%ymm14, %ymm13, %ymm10
+	vpaddq	%ymm1, %ymm2, %ymm2
+	vpaddq	%ymm7, %ymm12, %ymm12
+	vpaddq	%ymm8, %ymm9, %ymm7
+	vpmuludq	%ymm4, %ymm11, %ymm1
+	vpmuludq	%ymm15, %ymm0, %ymm8
+	vmovdqu	384(%rsp), %ymm9
+	vpmuludq	%ymm9, %ymm0, %ymm9
+	vpaddq	%ymm1, %ymm3, %ymm1
+	vpaddq	480(%rsp), %ymm5, %ymm3
+	vpaddq	%ymm10, %ymm9, %ymm9
+	vpmuludq	960(%rsp), %ymm15, %ymm5
+	vpmuludq	%ymm13, %ymm4, %ymm10
+	vpmuludq	%ymm15, %ymm14, %ymm15
+	vpmuludq	%ymm0, %ymm11, %ymm14
+	vpsubq	%ymm3, %ymm12, %ymm12
+	vpaddq	%ymm15, %ymm14, %ymm15
+	vpmuludq	%ymm13, %ymm0, %ymm0
+	vpmuludq	960(%rsp), %ymm13, %ymm13
+	vmovdqu	704(%rsp), %ymm14
+	vpaddq	736(%rsp), %ymm14, %ymm14
+	vpaddq	928(%rsp), %ymm14, %ymm14
+	vpaddq	%ymm10, %ymm8, %ymm8
+	vpaddq	%ymm14, %ymm2, %ymm2
+	vpaddq	%ymm7, %ymm8, %ymm7
+	vmovdqu	416(%rsp), %ymm8
+	vpmuludq	224(%rsp), %ymm8, %ymm14
+	vpaddq	%ymm5, %ymm1, %ymm1
+	vpmuludq	384(%rsp), %ymm4, %ymm4
+	vpmuludq	992(%rsp), %ymm8, %ymm8
+	vpaddq	96(%rsp), %ymm8, %ymm8
+	vpaddq	%ymm15, %ymm4, %ymm15
+	vpaddq	160(%rsp), %ymm14, %ymm14
 	vpaddq	%ymm0, %ymm1, %ymm0
-	vpaddq	%ymm10, %ymm0, %ymm0
-	vmovdqu	%ymm11, %ymm1
-	vmovdqu	%ymm3, %ymm4
-	/* @added: p=%ymm0,%ymm1,%ymm2,%ymm7,%ymm4 table=1664(%rsp) last=1184(%rsp) s_digits=(%rsp) k_digits=32(%rsp) round=%rax */
+	vpsubq	864(%rsp), %ymm0, %ymm0
+	vpsubq	512(%rsp), %ymm0, %ymm0
+	vpaddq	800(%rsp), %ymm13, %ymm13
+	vpsubq	%ymm6, %ymm12, %ymm12
+	vpand	LOCAL(constants) + 352(%rip), %ymm12, %ymm1
+	vpsllq	$26, %ymm1, %ymm1
+	vpaddq	%ymm6, %ymm8, %ymm6
+	vpsubq	%ymm8, %ymm7, %ymm7
+	vpsubq	288(%rsp), %ymm7, %ymm7
+	vpaddq	%ymm15, %ymm13, %ymm15
+	vmovdqu	64(%rsp), %ymm13
+	vpmuludq	448(%rsp), %ymm13, %ymm13
+	vpsrlq	$25, %ymm12, %ymm12
+	vpaddq	%ymm8, %ymm6, %ymm6
+	vpsrlq	$25, %ymm7, %ymm8
+	vpaddq	%ymm8, %ymm1, %ymm1
+	vpaddq	128(%rsp), %ymm9, %ymm8
+	vpaddq	%ymm3, %ymm3, %ymm9
+	vpmuludq	960(%rsp), %ymm11, %ymm4
+	vpaddq	1024(%rsp), %ymm14, %ymm14
+	vpand	LOCAL(constants) + 352(%rip), %ymm7, %ymm7
+	vpaddq	%ymm1, %ymm6, %ymm6
+	vpsllq	$26, %ymm7, %ymm7
+	vpaddq	320(%rsp), %ymm13, %ymm13
+	vpsllq	$2, %ymm3, %ymm1
+	vpaddq	640(%rsp), %ymm13, %ymm13
+	vpaddq	608(%rsp), %ymm13, %ymm13
+	vpaddq	832(%rsp), %ymm4, %ymm4
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm12, %ymm12
+	vpand	LOCAL(constants) + 352(%rip), %ymm0, %ymm5
+	vmovdqu	864(%rsp), %ymm10
+	vpaddq	%ymm10, %ymm10, %ymm10
+	vpsubq	%ymm2, %ymm15, %ymm15
+	vpaddq	%ymm4, %ymm8, %ymm8
+	vpaddq	%ymm14, %ymm14, %ymm4
+	vpsubq	%ymm13, %ymm15, %ymm15
+	vpsubq	%ymm14, %ymm8, %ymm8
+	vpsubq	576(%rsp), %ymm8, %ymm8
+	vpsrlq	$25, %ymm8, %ymm14
+	vpaddq	%ymm2, %ymm2, %ymm2
+	vpsllq	$5, %ymm3, %ymm3
+	vpsllq	$26, %ymm5, %ymm5
+	vpsrlq	$25, %ymm0, %ymm0
+	vpaddq	%ymm7, %ymm0, %ymm7
+	vpaddq	288(%rsp), %ymm10, %ymm0
+	vpsrlq	$25, %ymm15, %ymm10
+	vpand	LOCAL(constants) + 352(%rip), %ymm8, %ymm8
+	vpaddq	512(%rsp), %ymm10, %ymm10
+	vpaddq	%ymm2, %ymm5, %ymm2
+	vpaddq	576(%rsp), %ymm1, %ymm1
+	vpsllq	$26, %ymm8, %ymm8
+	vpaddq	%ymm9, %ymm1, %ymm1
+	vpaddq	%ymm2, %ymm10, %ymm2
+	vpaddq	%ymm8, %ymm1, %ymm1
+	vpaddq	%ymm0, %ymm7, %ymm7
+	vpand	LOCAL(constants) + 352(%rip), %ymm15, %ymm15
+	vpaddq	%ymm3, %ymm12, %ymm0
+	vpsllq	$26, %ymm15, %ymm3
+	vpaddq	%ymm4, %ymm3, %ymm3
+	vpaddq	%ymm0, %ymm1, %ymm1
+	vpaddq	%ymm13, %ymm3, %ymm3
+	vpaddq	%ymm14, %ymm3, %ymm3
+	vmovdqu	%ymm2, %ymm0
+	vmovdqu	%ymm7, %ymm2
+	/* @added: p=%ymm1,%ymm3,%ymm0,%ymm2,%ymm6 table=1664(%rsp) last=1184(%rsp) s_digits=(%rsp) k_digits=32(%rsp) round=%rax */
 	leaq	1664(%rsp), %rcx
 	movq	32(%rsp), %rsi
 	movq	40(%rsp), %r9
@@ -3167,89 +3246,89 @@ LOCAL(loop2):
 	vpbroadcastq	2952(%rsp), %ymm8
 	vpand	LOCAL(constants) + 128(%rip), %ymm8, %ymm5
 	vpbroadcastq	2960(%rsp), %ymm8
-	vpand	(%rcx), %ymm8, %ymm3
-	vpor	%ymm3, %ymm5, %ymm9
-	vpand	32(%rcx), %ymm8, %ymm10
+	vpand	(%rcx), %ymm8, %ymm9
+	vpor	%ymm9, %ymm5, %ymm9
+	vpand	32(%rcx), %ymm8, %ymm4
 	vpand	64(%rcx), %ymm8, %ymm5
-	vpand	96(%rcx), %ymm8, %ymm6
-	vpand	128(%rcx), %ymm8, %ymm3
+	vpand	96(%rcx), %ymm8, %ymm12
+	vpand	128(%rcx), %ymm8, %ymm7
 	vpbroadcastq	2968(%rsp), %ymm8
 	vpand	160(%rcx), %ymm8, %ymm11
 	vpor	%ymm11, %ymm9, %ymm9
 	vpand	192(%rcx), %ymm8, %ymm11
-	vpor	%ymm11, %ymm10, %ymm10
+	vpor	%ymm11, %ymm4, %ymm4
 	vpand	224(%rcx), %ymm8, %ymm11
 	vpor	%ymm11, %ymm5, %ymm5
 	vpand	256(%rcx), %ymm8, %ymm11
-	vpor	%ymm11, %ymm6, %ymm6
+	vpor	%ymm11, %ymm12, %ymm12
 	vpand	288(%rcx), %ymm8, %ymm11
-	vpor	%ymm11, %ymm3, %ymm3
+	vpor	%ymm11, %ymm7, %ymm7
 	vpbroadcastq	2976(%rsp), %ymm8
 	vpand	320(%rcx), %ymm8, %ymm11
 	vpor	%ymm11, %ymm9, %ymm9
 	vpand	352(%rcx), %ymm8, %ymm11
-	vpor	%ymm11, %ymm10, %ymm10
+	vpor	%ymm11, %ymm4, %ymm4
 	vpand	384(%rcx), %ymm8, %ymm11
 	vpor	%ymm11, %ymm5, %ymm5
 	vpand	416(%rcx), %ymm8, %ymm11
-	vpor	%ymm11, %ymm6, %ymm6
+	vpor	%ymm11, %ymm12, %ymm12
 	vpand	448(%rcx), %ymm8, %ymm11
-	vpor	%ymm11, %ymm3, %ymm3
+	vpor	%ymm11, %ymm7, %ymm7
 	vpbroadcastq	2984(%rsp), %ymm8
 	vpand	480(%rcx), %ymm8, %ymm11
 	vpor	%ymm11, %ymm9, %ymm9
 	vpand	512(%rcx), %ymm8, %ymm11
-	vpor	%ymm11, %ymm10, %ymm10
+	vpor	%ymm11, %ymm4, %ymm4
 	vpand	544(%rcx), %ymm8, %ymm11
 	vpor	%ymm11, %ymm5, %ymm5
 	vpand	576(%rcx), %ymm8, %ymm11
-	vpor	%ymm11, %ymm6, %ymm6
+	vpor	%ymm11, %ymm12, %ymm12
 	vpand	608(%rcx), %ymm8, %ymm11
-	vpor	%ymm11, %ymm3, %ymm3
+	vpor	%ymm11, %ymm7, %ymm7
 	vpbroadcastq	2992(%rsp), %ymm8
 	vpand	640(%rcx), %ymm8, %ymm11
 	vpor	%ymm11, %ymm9, %ymm9
 	vpand	672(%rcx), %ymm8, %ymm11
-	vpor	%ymm11, %ymm10, %ymm10
+	vpor	%ymm11, %ymm4, %ymm4
 	vpand	704(%rcx), %ymm8, %ymm11
 	vpor	%ymm11, %ymm5, %ymm5
 	vpand	736(%rcx), %ymm8, %ymm11
-	vpor	%ymm11, %ymm6, %ymm6
+	vpor	%ymm11, %ymm12, %ymm12
 	vpand	768(%rcx), %ymm8, %ymm11
-	vpor	%ymm11, %ymm3, %ymm3
+	vpor	%ymm11, %ymm7, %ymm7
 	vpbroadcastq	3000(%rsp), %ymm8
 	vpand	800(%rcx), %ymm8, %ymm11
 	vpor	%ymm11, %ymm9, %ymm9
 	vpand	832(%rcx), %ymm8, %ymm11
-	vpor	%ymm11, %ymm10, %ymm10
+	vpor	%ymm11, %ymm4, %ymm4
 	vpand	864(%rcx), %ymm8, %ymm11
 	vpor	%ymm11, %ymm5, %ymm5
 	vpand	896(%rcx), %ymm8, %ymm11
-	vpor	%ymm11, %ymm6, %ymm6
+	vpor	%ymm11, %ymm12, %ymm12
 	vpand	928(%rcx), %ymm8, %ymm11
-	vpor	%ymm11, %ymm3, %ymm3
+	vpor	%ymm11, %ymm7, %ymm7
 	vpbroadcastq	3008(%rsp), %ymm8
 	vpand	960(%rcx), %ymm8, %ymm11
 	vpor	%ymm11, %ymm9, %ymm9
 	vpand	992(%rcx), %ymm8, %ymm11
-	vpor	%ymm11, %ymm10, %ymm10
+	vpor	%ymm11, %ymm4, %ymm4
 	vpand	1024(%rcx), %ymm8, %ymm11
 	vpor	%ymm11, %ymm5, %ymm11
 	vpand	1056(%rcx), %ymm8, %ymm5
-	vpor	%ymm5, %ymm6, %ymm12
+	vpor	%ymm5, %ymm12, %ymm12
 	vpand	1088(%rcx), %ymm8, %ymm5
-	vpor	%ymm5, %ymm3, %ymm3
+	vpor	%ymm5, %ymm7, %ymm7
 	vpbroadcastq	3016(%rsp), %ymm8
 	vpand	1120(%rcx), %ymm8, %ymm5
 	vpor	%ymm5, %ymm9, %ymm5
-	vpand	1152(%rcx), %ymm8, %ymm6
-	vpor	%ymm6, %ymm10, %ymm6
+	vpand	1152(%rcx), %ymm8, %ymm9
+	vpor	%ymm9, %ymm4, %ymm4
 	vpand	1184(%rcx), %ymm8, %ymm9
 	vpor	%ymm9, %ymm11, %ymm11
 	vpand	1216(%rcx), %ymm8, %ymm9
 	vpor	%ymm9, %ymm12, %ymm12
 	vpand	1248(%rcx), %ymm8, %ymm9
-	vpor	%ymm9, %ymm3, %ymm3
+	vpor	%ymm9, %ymm7, %ymm7
 	movq	3024(%rsp), %r11
 	movq	%r11, 2944(%rsp)
 	vpbroadcastq	2944(%rsp), %ymm9
@@ -3262,646 +3341,668 @@ LOCAL(loop2):
 	vpaddd	%ymm10, %ymm5, %ymm5
 	vmovdqu	%ymm5, 1504(%rsp)
 	vpand	LOCAL(constants) + 512(%rip), %ymm9, %ymm5
-	vpermd	%ymm6, %ymm8, %ymm6
-	vpxor	%ymm9, %ymm6, %ymm6
-	vpaddd	%ymm5, %ymm6, %ymm6
-	vmovdqu	%ymm6, 1536(%rsp)
-	vpermd	%ymm11, %ymm8, %ymm6
-	vpxor	%ymm9, %ymm6, %ymm6
-	vpaddd	%ymm5, %ymm6, %ymm6
-	vmovdqu	%ymm6, 1568(%rsp)
-	vpermd	%ymm12, %ymm8, %ymm6
-	vpxor	%ymm9, %ymm6, %ymm6
-	vpaddd	%ymm5, %ymm6, %ymm6
-	vmovdqu	%ymm6, 1600(%rsp)
-	vpermd	%ymm3, %ymm8, %ymm3
-	vpxor	%ymm9, %ymm3, %ymm3
-	vpaddd	%ymm5, %ymm3, %ymm3
-	vmovdqu	%ymm3, 1632(%rsp)
-	/* @adding: p=%ymm0,%ymm1,%ymm2,%ymm7,%ymm4 q=1504(%rsp) table=1664(%rsp) last=1184(%rsp) s_digits=(%rsp) k_digits=32(%rsp) round=%rax */
-	vmovdqu	%ymm4, %ymm13
-	vpermq	$202, %ymm1, %ymm4
-	vmovdqu	LOCAL(constants) + 448(%rip), %ymm8
-	vpsubq	%ymm4, %ymm8, %ymm3
-	vpermq	$202, %ymm2, %ymm12
-	vpermq	$197, %ymm1, %ymm1
-	vpsubq	%ymm12, %ymm8, %ymm5
-	vpblendd	$3, %ymm5, %ymm12, %ymm12
-	vpermq	$202, %ymm7, %ymm5
-	vpsubq	%ymm5, %ymm8, %ymm6
-	vpblendd	$3, %ymm3, %ymm4, %ymm4
-	vmovdqu	1568(%rsp), %ymm3
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm3, %ymm10
-	vpaddq	%ymm4, %ymm1, %ymm15
-	vpblendd	$3, %ymm6, %ymm5, %ymm4
-	vpermq	$197, %ymm13, %ymm5
-	vpermq	$197, %ymm2, %ymm2
-	vpermq	$202, %ymm0, %ymm1
-	vpaddq	%ymm12, %ymm2, %ymm2
-	vpand	LOCAL(constants) + 320(%rip), %ymm2, %ymm12
-	vpermq	$202, %ymm13, %ymm13
-	vpsubq	%ymm13, %ymm8, %ymm9
+	vpermd	%ymm4, %ymm8, %ymm4
+	vpxor	%ymm9, %ymm4, %ymm4
+	vpaddd	%ymm5, %ymm4, %ymm4
+	vmovdqu	%ymm4, 1536(%rsp)
+	vpermd	%ymm11, %ymm8, %ymm4
+	vpxor	%ymm9, %ymm4, %ymm4
+	vpaddd	%ymm5, %ymm4, %ymm4
+	vmovdqu	%ymm4, 1568(%rsp)
+	vpermd	%ymm12, %ymm8, %ymm4
+	vpxor	%ymm9, %ymm4, %ymm4
+	vpaddd	%ymm5, %ymm4, %ymm4
+	vmovdqu	%ymm4, 1600(%rsp)
+	vpermd	%ymm7, %ymm8, %ymm4
+	vpxor	%ymm9, %ymm4, %ymm4
+	vpaddd	%ymm5, %ymm4, %ymm4
+	vmovdqu	%ymm4, 1632(%rsp)
+	/* @adding: p=%ymm1,%ymm3,%ymm0,%ymm2,%ymm6 q=1504(%rsp) table=1664(%rsp) last=1184(%rsp) s_digits=(%rsp) k_digits=32(%rsp) round=%rax */
+	vpermq	$202, %ymm0, %ymm8
+	vpermq	$202, %ymm6, %ymm12
+	vmovdqu	LOCAL(constants) + 448(%rip), %ymm15
+	vpsubq	%ymm12, %ymm15, %ymm4
+	vpermq	$197, %ymm0, %ymm7
+	vpermq	$197, %ymm6, %ymm0
+	vpermq	$202, %ymm1, %ymm13
+	vpermq	$202, %ymm2, %ymm5
+	vpermq	$202, %ymm3, %ymm9
+	vpsubq	%ymm9, %ymm15, %ymm6
+	vpblendd	$3, %ymm4, %ymm12, %ymm12
+	vpblendd	$3, %ymm6, %ymm9, %ymm4
+	vmovdqu	LOCAL(constants) + 416(%rip), %ymm9
+	vpsubq	%ymm13, %ymm9, %ymm9
+	vpaddq	%ymm12, %ymm0, %ymm12
+	vmovdqu	1536(%rsp), %ymm0
+	vpsrlq	$32, %ymm0, %ymm0
+	vpsubq	%ymm8, %ymm15, %ymm6
+	vpblendd	$3, %ymm6, %ymm8, %ymm6
 	vpblendd	$3, %ymm9, %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm5, %ymm13
-	vmovdqu	1600(%rsp), %ymm5
-	vpsrlq	$32, %ymm5, %ymm9
-	vpsrlq	$26, %ymm15, %ymm6
-	vmovdqu	1536(%rsp), %ymm5
-	vpsrlq	$32, %ymm5, %ymm14
-	vpermq	$197, %ymm7, %ymm11
-	vmovdqu	LOCAL(constants) + 416(%rip), %ymm8
-	vpsubq	%ymm1, %ymm8, %ymm8
-	vpand	LOCAL(constants) + 352(%rip), %ymm6, %ymm6
-	vmovdqu	%ymm10, 768(%rsp)
-	vmovdqu	1632(%rsp), %ymm10
-	vpsrlq	$32, %ymm10, %ymm7
-	vpermq	$197, %ymm0, %ymm0
-	vpsrlq	$26, %ymm13, %ymm5
-	vpblendd	$3, %ymm8, %ymm1, %ymm8
-	vpaddq	%ymm8, %ymm0, %ymm0
-	vpand	LOCAL(constants) + 320(%rip), %ymm0, %ymm8
-	vpsrlq	$51, %ymm13, %ymm1
-	vpaddq	%ymm4, %ymm11, %ymm11
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm4
-	vpaddq	%ymm4, %ymm8, %ymm4
-	vpsrlq	$26, %ymm2, %ymm8
-	vpsrlq	$51, %ymm2, %ymm2
-	vpsrlq	$51, %ymm11, %ymm1
-	vmovdqu	%ymm4, 288(%rsp)
-	vpsrlq	$51, %ymm0, %ymm4
+	vpermq	$197, %ymm3, %ymm8
+	vmovdqu	1632(%rsp), %ymm9
+	vpsrlq	$32, %ymm9, %ymm14
+	vmovdqu	%ymm14, 576(%rsp)
+	vpsubq	%ymm5, %ymm15, %ymm15
+	vpaddq	%ymm4, %ymm8, %ymm3
+	vpsrlq	$26, %ymm12, %ymm8
+	vpand	LOCAL(constants) + 320(%rip), %ymm3, %ymm4
+	vpblendd	$3, %ymm15, %ymm5, %ymm15
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm9, %ymm5
+	vpaddq	%ymm6, %ymm7, %ymm6
+	vpand	LOCAL(constants) + 320(%rip), %ymm6, %ymm7
+	vpermq	$197, %ymm1, %ymm9
+	vpsrlq	$51, %ymm3, %ymm1
+	vpaddq	%ymm7, %ymm1, %ymm7
+	vmovdqu	%ymm7, 512(%rsp)
+	vmovdqu	1568(%rsp), %ymm1
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm10
+	vmovdqu	%ymm10, 288(%rsp)
+	vmovdqu	%ymm5, 864(%rsp)
+	vpmuludq	%ymm5, %ymm7, %ymm7
+	vpsrlq	$32, %ymm1, %ymm1
+	vpaddq	%ymm13, %ymm9, %ymm13
+	vpsrlq	$51, %ymm13, %ymm9
+	vpaddq	%ymm9, %ymm4, %ymm9
 	vpand	LOCAL(constants) + 352(%rip), %ymm8, %ymm8
-	vpand	LOCAL(constants) + 320(%rip), %ymm13, %ymm13
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm10, %ymm10
-	vpaddq	%ymm1, %ymm13, %ymm13
-	vpsrlq	$26, %ymm0, %ymm0
-	vpand	LOCAL(constants) + 320(%rip), %ymm11, %ymm1
-	vmovdqu	%ymm10, 960(%rsp)
-	vpand	LOCAL(constants) + 320(%rip), %ymm15, %ymm10
-	vpaddq	%ymm4, %ymm10, %ymm4
-	vpsrlq	$51, %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm12, %ymm15
-	vpmuludq	%ymm9, %ymm6, %ymm12
-	vpmuludq	960(%rsp), %ymm15, %ymm10
-	vpaddq	%ymm2, %ymm1, %ymm2
-	vpsrlq	$32, %ymm3, %ymm1
-	vpsrlq	$26, %ymm11, %ymm11
-	vmovdqu	1504(%rsp), %ymm3
-	vmovdqu	%ymm2, 992(%rsp)
-	vpsrlq	$32, %ymm3, %ymm2
-	vpand	LOCAL(constants) + 352(%rip), %ymm0, %ymm0
-	vpand	LOCAL(constants) + 352(%rip), %ymm5, %ymm5
-	vmovdqu	%ymm13, 544(%rsp)
-	vpmuludq	%ymm2, %ymm5, %ymm13
-	vpand	LOCAL(constants) + 352(%rip), %ymm11, %ymm11
-	vmovdqu	%ymm15, 192(%rsp)
-	vpmuludq	%ymm14, %ymm11, %ymm15
-	vpaddq	%ymm15, %ymm13, %ymm15
-	vpmuludq	%ymm1, %ymm8, %ymm13
-	vpaddq	%ymm13, %ymm15, %ymm15
-	vpaddq	%ymm12, %ymm15, %ymm15
-	vpmuludq	%ymm2, %ymm6, %ymm13
-	vpaddd	%ymm2, %ymm3, %ymm12
-	vpmuludq	%ymm2, %ymm0, %ymm3
-	vmovdqu	%ymm12, 832(%rsp)
-	vpmuludq	%ymm14, %ymm0, %ymm12
-	vpaddq	%ymm12, %ymm13, %ymm13
-	vpmuludq	%ymm2, %ymm8, %ymm12
-	vmovdqu	%ymm13, 96(%rsp)
-	vpmuludq	%ymm7, %ymm0, %ymm13
-	vpaddq	%ymm13, %ymm15, %ymm15
-	vpmuludq	1504(%rsp), %ymm4, %ymm13
-	vmovdqu	%ymm15, 64(%rsp)
-	vpmuludq	%ymm14, %ymm6, %ymm15
-	vpaddq	%ymm10, %ymm13, %ymm13
-	vpaddd	%ymm6, %ymm4, %ymm10
-	vmovdqu	%ymm13, 1024(%rsp)
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm9, %ymm13
-	vmovdqu	%ymm4, 576(%rsp)
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm14, %ymm4
-	vpmuludq	%ymm4, %ymm5, %ymm4
-	vmovdqu	%ymm9, 736(%rsp)
-	vpmuludq	%ymm9, %ymm0, %ymm9
-	vpaddq	%ymm15, %ymm12, %ymm15
-	vpmuludq	%ymm1, %ymm0, %ymm12
-	vpaddq	%ymm12, %ymm15, %ymm15
-	vpaddq	%ymm4, %ymm3, %ymm4
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm3
-	vpmuludq	%ymm3, %ymm11, %ymm12
-	vpaddq	%ymm12, %ymm4, %ymm4
-	vpmuludq	%ymm14, %ymm8, %ymm12
-	vmovdqu	%ymm15, 352(%rsp)
-	vpmuludq	%ymm1, %ymm6, %ymm15
-	vpmuludq	%ymm2, %ymm11, %ymm2
-	vpaddq	%ymm12, %ymm2, %ymm2
-	vpaddq	%ymm15, %ymm2, %ymm15
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm7, %ymm2
-	vpmuludq	%ymm2, %ymm5, %ymm12
-	vpaddq	%ymm9, %ymm15, %ymm15
-	vpmuludq	%ymm3, %ymm5, %ymm3
-	vpaddq	96(%rsp), %ymm3, %ymm3
-	vpmuludq	%ymm13, %ymm11, %ymm9
-	vpaddq	%ymm9, %ymm3, %ymm3
-	vpaddd	288(%rsp), %ymm0, %ymm0
-	vpaddq	%ymm12, %ymm15, %ymm15
-	vpmuludq	%ymm13, %ymm8, %ymm12
-	vpaddd	1568(%rsp), %ymm1, %ymm1
-	vpaddq	%ymm12, %ymm4, %ymm4
-	vpmuludq	%ymm1, %ymm10, %ymm12
-	vpaddd	1536(%rsp), %ymm14, %ymm9
-	vpaddd	192(%rsp), %ymm8, %ymm14
-	vmovdqu	%ymm4, 96(%rsp)
-	vpmuludq	%ymm9, %ymm14, %ymm4
-	vmovdqu	%ymm15, 256(%rsp)
-	vmovdqu	1600(%rsp), %ymm15
-	vmovdqu	%ymm3, 864(%rsp)
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm15, %ymm3
-	vmovdqu	%ymm3, 640(%rsp)
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm3
-	vpmuludq	%ymm2, %ymm6, %ymm6
-	vpmuludq	%ymm13, %ymm5, %ymm13
-	vpaddd	736(%rsp), %ymm15, %ymm15
-	vmovdqu	%ymm6, 736(%rsp)
-	vpmuludq	%ymm15, %ymm0, %ymm6
-	vmovdqu	%ymm13, 672(%rsp)
-	vpmuludq	%ymm9, %ymm10, %ymm13
-	vpaddq	%ymm12, %ymm4, %ymm4
-	vpaddq	%ymm6, %ymm4, %ymm4
-	vpmuludq	%ymm2, %ymm8, %ymm8
-	vpmuludq	%ymm15, %ymm10, %ymm12
-	vpmuludq	%ymm2, %ymm11, %ymm2
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm15, %ymm15
-	vpaddd	544(%rsp), %ymm5, %ymm6
-	vpmuludq	%ymm1, %ymm0, %ymm5
-	vmovdqu	%ymm2, 320(%rsp)
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm9, %ymm2
-	vpaddd	1632(%rsp), %ymm7, %ymm7
-	vpaddq	%ymm5, %ymm13, %ymm13
-	vpaddd	992(%rsp), %ymm11, %ymm11
-	vpmuludq	%ymm9, %ymm11, %ymm5
-	vpmuludq	%ymm9, %ymm0, %ymm9
-	vmovdqu	%ymm4, 128(%rsp)
-	vpmuludq	%ymm3, %ymm6, %ymm4
-	vmovdqu	%ymm0, 928(%rsp)
-	vpmuludq	%ymm15, %ymm11, %ymm0
-	vpmuludq	%ymm2, %ymm6, %ymm2
-	vpaddq	%ymm4, %ymm9, %ymm4
-	vpmuludq	%ymm3, %ymm11, %ymm3
-	vpmuludq	%ymm15, %ymm14, %ymm9
-	vpaddq	%ymm3, %ymm2, %ymm2
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm7, %ymm3
-	vpaddq	%ymm9, %ymm2, %ymm2
-	vpaddq	864(%rsp), %ymm8, %ymm8
-	vpmuludq	832(%rsp), %ymm14, %ymm9
-	vpmuludq	%ymm1, %ymm14, %ymm1
-	vpmuludq	%ymm15, %ymm6, %ymm15
-	vpaddq	%ymm1, %ymm5, %ymm1
-	vpaddq	%ymm15, %ymm13, %ymm15
-	vpaddq	%ymm12, %ymm1, %ymm13
-	vpaddq	%ymm0, %ymm4, %ymm0
-	vpmuludq	832(%rsp), %ymm10, %ymm4
-	vpmuludq	%ymm3, %ymm6, %ymm12
-	vpmuludq	928(%rsp), %ymm7, %ymm5
-	vpaddq	%ymm5, %ymm13, %ymm13
-	vmovdqu	576(%rsp), %ymm7
-	vpmuludq	960(%rsp), %ymm7, %ymm1
-	vpmuludq	%ymm3, %ymm11, %ymm5
-	vpaddq	%ymm5, %ymm15, %ymm15
-	vpmuludq	832(%rsp), %ymm6, %ymm6
-	vpmuludq	%ymm3, %ymm10, %ymm10
-	vpaddq	%ymm10, %ymm2, %ymm2
-	vmovdqu	192(%rsp), %ymm10
-	vpmuludq	640(%rsp), %ymm10, %ymm5
-	vpaddq	%ymm9, %ymm15, %ymm15
-	vpmuludq	%ymm3, %ymm14, %ymm3
-	vpaddq	%ymm3, %ymm0, %ymm0
-	vpaddq	%ymm4, %ymm0, %ymm0
-	vmovdqu	992(%rsp), %ymm4
-	vpmuludq	768(%rsp), %ymm4, %ymm3
-	vpmuludq	1536(%rsp), %ymm7, %ymm9
-	vpmuludq	1600(%rsp), %ymm7, %ymm14
-	vpaddq	%ymm5, %ymm1, %ymm1
-	vpsubq	%ymm8, %ymm0, %ymm0
-	vpmuludq	1504(%rsp), %ymm10, %ymm5
-	vpaddq	%ymm5, %ymm9, %ymm9
-	vmovdqu	1536(%rsp), %ymm5
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm5, %ymm5
-	vpmuludq	832(%rsp), %ymm11, %ymm11
-	vpmuludq	1568(%rsp), %ymm7, %ymm7
-	vpaddq	128(%rsp), %ymm12, %ymm12
-	vmovdqu	%ymm2, 128(%rsp)
-	vpmuludq	1568(%rsp), %ymm10, %ymm2
-	vpmuludq	1536(%rsp), %ymm10, %ymm10
-	vpaddq	%ymm3, %ymm1, %ymm3
-	vpaddq	%ymm11, %ymm12, %ymm11
-	vpmuludq	1536(%rsp), %ymm4, %ymm12
-	vpaddq	%ymm2, %ymm14, %ymm2
-	vpmuludq	960(%rsp), %ymm4, %ymm1
-	vpaddq	%ymm1, %ymm9, %ymm1
-	vpaddq	%ymm12, %ymm2, %ymm2
-	vmovdqu	544(%rsp), %ymm12
-	vpmuludq	1504(%rsp), %ymm12, %ymm9
-	vpaddq	%ymm9, %ymm2, %ymm2
-	vpaddq	%ymm10, %ymm7, %ymm7
-	vpmuludq	1504(%rsp), %ymm4, %ymm10
-	vpaddq	%ymm10, %ymm7, %ymm7
-	vmovdqu	288(%rsp), %ymm10
-	vpmuludq	1632(%rsp), %ymm10, %ymm9
-	vpaddq	%ymm9, %ymm2, %ymm2
-	vpmuludq	960(%rsp), %ymm12, %ymm9
-	vpmuludq	%ymm5, %ymm12, %ymm5
-	vpaddq	%ymm9, %ymm7, %ymm7
-	vpsubq	256(%rsp), %ymm11, %ymm11
-	vpmuludq	1600(%rsp), %ymm10, %ymm9
-	vpaddq	%ymm5, %ymm3, %ymm3
-	vpmuludq	640(%rsp), %ymm4, %ymm4
-	vpmuludq	768(%rsp), %ymm12, %ymm5
-	vpaddq	%ymm6, %ymm13, %ymm13
-	vpmuludq	1504(%rsp), %ymm10, %ymm6
-	vmovdqu	64(%rsp), %ymm14
-	vpaddq	%ymm14, %ymm14, %ymm14
-	vpaddq	%ymm9, %ymm7, %ymm7
-	vpaddq	%ymm8, %ymm8, %ymm8
-	vpmuludq	1536(%rsp), %ymm10, %ymm9
-	vpmuludq	1568(%rsp), %ymm10, %ymm10
-	vpsubq	64(%rsp), %ymm13, %ymm13
-	vpsubq	%ymm7, %ymm11, %ymm11
-	vpmuludq	640(%rsp), %ymm12, %ymm12
-	vpsubq	%ymm2, %ymm13, %ymm13
-	vmovdqu	%ymm14, 640(%rsp)
-	vmovdqu	352(%rsp), %ymm14
-	vpaddq	672(%rsp), %ymm14, %ymm14
-	vpaddq	320(%rsp), %ymm14, %ymm14
-	vpsubq	%ymm14, %ymm15, %ymm15
-	vpaddq	1024(%rsp), %ymm4, %ymm4
-	vpaddq	%ymm5, %ymm4, %ymm4
-	vpaddq	%ymm12, %ymm1, %ymm12
-	vpaddq	%ymm10, %ymm12, %ymm12
-	vpand	LOCAL(constants) + 352(%rip), %ymm13, %ymm1
-	vpsubq	%ymm12, %ymm15, %ymm15
-	vpsllq	$26, %ymm1, %ymm1
-	vmovdqu	256(%rsp), %ymm10
-	vpaddq	%ymm10, %ymm10, %ymm10
-	vpsrlq	$25, %ymm11, %ymm5
-	vpaddq	%ymm8, %ymm12, %ymm8
-	vpaddq	%ymm1, %ymm5, %ymm12
-	vmovdqu	64(%rsp), %ymm1
-	vpsllq	$5, %ymm1, %ymm5
-	vpaddq	%ymm9, %ymm4, %ymm4
-	vpsubq	%ymm4, %ymm0, %ymm0
-	vpaddq	%ymm6, %ymm3, %ymm3
-	vpaddq	%ymm10, %ymm2, %ymm2
-	vpsrlq	$25, %ymm0, %ymm10
-	vpaddq	%ymm2, %ymm12, %ymm2
-	vpand	LOCAL(constants) + 352(%rip), %ymm15, %ymm12
-	vpsllq	$26, %ymm12, %ymm12
-	vmovdqu	96(%rsp), %ymm9
-	vpaddq	736(%rsp), %ymm9, %ymm9
-	vpaddq	%ymm14, %ymm14, %ymm6
-	vmovdqu	928(%rsp), %ymm14
-	vpmuludq	832(%rsp), %ymm14, %ymm14
-	vpaddq	%ymm12, %ymm10, %ymm12
-	vpaddq	128(%rsp), %ymm14, %ymm10
-	vpsubq	%ymm9, %ymm10, %ymm10
-	vpsubq	%ymm3, %ymm10, %ymm10
-	vpaddq	%ymm6, %ymm7, %ymm7
-	vpand	LOCAL(constants) + 352(%rip), %ymm10, %ymm6
-	vpsllq	$26, %ymm6, %ymm6
-	vpsrlq	$25, %ymm10, %ymm10
-	vpand	LOCAL(constants) + 352(%rip), %ymm0, %ymm0
-	vpsllq	$26, %ymm0, %ymm0
-	vpaddq	%ymm0, %ymm10, %ymm0
-	vpsrlq	$25, %ymm13, %ymm13
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm13, %ymm13
-	vpsllq	$2, %ymm1, %ymm1
-	vpaddq	%ymm1, %ymm5, %ymm1
-	vpaddq	640(%rsp), %ymm1, %ymm1
-	vpaddq	%ymm9, %ymm9, %ymm10
-	vpaddq	%ymm10, %ymm4, %ymm4
-	vmovdqu	LOCAL(constants) + 448(%rip), %ymm10
-	vpsubq	%ymm2, %ymm10, %ymm9
-	vpblendd	$51, %ymm9, %ymm2, %ymm9
-	vpshufd	$78, %ymm2, %ymm2
-	vpaddq	%ymm9, %ymm2, %ymm2
-	vpsrlq	$26, %ymm2, %ymm9
-	vpaddq	%ymm4, %ymm0, %ymm0
-	vpsubq	%ymm0, %ymm10, %ymm4
-	vpshufd	$78, %ymm0, %ymm5
-	vpblendd	$51, %ymm4, %ymm0, %ymm0
-	vpaddq	%ymm0, %ymm5, %ymm0
-	vpsrlq	$26, %ymm0, %ymm4
-	vpaddq	%ymm1, %ymm3, %ymm3
-	vpsrlq	$25, %ymm15, %ymm15
-	vpand	LOCAL(constants) + 352(%rip), %ymm4, %ymm4
-	vpermq	$141, %ymm4, %ymm1
-	vpmuludq	%ymm4, %ymm1, %ymm5
-	vpaddq	%ymm8, %ymm12, %ymm8
-	vpshufd	$78, %ymm8, %ymm12
-	vpsubq	%ymm8, %ymm10, %ymm14
-	vpblendd	$51, %ymm14, %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm12, %ymm8
-	vpand	LOCAL(constants) + 320(%rip), %ymm8, %ymm12
-	vpsrlq	$26, %ymm8, %ymm14
-	vpsrlq	$51, %ymm8, %ymm8
-	vpand	LOCAL(constants) + 352(%rip), %ymm11, %ymm11
-	vpsllq	$26, %ymm11, %ymm11
-	vpaddq	%ymm11, %ymm15, %ymm11
-	vpaddq	%ymm7, %ymm11, %ymm15
-	vpsubq	%ymm15, %ymm10, %ymm7
-	vpaddq	%ymm6, %ymm13, %ymm13
-	vpaddq	%ymm3, %ymm13, %ymm13
-	vmovdqu	LOCAL(constants) + 416(%rip), %ymm3
-	vpsubq	%ymm13, %ymm3, %ymm3
-	vpshufd	$78, %ymm15, %ymm6
-	vpblendd	$51, %ymm7, %ymm15, %ymm11
-	vpaddq	%ymm11, %ymm6, %ymm15
-	vpand	LOCAL(constants) + 352(%rip), %ymm14, %ymm11
-	vpermq	$141, %ymm11, %ymm7
-	vpblendd	$51, %ymm3, %ymm13, %ymm3
-	vpshufd	$78, %ymm13, %ymm13
-	vpaddq	%ymm3, %ymm13, %ymm13
-	vpsrlq	$26, %ymm13, %ymm3
-	vpand	LOCAL(constants) + 320(%rip), %ymm15, %ymm10
-	vpsrlq	$51, %ymm15, %ymm6
-	vpsrlq	$26, %ymm15, %ymm15
-	vpand	LOCAL(constants) + 352(%rip), %ymm15, %ymm15
-	vpand	LOCAL(constants) + 352(%rip), %ymm9, %ymm9
-	vpand	LOCAL(constants) + 352(%rip), %ymm3, %ymm3
-	vpsrlq	$51, %ymm2, %ymm14
-	vpand	LOCAL(constants) + 320(%rip), %ymm2, %ymm2
-	vmovdqu	%ymm1, 640(%rsp)
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm9, %ymm1
-	vmovdqu	%ymm1, 128(%rsp)
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm11, %ymm1
+	vpsrlq	$26, %ymm3, %ymm3
+	vpermq	$197, %ymm2, %ymm4
 	vpmuludq	LOCAL(constants) + 224(%rip), %ymm14, %ymm14
-	vmovdqu	%ymm11, 832(%rsp)
-	vpmuludq	128(%rsp), %ymm7, %ymm11
-	vmovdqu	%ymm11, 928(%rsp)
-	vpermq	$141, %ymm3, %ymm11
-	vmovdqu	%ymm9, 736(%rsp)
-	vpermq	$141, %ymm9, %ymm9
-	vmovdqu	%ymm3, 96(%rsp)
-	vpmuludq	%ymm3, %ymm9, %ymm3
-	vmovdqu	%ymm3, 64(%rsp)
-	vpermq	$141, %ymm15, %ymm3
-	vmovdqu	%ymm15, 256(%rsp)
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm15, %ymm15
-	vmovdqu	%ymm1, 1024(%rsp)
-	vpmuludq	%ymm15, %ymm3, %ymm1
-	vmovdqu	%ymm1, 320(%rsp)
-	vpand	LOCAL(constants) + 320(%rip), %ymm0, %ymm1
-	vpsrlq	$51, %ymm0, %ymm0
-	vmovdqu	%ymm4, 672(%rsp)
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm4, %ymm4
-	vmovdqu	%ymm15, 352(%rsp)
-	vpand	LOCAL(constants) + 320(%rip), %ymm13, %ymm15
-	vpaddq	%ymm14, %ymm15, %ymm15
-	vpmuludq	96(%rsp), %ymm7, %ymm14
-	vpaddq	%ymm5, %ymm14, %ymm5
-	vpaddq	%ymm6, %ymm2, %ymm2
-	vpsrlq	$51, %ymm13, %ymm13
-	vpaddq	%ymm8, %ymm10, %ymm8
-	vpmuludq	96(%rsp), %ymm11, %ymm10
-	vpmuludq	832(%rsp), %ymm11, %ymm6
-	vpmuludq	1024(%rsp), %ymm9, %ymm14
-	vmovdqu	%ymm14, 768(%rsp)
-	vpermq	$141, %ymm15, %ymm14
-	vpaddq	%ymm0, %ymm12, %ymm0
-	vpaddq	%ymm13, %ymm1, %ymm13
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm0, %ymm12
-	vpmuludq	%ymm13, %ymm14, %ymm1
-	vmovdqu	%ymm1, 960(%rsp)
-	vpmuludq	832(%rsp), %ymm7, %ymm1
-	vpmuludq	%ymm4, %ymm9, %ymm4
-	vmovdqu	%ymm9, 288(%rsp)
-	vpmuludq	352(%rsp), %ymm9, %ymm9
-	vmovdqu	%ymm15, 544(%rsp)
-	vpmuludq	672(%rsp), %ymm7, %ymm15
-	vmovdqu	%ymm12, 992(%rsp)
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm8, %ymm12
-	vmovdqu	%ymm1, 192(%rsp)
-	vpmuludq	96(%rsp), %ymm3, %ymm1
-	vpaddq	%ymm6, %ymm5, %ymm6
-	vpmuludq	128(%rsp), %ymm3, %ymm5
-	vpaddq	%ymm4, %ymm10, %ymm4
-	vpmuludq	352(%rsp), %ymm7, %ymm10
-	vmovdqu	%ymm12, 352(%rsp)
-	vpaddd	256(%rsp), %ymm8, %ymm12
-	vpaddq	%ymm9, %ymm6, %ymm9
-	vpmuludq	1024(%rsp), %ymm3, %ymm6
-	vmovdqu	%ymm11, 1024(%rsp)
-	vpmuludq	256(%rsp), %ymm11, %ymm11
-	vmovdqu	%ymm12, 576(%rsp)
-	vmovdqu	640(%rsp), %ymm12
-	vpmuludq	832(%rsp), %ymm12, %ymm12
-	vmovdqu	%ymm3, 864(%rsp)
-	vpmuludq	%ymm2, %ymm14, %ymm3
-	vmovdqu	%ymm3, 704(%rsp)
-	vpermq	$141, %ymm13, %ymm3
-	vpaddq	%ymm5, %ymm9, %ymm9
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm2, %ymm5
-	vmovdqu	%ymm9, 896(%rsp)
-	vpmuludq	%ymm5, %ymm3, %ymm9
-	vpaddq	%ymm15, %ymm1, %ymm1
-	vpaddq	%ymm12, %ymm1, %ymm1
-	vpaddq	%ymm11, %ymm1, %ymm15
-	vpermq	$141, %ymm0, %ymm11
-	vpmuludq	544(%rsp), %ymm11, %ymm12
-	vpermq	$141, %ymm8, %ymm1
-	vpaddq	%ymm6, %ymm4, %ymm4
-	vpmuludq	352(%rsp), %ymm11, %ymm6
-	vpaddq	%ymm6, %ymm9, %ymm9
-	vpaddq	%ymm10, %ymm4, %ymm4
-	vpmuludq	%ymm13, %ymm3, %ymm10
-	vpaddq	%ymm12, %ymm10, %ymm12
-	vpermq	$141, %ymm2, %ymm10
-	vpmuludq	%ymm5, %ymm1, %ymm6
-	vmovdqu	%ymm4, 224(%rsp)
-	vpmuludq	%ymm0, %ymm14, %ymm4
-	vmovdqu	%ymm15, 160(%rsp)
-	vpmuludq	%ymm0, %ymm11, %ymm15
-	vpaddq	%ymm6, %ymm12, %ymm12
-	vpmuludq	352(%rsp), %ymm10, %ymm6
-	vpaddq	%ymm6, %ymm12, %ymm12
-	vpaddq	%ymm4, %ymm12, %ymm4
-	vpaddd	640(%rsp), %ymm3, %ymm12
-	vpmuludq	%ymm8, %ymm3, %ymm6
-	vmovdqu	%ymm4, 512(%rsp)
-	vpmuludq	%ymm13, %ymm1, %ymm4
-	vpaddq	%ymm15, %ymm6, %ymm15
-	vpmuludq	992(%rsp), %ymm1, %ymm6
-	vpaddq	%ymm4, %ymm15, %ymm15
-	vpaddd	288(%rsp), %ymm10, %ymm4
-	vmovdqu	%ymm15, 448(%rsp)
-	vpmuludq	%ymm5, %ymm11, %ymm15
-	vmovdqu	%ymm4, 800(%rsp)
-	vpmuludq	544(%rsp), %ymm3, %ymm4
+	vmovdqu	%ymm9, 832(%rsp)
+	vpand	LOCAL(constants) + 352(%rip), %ymm3, %ymm2
+	vpsrlq	$51, %ymm6, %ymm3
+	vmovdqu	1504(%rsp), %ymm5
+	vpsrlq	$32, %ymm5, %ymm5
 	vpaddq	%ymm15, %ymm4, %ymm15
-	vpaddd	736(%rsp), %ymm2, %ymm2
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm13, %ymm4
-	vpmuludq	%ymm4, %ymm10, %ymm4
-	vpaddq	%ymm6, %ymm9, %ymm9
-	vmovdqu	640(%rsp), %ymm6
-	vmovdqu	%ymm2, 384(%rsp)
-	vpmuludq	96(%rsp), %ymm6, %ymm2
-	vmovdqu	%ymm2, 480(%rsp)
-	vpmuludq	544(%rsp), %ymm1, %ymm2
-	vpaddd	%ymm7, %ymm11, %ymm7
-	vmovdqu	%ymm7, 608(%rsp)
-	vpmuludq	352(%rsp), %ymm1, %ymm7
-	vpaddq	%ymm7, %ymm15, %ymm15
-	vpmuludq	%ymm0, %ymm3, %ymm3
-	vpmuludq	%ymm13, %ymm11, %ymm7
-	vpaddq	%ymm7, %ymm3, %ymm11
-	vpaddq	%ymm4, %ymm9, %ymm4
-	vmovdqu	864(%rsp), %ymm3
-	vpmuludq	672(%rsp), %ymm3, %ymm7
-	vpaddd	672(%rsp), %ymm13, %ymm13
-	vpmuludq	256(%rsp), %ymm6, %ymm9
-	vpaddq	64(%rsp), %ymm7, %ymm6
-	vpaddq	%ymm2, %ymm11, %ymm2
-	vpaddq	192(%rsp), %ymm6, %ymm7
-	vpaddd	832(%rsp), %ymm0, %ymm0
-	vpaddq	%ymm9, %ymm7, %ymm11
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm0, %ymm7
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm13, %ymm9
-	vpmuludq	%ymm5, %ymm10, %ymm5
-	vpaddq	%ymm5, %ymm2, %ymm2
-	vpmuludq	%ymm8, %ymm14, %ymm8
-	vpaddq	%ymm8, %ymm2, %ymm2
-	vpaddd	1024(%rsp), %ymm14, %ymm8
-	vpaddd	%ymm3, %ymm1, %ymm3
-	vmovdqu	576(%rsp), %ymm1
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm5
-	vpmuludq	%ymm0, %ymm12, %ymm1
-	vpmuludq	544(%rsp), %ymm14, %ymm14
-	vpmuludq	800(%rsp), %ymm9, %ymm9
-	vpmuludq	544(%rsp), %ymm10, %ymm6
-	vpaddq	448(%rsp), %ymm6, %ymm6
-	vpaddq	%ymm14, %ymm4, %ymm4
-	vpmuludq	576(%rsp), %ymm8, %ymm14
-	vmovdqu	%ymm4, 448(%rsp)
-	vpmuludq	%ymm0, %ymm8, %ymm4
-	vpmuludq	992(%rsp), %ymm10, %ymm10
-	vpaddq	%ymm10, %ymm15, %ymm15
-	vpmuludq	%ymm13, %ymm8, %ymm10
-	vmovdqu	%ymm2, 992(%rsp)
-	vpmuludq	800(%rsp), %ymm7, %ymm2
-	vpmuludq	%ymm7, %ymm3, %ymm7
+	vpand	LOCAL(constants) + 320(%rip), %ymm15, %ymm4
+	vpsrlq	$26, %ymm6, %ymm6
+	vmovdqu	1600(%rsp), %ymm10
+	vpsrlq	$32, %ymm10, %ymm10
+	vpand	LOCAL(constants) + 352(%rip), %ymm6, %ymm6
+	vmovdqu	%ymm6, 608(%rsp)
+	vpaddq	%ymm4, %ymm3, %ymm4
+	vpmuludq	%ymm6, %ymm14, %ymm3
+	vmovdqu	%ymm3, 640(%rsp)
+	vmovdqu	%ymm4, 320(%rsp)
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm0, %ymm4
+	vpsrlq	$26, %ymm13, %ymm3
+	vpand	LOCAL(constants) + 352(%rip), %ymm3, %ymm3
+	vpand	LOCAL(constants) + 320(%rip), %ymm13, %ymm13
+	vpmuludq	864(%rsp), %ymm9, %ymm11
+	vmovdqu	%ymm11, 1024(%rsp)
+	vpmuludq	1504(%rsp), %ymm9, %ymm9
+	vpmuludq	%ymm1, %ymm6, %ymm11
+	vpmuludq	%ymm6, %ymm5, %ymm6
+	vmovdqu	%ymm14, 960(%rsp)
+	vpmuludq	%ymm1, %ymm3, %ymm14
+	vpaddq	%ymm6, %ymm14, %ymm6
+	vmovdqu	%ymm6, 128(%rsp)
+	vpsrlq	$51, %ymm15, %ymm6
 	vpaddq	%ymm7, %ymm9, %ymm7
-	vmovdqu	544(%rsp), %ymm9
-	vpaddd	96(%rsp), %ymm9, %ymm9
-	vmovdqu	%ymm11, 96(%rsp)
-	vpmuludq	%ymm13, %ymm3, %ymm11
-	vpaddq	%ymm2, %ymm10, %ymm2
-	vpmuludq	%ymm9, %ymm8, %ymm10
-	vmovdqu	%ymm10, 544(%rsp)
-	vpmuludq	%ymm13, %ymm12, %ymm10
-	vpmuludq	608(%rsp), %ymm0, %ymm0
-	vpmuludq	608(%rsp), %ymm13, %ymm13
-	vpaddq	%ymm1, %ymm13, %ymm13
-	vpaddq	%ymm14, %ymm13, %ymm13
-	vmovdqu	384(%rsp), %ymm1
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm14
-	vpmuludq	800(%rsp), %ymm14, %ymm1
-	vpaddq	%ymm1, %ymm13, %ymm13
-	vpmuludq	%ymm9, %ymm3, %ymm1
-	vpaddq	%ymm0, %ymm11, %ymm0
-	vpaddq	%ymm4, %ymm10, %ymm11
-	vpmuludq	608(%rsp), %ymm5, %ymm4
-	vpaddq	%ymm4, %ymm7, %ymm4
-	vpmuludq	%ymm14, %ymm12, %ymm7
-	vpaddq	%ymm7, %ymm4, %ymm4
-	vpmuludq	608(%rsp), %ymm14, %ymm7
-	vpmuludq	%ymm5, %ymm3, %ymm10
-	vpaddq	704(%rsp), %ymm6, %ymm6
-	vpaddq	%ymm10, %ymm2, %ymm2
-	vpmuludq	%ymm9, %ymm12, %ymm10
-	vpmuludq	384(%rsp), %ymm8, %ymm8
-	vpmuludq	%ymm14, %ymm3, %ymm3
-	vpaddq	960(%rsp), %ymm15, %ymm15
-	vmovdqu	288(%rsp), %ymm14
-	vpmuludq	128(%rsp), %ymm14, %ymm14
-	vpmuludq	576(%rsp), %ymm12, %ymm12
-	vpaddq	%ymm12, %ymm0, %ymm0
-	vpaddq	%ymm7, %ymm2, %ymm2
-	vpmuludq	800(%rsp), %ymm9, %ymm12
-	vpmuludq	800(%rsp), %ymm5, %ymm5
-	vpmuludq	608(%rsp), %ymm9, %ymm9
-	vpaddq	%ymm5, %ymm11, %ymm7
-	vpaddq	%ymm3, %ymm7, %ymm3
-	vpaddq	%ymm9, %ymm3, %ymm3
-	vpsubq	896(%rsp), %ymm3, %ymm3
-	vpsubq	512(%rsp), %ymm3, %ymm11
-	vpaddq	%ymm1, %ymm13, %ymm13
-	vpaddq	160(%rsp), %ymm14, %ymm3
-	vpaddq	%ymm8, %ymm0, %ymm0
-	vpaddq	%ymm12, %ymm0, %ymm0
-	vpaddq	%ymm10, %ymm2, %ymm2
-	vmovdqu	1024(%rsp), %ymm8
-	vpmuludq	672(%rsp), %ymm8, %ymm12
-	vmovdqu	896(%rsp), %ymm5
-	vpaddq	%ymm5, %ymm5, %ymm5
-	vpsubq	%ymm3, %ymm13, %ymm13
-	vmovdqu	640(%rsp), %ymm1
-	vpmuludq	128(%rsp), %ymm1, %ymm1
-	vpaddq	224(%rsp), %ymm1, %ymm1
-	vpmuludq	736(%rsp), %ymm8, %ymm8
-	vpaddq	96(%rsp), %ymm8, %ymm8
-	vpsllq	$5, %ymm8, %ymm10
-	vpaddq	992(%rsp), %ymm5, %ymm7
-	vpsubq	992(%rsp), %ymm13, %ymm13
-	vpaddq	480(%rsp), %ymm12, %ymm12
-	vpaddq	544(%rsp), %ymm4, %ymm4
-	vpaddq	%ymm1, %ymm1, %ymm9
-	vpaddq	%ymm9, %ymm15, %ymm9
-	vpsllq	$2, %ymm8, %ymm5
-	vpaddq	%ymm8, %ymm8, %ymm14
-	vpaddq	%ymm5, %ymm10, %ymm10
-	vpaddq	%ymm14, %ymm10, %ymm10
-	vpaddq	448(%rsp), %ymm10, %ymm10
-	vpsubq	%ymm8, %ymm0, %ymm0
-	vpsubq	%ymm1, %ymm4, %ymm4
-	vpsubq	448(%rsp), %ymm4, %ymm4
-	vpsrlq	$25, %ymm4, %ymm8
-	vpsubq	%ymm6, %ymm0, %ymm0
-	vpsrlq	$25, %ymm0, %ymm1
-	vpand	LOCAL(constants) + 352(%rip), %ymm13, %ymm5
-	vpsllq	$26, %ymm5, %ymm5
-	vpsrlq	$25, %ymm11, %ymm14
-	vpaddq	%ymm5, %ymm14, %ymm5
-	vpaddq	%ymm3, %ymm3, %ymm3
-	vpaddq	%ymm7, %ymm5, %ymm7
+	vmovdqu	%ymm7, 448(%rsp)
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm7
+	vpmuludq	%ymm4, %ymm8, %ymm9
+	vpand	LOCAL(constants) + 320(%rip), %ymm12, %ymm14
+	vpmuludq	%ymm5, %ymm3, %ymm4
+	vpaddq	%ymm6, %ymm14, %ymm6
+	vpaddq	%ymm9, %ymm4, %ymm9
+	vpmuludq	%ymm2, %ymm10, %ymm14
+	vpsrlq	$26, %ymm15, %ymm15
+	vpmuludq	%ymm3, %ymm10, %ymm4
+	vpaddq	%ymm14, %ymm11, %ymm14
+	vpsrlq	$51, %ymm12, %ymm12
+	vpand	LOCAL(constants) + 352(%rip), %ymm15, %ymm15
+	vpmuludq	%ymm5, %ymm8, %ymm11
+	vmovdqu	%ymm6, 64(%rsp)
+	vpmuludq	%ymm5, %ymm15, %ymm6
+	vpaddq	%ymm6, %ymm4, %ymm6
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm12, %ymm12
+	vmovdqu	LOCAL(constants) + 224(%rip), %ymm4
+	vpmuludq	1600(%rsp), %ymm4, %ymm4
+	vmovdqu	%ymm4, 800(%rsp)
+	vpmuludq	%ymm15, %ymm0, %ymm4
+	vpaddq	%ymm4, %ymm11, %ymm4
+	vpmuludq	576(%rsp), %ymm3, %ymm11
+	vpaddq	%ymm11, %ymm14, %ymm14
+	vpmuludq	%ymm7, %ymm15, %ymm11
+	vpaddq	%ymm11, %ymm9, %ymm9
+	vmovdqu	%ymm9, 160(%rsp)
+	vpmuludq	%ymm5, %ymm2, %ymm9
+	vpaddq	%ymm4, %ymm14, %ymm14
+	vpmuludq	608(%rsp), %ymm0, %ymm4
+	vpaddq	%ymm6, %ymm4, %ymm6
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm10, %ymm4
+	vpaddq	%ymm13, %ymm12, %ymm12
+	vpmuludq	%ymm1, %ymm2, %ymm13
+	vmovdqu	%ymm14, 96(%rsp)
+	vpmuludq	1632(%rsp), %ymm12, %ymm14
+	vmovdqu	%ymm14, 992(%rsp)
+	vpaddq	%ymm13, %ymm6, %ymm6
+	vmovdqu	1536(%rsp), %ymm13
+	vpaddd	%ymm13, %ymm0, %ymm13
+	vpmuludq	960(%rsp), %ymm2, %ymm14
+	vpmuludq	608(%rsp), %ymm4, %ymm11
+	vpaddq	%ymm11, %ymm14, %ymm14
+	vmovdqu	%ymm14, 384(%rsp)
+	vpmuludq	%ymm7, %ymm8, %ymm7
+	vpmuludq	%ymm4, %ymm8, %ymm14
+	vpmuludq	%ymm0, %ymm2, %ymm11
+	vmovdqu	%ymm11, 224(%rsp)
+	vpmuludq	960(%rsp), %ymm15, %ymm11
+	vmovdqu	%ymm11, 416(%rsp)
+	vpaddd	1504(%rsp), %ymm5, %ymm5
+	vpmuludq	%ymm4, %ymm15, %ymm4
+	vmovdqu	%ymm14, 928(%rsp)
+	vpmuludq	%ymm0, %ymm3, %ymm0
+	vmovdqu	%ymm5, 736(%rsp)
+	vpaddd	64(%rsp), %ymm8, %ymm14
+	vpaddd	1600(%rsp), %ymm10, %ymm5
+	vmovdqu	%ymm12, 704(%rsp)
+	vpaddq	%ymm0, %ymm9, %ymm0
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm13, %ymm9
+	vpmuludq	960(%rsp), %ymm8, %ymm8
+	vpaddd	320(%rsp), %ymm15, %ymm15
+	vpmuludq	%ymm15, %ymm13, %ymm10
+	vmovdqu	608(%rsp), %ymm11
+	vpaddd	512(%rsp), %ymm11, %ymm11
+	vpaddd	%ymm3, %ymm12, %ymm12
+	vpmuludq	%ymm11, %ymm13, %ymm3
+	vpaddq	%ymm7, %ymm0, %ymm7
+	vpaddq	%ymm4, %ymm7, %ymm7
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm5, %ymm0
+	vpmuludq	%ymm12, %ymm5, %ymm4
+	vmovdqu	%ymm12, 608(%rsp)
+	vpaddq	%ymm4, %ymm3, %ymm4
+	vpmuludq	%ymm12, %ymm13, %ymm3
+	vpaddd	1568(%rsp), %ymm1, %ymm1
+	vmovdqu	%ymm5, 960(%rsp)
+	vpaddd	832(%rsp), %ymm2, %ymm2
+	vpmuludq	%ymm13, %ymm2, %ymm13
+	vpmuludq	%ymm1, %ymm2, %ymm5
+	vpaddq	%ymm5, %ymm4, %ymm4
+	vmovdqu	%ymm4, 480(%rsp)
+	vpmuludq	%ymm1, %ymm11, %ymm4
+	vpmuludq	%ymm0, %ymm14, %ymm5
+	vpmuludq	%ymm12, %ymm1, %ymm12
+	vpaddq	%ymm10, %ymm4, %ymm4
 	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm1
-	vpaddq	768(%rsp), %ymm12, %ymm12
-	vpaddq	%ymm3, %ymm6, %ymm3
-	vpaddq	320(%rsp), %ymm12, %ymm12
-	vpsrlq	$25, %ymm13, %ymm13
-	vpaddq	928(%rsp), %ymm12, %ymm12
-	vpsubq	%ymm12, %ymm2, %ymm2
-	vpsubq	%ymm15, %ymm2, %ymm15
-	vpsrlq	$25, %ymm15, %ymm2
-	vpand	LOCAL(constants) + 352(%rip), %ymm0, %ymm0
+	vmovdqu	1632(%rsp), %ymm10
+	vpaddd	576(%rsp), %ymm10, %ymm10
+	vpaddq	%ymm6, %ymm8, %ymm6
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm10, %ymm8
+	vpaddq	%ymm12, %ymm13, %ymm12
+	vpmuludq	%ymm0, %ymm15, %ymm13
+	vpaddq	640(%rsp), %ymm7, %ymm7
+	vmovdqu	%ymm13, 640(%rsp)
+	vpmuludq	%ymm15, %ymm1, %ymm13
+	vmovdqu	%ymm6, 576(%rsp)
+	vpmuludq	%ymm8, %ymm2, %ymm6
+	vpmuludq	%ymm11, %ymm0, %ymm0
+	vpmuludq	%ymm14, %ymm9, %ymm9
+	vpaddq	%ymm6, %ymm9, %ymm6
+	vpaddq	%ymm13, %ymm6, %ymm6
+	vpaddq	%ymm0, %ymm6, %ymm6
+	vmovdqu	%ymm6, 352(%rsp)
+	vmovdqu	1536(%rsp), %ymm6
+	vpmuludq	320(%rsp), %ymm6, %ymm0
+	vmovdqu	608(%rsp), %ymm13
+	vpmuludq	%ymm13, %ymm10, %ymm13
+	vpmuludq	960(%rsp), %ymm2, %ymm9
+	vmovdqu	1600(%rsp), %ymm10
+	vpmuludq	832(%rsp), %ymm10, %ymm10
+	vpaddq	%ymm9, %ymm4, %ymm4
+	vpaddq	%ymm13, %ymm4, %ymm13
+	vpmuludq	%ymm8, %ymm11, %ymm9
+	vpmuludq	%ymm14, %ymm1, %ymm1
+	vpaddq	%ymm0, %ymm10, %ymm0
+	vpmuludq	736(%rsp), %ymm11, %ymm4
+	vmovdqu	512(%rsp), %ymm10
+	vmovdqu	1568(%rsp), %ymm11
+	vpmuludq	%ymm11, %ymm10, %ymm11
+	vpaddq	%ymm11, %ymm0, %ymm0
+	vmovdqu	%ymm0, 512(%rsp)
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm6, %ymm0
+	vpmuludq	%ymm8, %ymm15, %ymm11
+	vpaddq	%ymm5, %ymm12, %ymm12
+	vpmuludq	736(%rsp), %ymm14, %ymm5
+	vpmuludq	%ymm8, %ymm14, %ymm8
+	vmovdqu	320(%rsp), %ymm14
+	vpmuludq	288(%rsp), %ymm14, %ymm14
+	vpmuludq	736(%rsp), %ymm15, %ymm15
+	vpaddq	%ymm12, %ymm11, %ymm12
+	vpaddq	640(%rsp), %ymm9, %ymm9
+	vpaddq	%ymm1, %ymm9, %ymm1
+	vpaddq	%ymm4, %ymm12, %ymm12
+	vpmuludq	736(%rsp), %ymm2, %ymm2
+	vpaddq	%ymm2, %ymm1, %ymm2
+	vpmuludq	832(%rsp), %ymm6, %ymm1
+	vpaddq	%ymm15, %ymm8, %ymm15
+	vmovdqu	64(%rsp), %ymm8
+	vpmuludq	%ymm8, %ymm0, %ymm0
+	vpaddq	%ymm3, %ymm2, %ymm2
+	vmovdqu	928(%rsp), %ymm4
+	vpaddq	416(%rsp), %ymm4, %ymm9
+	vpaddq	1024(%rsp), %ymm0, %ymm0
+	vmovdqu	320(%rsp), %ymm4
+	vpmuludq	1504(%rsp), %ymm4, %ymm3
+	vpaddq	%ymm0, %ymm14, %ymm0
+	vpmuludq	800(%rsp), %ymm10, %ymm14
+	vpmuludq	800(%rsp), %ymm8, %ymm11
+	vpaddq	%ymm14, %ymm0, %ymm0
+	vpmuludq	288(%rsp), %ymm8, %ymm8
+	vpmuludq	1504(%rsp), %ymm10, %ymm14
+	vpaddq	%ymm14, %ymm1, %ymm1
+	vpmuludq	%ymm6, %ymm10, %ymm14
+	vpmuludq	800(%rsp), %ymm4, %ymm10
+	vpaddq	%ymm13, %ymm5, %ymm13
+	vpaddq	448(%rsp), %ymm8, %ymm8
+	vmovdqu	704(%rsp), %ymm5
+	vpmuludq	%ymm5, %ymm6, %ymm6
+	vpaddq	%ymm6, %ymm10, %ymm6
+	vpaddq	%ymm8, %ymm6, %ymm6
+	vpaddq	%ymm7, %ymm7, %ymm8
+	vpaddq	480(%rsp), %ymm15, %ymm15
+	vpaddq	224(%rsp), %ymm9, %ymm9
+	vpaddq	%ymm11, %ymm1, %ymm1
+	vpaddq	128(%rsp), %ymm9, %ymm9
+	vmovdqu	64(%rsp), %ymm10
+	vpmuludq	864(%rsp), %ymm10, %ymm10
+	vpaddq	%ymm10, %ymm3, %ymm3
+	vpmuludq	1600(%rsp), %ymm5, %ymm10
+	vpmuludq	1568(%rsp), %ymm5, %ymm11
+	vpsubq	%ymm9, %ymm12, %ymm12
+	vpmuludq	864(%rsp), %ymm4, %ymm4
+	vpaddq	%ymm1, %ymm4, %ymm1
+	vpaddq	%ymm11, %ymm1, %ymm1
+	vpsubq	%ymm1, %ymm12, %ymm12
+	vpsubq	576(%rsp), %ymm15, %ymm15
+	vmovdqu	832(%rsp), %ymm4
+	vpmuludq	1568(%rsp), %ymm4, %ymm4
+	vmovdqu	384(%rsp), %ymm11
+	vpaddq	160(%rsp), %ymm11, %ymm11
+	vpmuludq	1504(%rsp), %ymm5, %ymm5
+	vpaddq	%ymm0, %ymm5, %ymm0
+	vmovdqu	608(%rsp), %ymm5
+	vpmuludq	736(%rsp), %ymm5, %ymm5
+	vpaddq	352(%rsp), %ymm5, %ymm5
+	vpsubq	%ymm11, %ymm5, %ymm5
+	vpsubq	%ymm0, %ymm5, %ymm5
+	vpaddq	%ymm3, %ymm4, %ymm4
+	vpsrlq	$25, %ymm12, %ymm3
+	vpsubq	%ymm7, %ymm2, %ymm2
+	vpaddq	%ymm4, %ymm14, %ymm7
+	vpsubq	96(%rsp), %ymm13, %ymm13
+	vpaddq	%ymm7, %ymm10, %ymm7
+	vpsubq	%ymm6, %ymm2, %ymm2
+	vpand	LOCAL(constants) + 352(%rip), %ymm2, %ymm14
+	vpsllq	$26, %ymm14, %ymm14
+	vpaddq	%ymm3, %ymm9, %ymm4
+	vpsubq	%ymm7, %ymm15, %ymm15
+	vmovdqu	64(%rsp), %ymm3
+	vpmuludq	1504(%rsp), %ymm3, %ymm3
+	vpaddq	512(%rsp), %ymm3, %ymm3
+	vpaddq	992(%rsp), %ymm3, %ymm3
+	vpsrlq	$25, %ymm2, %ymm2
+	vpaddq	%ymm1, %ymm8, %ymm1
+	vpsubq	%ymm3, %ymm13, %ymm13
+	vpaddq	%ymm1, %ymm2, %ymm2
+	vpsrlq	$25, %ymm13, %ymm1
+	vpsrlq	$25, %ymm15, %ymm8
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm1
 	vpand	LOCAL(constants) + 352(%rip), %ymm15, %ymm15
 	vpsllq	$26, %ymm15, %ymm15
-	vpaddq	%ymm12, %ymm12, %ymm12
-	vpaddq	512(%rsp), %ymm12, %ymm12
-	vpand	LOCAL(constants) + 352(%rip), %ymm11, %ymm11
-	vpsllq	$26, %ymm11, %ymm11
-	vpsllq	$26, %ymm0, %ymm0
-	vpaddq	%ymm0, %ymm13, %ymm0
-	vpaddq	%ymm3, %ymm0, %ymm5
-	vpaddq	%ymm15, %ymm8, %ymm15
+	vpaddq	%ymm4, %ymm15, %ymm15
+	vmovdqu	96(%rsp), %ymm4
+	vpsllq	$5, %ymm4, %ymm4
+	vpsrlq	$25, %ymm5, %ymm10
+	vpaddq	%ymm4, %ymm0, %ymm0
+	vpaddq	%ymm10, %ymm14, %ymm14
+	vpaddq	%ymm11, %ymm14, %ymm14
+	vpaddq	%ymm6, %ymm11, %ymm6
+	vpand	LOCAL(constants) + 352(%rip), %ymm13, %ymm13
+	vpsllq	$26, %ymm13, %ymm13
+	vpaddq	576(%rsp), %ymm3, %ymm4
+	vpaddq	%ymm8, %ymm4, %ymm8
+	vpaddq	576(%rsp), %ymm8, %ymm8
+	vpaddq	%ymm13, %ymm8, %ymm13
+	vpshufd	$78, %ymm13, %ymm8
+	vmovdqu	LOCAL(constants) + 448(%rip), %ymm4
+	vpsubq	%ymm13, %ymm4, %ymm3
+	vpblendd	$51, %ymm3, %ymm13, %ymm13
+	vpaddq	%ymm14, %ymm6, %ymm6
+	vpand	LOCAL(constants) + 352(%rip), %ymm12, %ymm12
+	vpsubq	%ymm6, %ymm4, %ymm14
+	vpsllq	$26, %ymm12, %ymm12
+	vpaddq	%ymm2, %ymm12, %ymm12
+	vmovdqu	96(%rsp), %ymm2
+	vpaddq	%ymm2, %ymm2, %ymm3
+	vpsllq	$2, %ymm2, %ymm2
+	vpshufd	$78, %ymm6, %ymm10
+	vpand	LOCAL(constants) + 352(%rip), %ymm5, %ymm5
+	vpsllq	$26, %ymm5, %ymm5
+	vpaddq	%ymm2, %ymm3, %ymm2
+	vpaddq	%ymm0, %ymm2, %ymm2
+	vpaddq	%ymm1, %ymm2, %ymm2
+	vpaddq	%ymm5, %ymm2, %ymm2
+	vpblendd	$51, %ymm14, %ymm6, %ymm6
+	vpaddq	%ymm9, %ymm7, %ymm7
+	vmovdqu	LOCAL(constants) + 416(%rip), %ymm0
+	vpsubq	%ymm2, %ymm0, %ymm0
+	vpshufd	$78, %ymm2, %ymm1
+	vpblendd	$51, %ymm0, %ymm2, %ymm2
+	vpaddq	%ymm2, %ymm1, %ymm2
+	vpsrlq	$26, %ymm2, %ymm0
+	vpshufd	$78, %ymm12, %ymm1
+	vpaddq	%ymm15, %ymm7, %ymm15
+	vpsubq	%ymm15, %ymm4, %ymm7
+	vpblendd	$51, %ymm7, %ymm15, %ymm7
+	vpsubq	%ymm12, %ymm4, %ymm4
+	vpblendd	$51, %ymm4, %ymm12, %ymm12
+	vpaddq	%ymm10, %ymm6, %ymm6
+	vpsrlq	$26, %ymm6, %ymm4
+	vpaddq	%ymm12, %ymm1, %ymm12
+	vpsrlq	$26, %ymm12, %ymm1
+	vpand	LOCAL(constants) + 352(%rip), %ymm1, %ymm1
+	vpermq	$141, %ymm1, %ymm14
+	vpand	LOCAL(constants) + 352(%rip), %ymm4, %ymm9
+	vpermq	$141, %ymm9, %ymm4
+	vpmuludq	%ymm9, %ymm4, %ymm3
+	vpand	LOCAL(constants) + 352(%rip), %ymm0, %ymm0
+	vpand	LOCAL(constants) + 320(%rip), %ymm12, %ymm5
+	vpmuludq	%ymm0, %ymm14, %ymm10
+	vmovdqu	%ymm9, 96(%rsp)
+	vpshufd	$78, %ymm15, %ymm15
+	vmovdqu	%ymm4, 576(%rsp)
+	vpaddq	%ymm7, %ymm15, %ymm15
+	vpaddq	%ymm10, %ymm3, %ymm7
+	vpsrlq	$26, %ymm15, %ymm4
+	vpaddq	%ymm13, %ymm8, %ymm13
+	vpsrlq	$51, %ymm12, %ymm12
+	vmovdqu	%ymm12, 992(%rsp)
+	vpmuludq	%ymm1, %ymm14, %ymm12
+	vmovdqu	%ymm12, 512(%rsp)
+	vpand	LOCAL(constants) + 320(%rip), %ymm6, %ymm12
+	vpsrlq	$26, %ymm13, %ymm8
+	vmovdqu	%ymm0, 64(%rsp)
+	vpand	LOCAL(constants) + 320(%rip), %ymm13, %ymm3
+	vpsrlq	$51, %ymm6, %ymm6
+	vpsrlq	$51, %ymm13, %ymm13
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm13, %ymm13
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm10
+	vmovdqu	%ymm1, 352(%rsp)
+	vpsrlq	$51, %ymm15, %ymm1
+	vpermq	$141, %ymm0, %ymm0
+	vpaddq	%ymm1, %ymm3, %ymm1
+	vmovdqu	%ymm0, 736(%rsp)
+	vmovdqu	%ymm1, 608(%rsp)
+	vpsrlq	$51, %ymm2, %ymm1
+	vpand	LOCAL(constants) + 320(%rip), %ymm2, %ymm2
+	vpand	LOCAL(constants) + 352(%rip), %ymm4, %ymm4
+	vpaddq	%ymm13, %ymm2, %ymm2
+	vpand	LOCAL(constants) + 352(%rip), %ymm8, %ymm13
+	vpermq	$141, %ymm2, %ymm8
+	vmovdqu	%ymm2, 160(%rsp)
+	vpermq	$141, %ymm13, %ymm2
+	vmovdqu	%ymm2, 384(%rsp)
+	vpermq	$141, %ymm4, %ymm3
+	vpand	LOCAL(constants) + 320(%rip), %ymm15, %ymm15
+	vpaddq	%ymm6, %ymm5, %ymm6
+	vpaddq	%ymm1, %ymm12, %ymm12
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm9, %ymm1
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm4, %ymm5
+	vpmuludq	%ymm9, %ymm14, %ymm9
+	vmovdqu	%ymm13, 832(%rsp)
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm13, %ymm13
+	vpmuludq	%ymm1, %ymm2, %ymm1
+	vpmuludq	%ymm12, %ymm8, %ymm11
+	vmovdqu	%ymm11, 864(%rsp)
+	vpmuludq	%ymm13, %ymm14, %ymm11
+	vmovdqu	%ymm11, 128(%rsp)
+	vpmuludq	%ymm14, %ymm5, %ymm11
+	vmovdqu	%ymm11, 224(%rsp)
+	vpmuludq	%ymm5, %ymm2, %ymm11
+	vmovdqu	%ymm9, 480(%rsp)
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm6, %ymm9
+	vmovdqu	%ymm13, 704(%rsp)
+	vmovdqu	%ymm9, 448(%rsp)
+	vpmuludq	64(%rsp), %ymm0, %ymm9
+	vpmuludq	%ymm3, %ymm5, %ymm5
+	vmovdqu	%ymm5, 800(%rsp)
+	vpmuludq	352(%rsp), %ymm0, %ymm5
+	vpmuludq	%ymm10, %ymm2, %ymm2
+	vmovdqu	%ymm2, 288(%rsp)
+	vpmuludq	%ymm13, %ymm3, %ymm2
+	vpaddq	%ymm9, %ymm1, %ymm13
+	vmovdqu	576(%rsp), %ymm1
+	vpmuludq	352(%rsp), %ymm1, %ymm1
+	vpmuludq	%ymm4, %ymm0, %ymm0
+	vpmuludq	64(%rsp), %ymm3, %ymm9
+	vpaddq	%ymm0, %ymm9, %ymm0
+	vpermq	$141, %ymm6, %ymm9
+	vpaddq	992(%rsp), %ymm15, %ymm15
+	vpaddd	%ymm14, %ymm9, %ymm14
+	vpaddq	%ymm7, %ymm2, %ymm2
+	vpermq	$141, %ymm12, %ymm7
+	vmovdqu	%ymm14, 992(%rsp)
+	vmovdqu	LOCAL(constants) + 224(%rip), %ymm14
+	vpmuludq	608(%rsp), %ymm14, %ymm14
+	vmovdqu	%ymm9, 320(%rsp)
+	vpmuludq	160(%rsp), %ymm9, %ymm9
 	vpaddq	%ymm11, %ymm2, %ymm2
-	vpaddq	%ymm12, %ymm2, %ymm2
-	vpaddq	%ymm9, %ymm15, %ymm11
-	vpand	LOCAL(constants) + 352(%rip), %ymm4, %ymm0
-	vpsllq	$26, %ymm0, %ymm0
+	vpaddq	480(%rsp), %ymm0, %ymm0
+	vpmuludq	%ymm7, %ymm12, %ymm11
+	vmovdqu	%ymm14, 480(%rsp)
+	vpaddq	%ymm2, %ymm5, %ymm2
+	vpmuludq	608(%rsp), %ymm8, %ymm5
+	vmovdqu	%ymm5, 1024(%rsp)
+	vpaddq	%ymm1, %ymm0, %ymm0
+	vpermq	$141, 608(%rsp), %ymm1
+	vmovdqu	%ymm2, 416(%rsp)
+	vpermq	$141, %ymm15, %ymm2
+	vpaddq	%ymm11, %ymm9, %ymm9
+	vpmuludq	%ymm14, %ymm2, %ymm5
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm15, %ymm11
+	vmovdqu	%ymm0, 928(%rsp)
+	vpmuludq	%ymm11, %ymm1, %ymm0
+	vpaddq	%ymm5, %ymm0, %ymm0
+	vpaddq	%ymm9, %ymm0, %ymm0
+	vmovdqu	%ymm0, 640(%rsp)
+	vpmuludq	%ymm12, %ymm2, %ymm0
+	vpmuludq	%ymm15, %ymm7, %ymm9
+	vpaddq	%ymm9, %ymm0, %ymm0
+	vmovdqu	%ymm0, 960(%rsp)
+	vpmuludq	576(%rsp), %ymm4, %ymm0
+	vpmuludq	%ymm10, %ymm3, %ymm9
+	vpmuludq	96(%rsp), %ymm3, %ymm5
+	vpaddd	%ymm4, %ymm15, %ymm4
+	vmovdqu	%ymm4, 192(%rsp)
+	vpmuludq	%ymm14, %ymm1, %ymm4
+	vpaddq	%ymm13, %ymm9, %ymm13
+	vpmuludq	%ymm7, %ymm14, %ymm9
+	vmovdqu	%ymm13, 768(%rsp)
+	vpmuludq	%ymm6, %ymm7, %ymm13
+	vmovdqu	%ymm9, 256(%rsp)
+	vpmuludq	448(%rsp), %ymm2, %ymm9
+	vmovdqu	%ymm9, 896(%rsp)
+	vpaddd	96(%rsp), %ymm12, %ymm9
+	vmovdqu	64(%rsp), %ymm14
+	vpmuludq	384(%rsp), %ymm14, %ymm14
+	vpaddq	512(%rsp), %ymm5, %ymm5
+	vpmuludq	320(%rsp), %ymm12, %ymm10
+	vpaddq	%ymm14, %ymm0, %ymm0
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm12, %ymm12
+	vpaddd	576(%rsp), %ymm7, %ymm14
+	vpmuludq	160(%rsp), %ymm7, %ymm7
+	vpmuludq	%ymm1, %ymm12, %ymm12
+	vpaddq	%ymm5, %ymm0, %ymm0
+	vmovdqu	%ymm0, 512(%rsp)
+	vpmuludq	160(%rsp), %ymm2, %ymm0
+	vpaddq	%ymm0, %ymm13, %ymm0
+	vpaddq	%ymm4, %ymm0, %ymm0
+	vmovdqu	%ymm7, 544(%rsp)
+	vpmuludq	%ymm8, %ymm6, %ymm7
+	vpmuludq	320(%rsp), %ymm11, %ymm13
+	vpaddq	640(%rsp), %ymm7, %ymm7
+	vmovdqu	%ymm7, 640(%rsp)
+	vpmuludq	%ymm15, %ymm8, %ymm15
+	vpaddq	%ymm15, %ymm10, %ymm15
+	vpaddq	%ymm15, %ymm0, %ymm15
+	vmovdqu	%ymm15, 672(%rsp)
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm9, %ymm15
+	vpaddd	352(%rsp), %ymm6, %ymm7
+	vpaddq	896(%rsp), %ymm12, %ymm12
+	vpaddd	%ymm3, %ymm2, %ymm0
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm7, %ymm4
+	vpmuludq	192(%rsp), %ymm14, %ymm3
+	vpmuludq	%ymm2, %ymm11, %ymm2
+	vmovdqu	%ymm2, 896(%rsp)
+	vmovdqu	576(%rsp), %ymm2
+	vpmuludq	64(%rsp), %ymm2, %ymm2
+	vpmuludq	160(%rsp), %ymm8, %ymm5
+	vpaddd	736(%rsp), %ymm8, %ymm8
+	vpmuludq	160(%rsp), %ymm1, %ymm10
+	vpmuludq	320(%rsp), %ymm6, %ymm6
+	vpaddq	960(%rsp), %ymm6, %ymm6
+	vpaddq	256(%rsp), %ymm5, %ymm5
+	vmovdqu	192(%rsp), %ymm11
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm11, %ymm11
+	vmovdqu	%ymm4, 256(%rsp)
+	vpaddd	384(%rsp), %ymm1, %ymm4
+	vpaddq	%ymm13, %ymm5, %ymm13
+	vpaddq	%ymm13, %ymm12, %ymm12
+	vpmuludq	%ymm15, %ymm4, %ymm15
+	vmovdqu	%ymm15, 960(%rsp)
+	vmovdqu	64(%rsp), %ymm15
+	vpaddd	160(%rsp), %ymm15, %ymm15
+	vpmuludq	448(%rsp), %ymm1, %ymm13
+	vpaddq	%ymm10, %ymm6, %ymm6
+	vpmuludq	%ymm9, %ymm0, %ymm1
+	vpmuludq	%ymm7, %ymm14, %ymm5
+	vpaddq	1024(%rsp), %ymm6, %ymm6
+	vpaddq	864(%rsp), %ymm13, %ymm13
+	vmovdqu	%ymm13, 864(%rsp)
+	vpmuludq	%ymm15, %ymm4, %ymm13
+	vpaddq	%ymm13, %ymm3, %ymm13
+	vpmuludq	%ymm7, %ymm8, %ymm3
+	vpmuludq	%ymm15, %ymm8, %ymm10
+	vmovdqu	%ymm10, 1024(%rsp)
+	vpmuludq	%ymm9, %ymm8, %ymm10
+	vmovdqu	%ymm10, 448(%rsp)
+	vpmuludq	%ymm9, %ymm14, %ymm10
+	vmovdqu	%ymm12, 160(%rsp)
+	vmovdqu	608(%rsp), %ymm12
+	vpaddd	832(%rsp), %ymm12, %ymm12
+	vpmuludq	992(%rsp), %ymm7, %ymm7
+	vpmuludq	992(%rsp), %ymm9, %ymm9
+	vpaddq	%ymm9, %ymm5, %ymm9
+	vpaddq	%ymm7, %ymm13, %ymm7
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm12, %ymm13
+	vpaddq	%ymm3, %ymm10, %ymm3
+	vpmuludq	%ymm8, %ymm12, %ymm12
+	vpmuludq	192(%rsp), %ymm8, %ymm8
+	vpaddq	%ymm1, %ymm7, %ymm7
+	vmovdqu	736(%rsp), %ymm1
+	vpmuludq	832(%rsp), %ymm1, %ymm5
+	vpmuludq	96(%rsp), %ymm1, %ymm1
+	vpmuludq	%ymm14, %ymm13, %ymm10
+	vpaddq	%ymm1, %ymm2, %ymm2
+	vpaddq	%ymm7, %ymm12, %ymm12
+	vpaddq	%ymm8, %ymm9, %ymm7
+	vpmuludq	%ymm4, %ymm11, %ymm1
+	vpmuludq	%ymm15, %ymm0, %ymm8
+	vmovdqu	256(%rsp), %ymm9
+	vpmuludq	%ymm9, %ymm0, %ymm9
+	vpaddq	%ymm1, %ymm3, %ymm1
+	vpaddq	512(%rsp), %ymm5, %ymm3
+	vpaddq	%ymm10, %ymm9, %ymm9
+	vpmuludq	992(%rsp), %ymm15, %ymm5
+	vpmuludq	%ymm13, %ymm4, %ymm10
+	vpmuludq	%ymm15, %ymm14, %ymm15
+	vpmuludq	%ymm0, %ymm11, %ymm14
+	vpsubq	%ymm3, %ymm12, %ymm12
+	vpaddq	%ymm15, %ymm14, %ymm15
+	vpmuludq	%ymm13, %ymm0, %ymm0
+	vpmuludq	992(%rsp), %ymm13, %ymm13
+	vmovdqu	128(%rsp), %ymm14
+	vpaddq	288(%rsp), %ymm14, %ymm14
+	vpaddq	800(%rsp), %ymm14, %ymm14
+	vpaddq	%ymm10, %ymm8, %ymm8
+	vpaddq	%ymm14, %ymm2, %ymm2
+	vpaddq	%ymm7, %ymm8, %ymm7
+	vmovdqu	704(%rsp), %ymm8
+	vpmuludq	576(%rsp), %ymm8, %ymm14
+	vpaddq	%ymm5, %ymm1, %ymm1
+	vpmuludq	256(%rsp), %ymm4, %ymm4
+	vpmuludq	384(%rsp), %ymm8, %ymm8
+	vpaddq	928(%rsp), %ymm8, %ymm8
+	vpaddq	%ymm15, %ymm4, %ymm15
+	vpaddq	768(%rsp), %ymm14, %ymm14
 	vpaddq	%ymm0, %ymm1, %ymm0
-	vpaddq	%ymm10, %ymm0, %ymm0
-	vmovdqu	%ymm11, %ymm1
-	vmovdqu	%ymm7, %ymm3
-	vmovdqu	%ymm5, %ymm4
-	/* @added: p=%ymm0,%ymm1,%ymm2,%ymm3,%ymm4 table=1664(%rsp) last=1184(%rsp) s_digits=(%rsp) k_digits=32(%rsp) round=%rax */
+	vpsubq	416(%rsp), %ymm0, %ymm0
+	vpsubq	640(%rsp), %ymm0, %ymm0
+	vpaddq	448(%rsp), %ymm13, %ymm13
+	vpsubq	%ymm6, %ymm12, %ymm12
+	vpand	LOCAL(constants) + 352(%rip), %ymm12, %ymm1
+	vpsllq	$26, %ymm1, %ymm1
+	vpaddq	%ymm6, %ymm8, %ymm6
+	vpsubq	%ymm8, %ymm7, %ymm7
+	vpsubq	672(%rsp), %ymm7, %ymm7
+	vpaddq	%ymm15, %ymm13, %ymm15
+	vmovdqu	320(%rsp), %ymm13
+	vpmuludq	480(%rsp), %ymm13, %ymm13
+	vpsrlq	$25, %ymm12, %ymm12
+	vpaddq	%ymm8, %ymm6, %ymm6
+	vpsrlq	$25, %ymm7, %ymm8
+	vpaddq	%ymm8, %ymm1, %ymm1
+	vpaddq	960(%rsp), %ymm9, %ymm8
+	vpaddq	%ymm3, %ymm3, %ymm9
+	vpmuludq	992(%rsp), %ymm11, %ymm4
+	vpaddq	224(%rsp), %ymm14, %ymm14
+	vpand	LOCAL(constants) + 352(%rip), %ymm7, %ymm7
+	vpaddq	%ymm1, %ymm6, %ymm6
+	vpsllq	$26, %ymm7, %ymm7
+	vpaddq	896(%rsp), %ymm13, %ymm13
+	vpsllq	$2, %ymm3, %ymm1
+	vpaddq	864(%rsp), %ymm13, %ymm13
+	vpaddq	544(%rsp), %ymm13, %ymm13
+	vpaddq	1024(%rsp), %ymm4, %ymm4
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm12, %ymm12
+	vpand	LOCAL(constants) + 352(%rip), %ymm0, %ymm5
+	vmovdqu	416(%rsp), %ymm10
+	vpaddq	%ymm10, %ymm10, %ymm10
+	vpsubq	%ymm2, %ymm15, %ymm15
+	vpaddq	%ymm4, %ymm8, %ymm8
+	vpaddq	%ymm14, %ymm14, %ymm4
+	vpsubq	%ymm13, %ymm15, %ymm15
+	vpsubq	%ymm14, %ymm8, %ymm8
+	vpsubq	160(%rsp), %ymm8, %ymm8
+	vpsrlq	$25, %ymm8, %ymm14
+	vpaddq	%ymm2, %ymm2, %ymm2
+	vpsllq	$5, %ymm3, %ymm3
+	vpsllq	$26, %ymm5, %ymm5
+	vpsrlq	$25, %ymm0, %ymm0
+	vpaddq	%ymm7, %ymm0, %ymm7
+	vpaddq	672(%rsp), %ymm10, %ymm0
+	vpsrlq	$25, %ymm15, %ymm10
+	vpand	LOCAL(constants) + 352(%rip), %ymm8, %ymm8
+	vpaddq	640(%rsp), %ymm10, %ymm10
+	vpaddq	%ymm2, %ymm5, %ymm2
+	vpaddq	160(%rsp), %ymm1, %ymm1
+	vpsllq	$26, %ymm8, %ymm8
+	vpaddq	%ymm9, %ymm1, %ymm1
+	vpaddq	%ymm2, %ymm10, %ymm2
+	vpaddq	%ymm8, %ymm1, %ymm1
+	vpaddq	%ymm0, %ymm7, %ymm7
+	vpand	LOCAL(constants) + 352(%rip), %ymm15, %ymm15
+	vpaddq	%ymm3, %ymm12, %ymm0
+	vpsllq	$26, %ymm15, %ymm3
+	vpaddq	%ymm4, %ymm3, %ymm3
+	vpaddq	%ymm0, %ymm1, %ymm1
+	vpaddq	%ymm13, %ymm3, %ymm3
+	vpaddq	%ymm14, %ymm3, %ymm3
+	vmovdqu	%ymm2, %ymm0
+	vmovdqu	%ymm7, %ymm2
+	vmovdqu	%ymm6, %ymm4
+	/* @added: p=%ymm1,%ymm3,%ymm0,%ymm2,%ymm4 table=1664(%rsp) last=1184(%rsp) s_digits=(%rsp) k_digits=32(%rsp) round=%rax */
 	addq	$1, %rax
 	cmpq	$64, %rax
 	jb  	LOCAL(loop1)
@@ -3915,659 +4016,682 @@ LOCAL(loop2):
 	vmovdqu	%ymm5, 1600(%rsp)
 	vmovdqu	1312(%rsp), %ymm5
 	vmovdqu	%ymm5, 1632(%rsp)
-	/* @adding: p=%ymm0,%ymm1,%ymm2,%ymm3,%ymm4 q=1504(%rsp) */
-	vmovdqu	%ymm3, %ymm7
-	vmovdqu	%ymm4, %ymm13
-	vpermq	$202, %ymm1, %ymm4
-	vmovdqu	LOCAL(constants) + 448(%rip), %ymm8
-	vpsubq	%ymm4, %ymm8, %ymm3
-	vpermq	$202, %ymm2, %ymm12
-	vpermq	$197, %ymm1, %ymm1
-	vpsubq	%ymm12, %ymm8, %ymm5
-	vpblendd	$3, %ymm5, %ymm12, %ymm12
-	vpermq	$202, %ymm7, %ymm5
-	vpsubq	%ymm5, %ymm8, %ymm6
-	vpblendd	$3, %ymm3, %ymm4, %ymm4
-	vmovdqu	1568(%rsp), %ymm3
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm3, %ymm10
-	vpaddq	%ymm4, %ymm1, %ymm15
-	vpblendd	$3, %ymm6, %ymm5, %ymm4
-	vpermq	$197, %ymm13, %ymm5
-	vpermq	$197, %ymm2, %ymm2
-	vpermq	$202, %ymm0, %ymm1
-	vpaddq	%ymm12, %ymm2, %ymm2
-	vpand	LOCAL(constants) + 320(%rip), %ymm2, %ymm12
-	vpermq	$202, %ymm13, %ymm13
-	vpsubq	%ymm13, %ymm8, %ymm9
-	vpblendd	$3, %ymm9, %ymm13, %ymm13
-	vpaddq	%ymm13, %ymm5, %ymm13
-	vmovdqu	1600(%rsp), %ymm5
-	vpsrlq	$32, %ymm5, %ymm9
-	vpsrlq	$26, %ymm15, %ymm6
-	vmovdqu	1536(%rsp), %ymm5
-	vpsrlq	$32, %ymm5, %ymm14
-	vpermq	$197, %ymm7, %ymm11
+	/* @adding: p=%ymm1,%ymm3,%ymm0,%ymm2,%ymm4 q=1504(%rsp) */
+	vpermq	$202, %ymm0, %ymm6
+	vpermq	$202, %ymm4, %ymm12
+	vmovdqu	LOCAL(constants) + 448(%rip), %ymm15
+	vpsubq	%ymm12, %ymm15, %ymm8
+	vpermq	$197, %ymm0, %ymm7
+	vpermq	$197, %ymm4, %ymm0
+	vpermq	$202, %ymm1, %ymm13
+	vpermq	$202, %ymm2, %ymm5
+	vpermq	$202, %ymm3, %ymm9
+	vpsubq	%ymm9, %ymm15, %ymm4
+	vpblendd	$3, %ymm8, %ymm12, %ymm12
+	vpblendd	$3, %ymm4, %ymm9, %ymm4
 	vmovdqu	LOCAL(constants) + 416(%rip), %ymm8
-	vpsubq	%ymm1, %ymm8, %ymm8
-	vpand	LOCAL(constants) + 352(%rip), %ymm6, %ymm6
-	vmovdqu	%ymm10, 32(%rsp)
-	vmovdqu	1632(%rsp), %ymm10
-	vpsrlq	$32, %ymm10, %ymm7
-	vpermq	$197, %ymm0, %ymm0
-	vpsrlq	$26, %ymm13, %ymm5
-	vpblendd	$3, %ymm8, %ymm1, %ymm8
-	vpaddq	%ymm8, %ymm0, %ymm0
-	vpand	LOCAL(constants) + 320(%rip), %ymm0, %ymm8
-	vpsrlq	$51, %ymm13, %ymm1
-	vpaddq	%ymm4, %ymm11, %ymm11
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm4
-	vpaddq	%ymm4, %ymm8, %ymm4
-	vpsrlq	$26, %ymm2, %ymm8
-	vpsrlq	$51, %ymm2, %ymm2
-	vpsrlq	$51, %ymm11, %ymm1
-	vmovdqu	%ymm4, (%rsp)
-	vpsrlq	$51, %ymm0, %ymm4
-	vpand	LOCAL(constants) + 352(%rip), %ymm8, %ymm8
-	vpand	LOCAL(constants) + 320(%rip), %ymm13, %ymm13
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm10, %ymm10
-	vpaddq	%ymm1, %ymm13, %ymm13
-	vpsrlq	$26, %ymm0, %ymm0
-	vpand	LOCAL(constants) + 320(%rip), %ymm11, %ymm1
-	vmovdqu	%ymm10, 512(%rsp)
-	vpand	LOCAL(constants) + 320(%rip), %ymm15, %ymm10
-	vpaddq	%ymm4, %ymm10, %ymm4
-	vpsrlq	$51, %ymm15, %ymm15
-	vpaddq	%ymm15, %ymm12, %ymm15
-	vpmuludq	%ymm9, %ymm6, %ymm12
-	vpmuludq	512(%rsp), %ymm15, %ymm10
-	vpaddq	%ymm2, %ymm1, %ymm2
-	vpsrlq	$32, %ymm3, %ymm1
-	vpsrlq	$26, %ymm11, %ymm11
-	vmovdqu	1504(%rsp), %ymm3
-	vmovdqu	%ymm2, 928(%rsp)
-	vpsrlq	$32, %ymm3, %ymm2
-	vpand	LOCAL(constants) + 352(%rip), %ymm0, %ymm0
-	vpand	LOCAL(constants) + 352(%rip), %ymm5, %ymm5
-	vmovdqu	%ymm13, 320(%rsp)
-	vpmuludq	%ymm2, %ymm5, %ymm13
-	vpand	LOCAL(constants) + 352(%rip), %ymm11, %ymm11
-	vmovdqu	%ymm15, 768(%rsp)
-	vpmuludq	%ymm14, %ymm11, %ymm15
-	vpaddq	%ymm15, %ymm13, %ymm15
-	vpmuludq	%ymm1, %ymm8, %ymm13
-	vpaddq	%ymm13, %ymm15, %ymm15
-	vpaddq	%ymm12, %ymm15, %ymm15
-	vpmuludq	%ymm2, %ymm6, %ymm13
-	vpaddd	%ymm2, %ymm3, %ymm12
-	vpmuludq	%ymm2, %ymm0, %ymm3
-	vmovdqu	%ymm12, 448(%rsp)
-	vpmuludq	%ymm14, %ymm0, %ymm12
-	vpaddq	%ymm12, %ymm13, %ymm13
-	vpmuludq	%ymm2, %ymm8, %ymm12
-	vmovdqu	%ymm13, 544(%rsp)
-	vpmuludq	%ymm7, %ymm0, %ymm13
-	vpaddq	%ymm13, %ymm15, %ymm15
-	vpmuludq	1504(%rsp), %ymm4, %ymm13
-	vmovdqu	%ymm15, 480(%rsp)
-	vpmuludq	%ymm14, %ymm6, %ymm15
-	vpaddq	%ymm10, %ymm13, %ymm13
-	vpaddd	%ymm6, %ymm4, %ymm10
-	vmovdqu	%ymm13, 992(%rsp)
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm9, %ymm13
-	vmovdqu	%ymm4, 96(%rsp)
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm14, %ymm4
-	vpmuludq	%ymm4, %ymm5, %ymm4
-	vmovdqu	%ymm9, 736(%rsp)
-	vpmuludq	%ymm9, %ymm0, %ymm9
-	vpaddq	%ymm15, %ymm12, %ymm15
-	vpmuludq	%ymm1, %ymm0, %ymm12
-	vpaddq	%ymm12, %ymm15, %ymm15
-	vpaddq	%ymm4, %ymm3, %ymm4
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm3
-	vpmuludq	%ymm3, %ymm11, %ymm12
-	vpaddq	%ymm12, %ymm4, %ymm4
-	vpmuludq	%ymm14, %ymm8, %ymm12
-	vmovdqu	%ymm15, 224(%rsp)
-	vpmuludq	%ymm1, %ymm6, %ymm15
-	vpmuludq	%ymm2, %ymm11, %ymm2
-	vpaddq	%ymm12, %ymm2, %ymm2
-	vpaddq	%ymm15, %ymm2, %ymm15
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm7, %ymm2
-	vpmuludq	%ymm2, %ymm5, %ymm12
-	vpaddq	%ymm9, %ymm15, %ymm15
-	vpmuludq	%ymm3, %ymm5, %ymm3
-	vpaddq	544(%rsp), %ymm3, %ymm3
-	vpmuludq	%ymm13, %ymm11, %ymm9
-	vpaddq	%ymm9, %ymm3, %ymm3
-	vpaddd	(%rsp), %ymm0, %ymm0
-	vpaddq	%ymm12, %ymm15, %ymm15
-	vpmuludq	%ymm13, %ymm8, %ymm12
-	vpaddd	1568(%rsp), %ymm1, %ymm1
-	vpaddq	%ymm12, %ymm4, %ymm4
-	vpmuludq	%ymm1, %ymm10, %ymm12
-	vpaddd	1536(%rsp), %ymm14, %ymm9
-	vpaddd	768(%rsp), %ymm8, %ymm14
-	vmovdqu	%ymm4, 544(%rsp)
-	vpmuludq	%ymm9, %ymm14, %ymm4
-	vmovdqu	%ymm15, 128(%rsp)
-	vmovdqu	1600(%rsp), %ymm15
-	vmovdqu	%ymm3, 640(%rsp)
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm15, %ymm3
-	vmovdqu	%ymm3, 896(%rsp)
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm3
-	vpmuludq	%ymm2, %ymm6, %ymm6
-	vpmuludq	%ymm13, %ymm5, %ymm13
-	vpaddd	736(%rsp), %ymm15, %ymm15
-	vmovdqu	%ymm6, 736(%rsp)
-	vpmuludq	%ymm15, %ymm0, %ymm6
-	vmovdqu	%ymm13, 672(%rsp)
-	vpmuludq	%ymm9, %ymm10, %ymm13
-	vpaddq	%ymm12, %ymm4, %ymm4
-	vpaddq	%ymm6, %ymm4, %ymm4
-	vpmuludq	%ymm2, %ymm8, %ymm8
-	vpmuludq	%ymm15, %ymm10, %ymm12
-	vpmuludq	%ymm2, %ymm11, %ymm2
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm15, %ymm15
-	vpaddd	320(%rsp), %ymm5, %ymm6
-	vpmuludq	%ymm1, %ymm0, %ymm5
-	vmovdqu	%ymm2, 1024(%rsp)
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm9, %ymm2
-	vpaddd	1632(%rsp), %ymm7, %ymm7
-	vpaddq	%ymm5, %ymm13, %ymm13
-	vpaddd	928(%rsp), %ymm11, %ymm11
-	vpmuludq	%ymm9, %ymm11, %ymm5
-	vpmuludq	%ymm9, %ymm0, %ymm9
-	vmovdqu	%ymm4, 160(%rsp)
-	vpmuludq	%ymm3, %ymm6, %ymm4
-	vmovdqu	%ymm0, 608(%rsp)
-	vpmuludq	%ymm15, %ymm11, %ymm0
-	vpmuludq	%ymm2, %ymm6, %ymm2
-	vpaddq	%ymm4, %ymm9, %ymm4
-	vpmuludq	%ymm3, %ymm11, %ymm3
-	vpmuludq	%ymm15, %ymm14, %ymm9
-	vpaddq	%ymm3, %ymm2, %ymm2
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm7, %ymm3
-	vpaddq	%ymm9, %ymm2, %ymm2
-	vpaddq	640(%rsp), %ymm8, %ymm8
-	vpmuludq	448(%rsp), %ymm14, %ymm9
-	vpmuludq	%ymm1, %ymm14, %ymm1
-	vpmuludq	%ymm15, %ymm6, %ymm15
-	vpaddq	%ymm1, %ymm5, %ymm1
-	vpaddq	%ymm15, %ymm13, %ymm15
-	vpaddq	%ymm12, %ymm1, %ymm13
-	vpaddq	%ymm0, %ymm4, %ymm0
-	vpmuludq	448(%rsp), %ymm10, %ymm4
-	vpmuludq	%ymm3, %ymm6, %ymm12
-	vpmuludq	608(%rsp), %ymm7, %ymm5
-	vpaddq	%ymm5, %ymm13, %ymm13
-	vmovdqu	96(%rsp), %ymm7
-	vpmuludq	512(%rsp), %ymm7, %ymm1
-	vpmuludq	%ymm3, %ymm11, %ymm5
-	vpaddq	%ymm5, %ymm15, %ymm15
-	vpmuludq	448(%rsp), %ymm6, %ymm6
-	vpmuludq	%ymm3, %ymm10, %ymm10
-	vpaddq	%ymm10, %ymm2, %ymm2
-	vmovdqu	768(%rsp), %ymm10
-	vpmuludq	896(%rsp), %ymm10, %ymm5
-	vpaddq	%ymm9, %ymm15, %ymm15
-	vpmuludq	%ymm3, %ymm14, %ymm3
-	vpaddq	%ymm3, %ymm0, %ymm0
-	vpaddq	%ymm4, %ymm0, %ymm0
-	vmovdqu	928(%rsp), %ymm4
-	vpmuludq	32(%rsp), %ymm4, %ymm3
-	vpmuludq	1536(%rsp), %ymm7, %ymm9
-	vpmuludq	1600(%rsp), %ymm7, %ymm14
-	vpaddq	%ymm5, %ymm1, %ymm1
-	vpsubq	%ymm8, %ymm0, %ymm0
-	vpmuludq	1504(%rsp), %ymm10, %ymm5
-	vpaddq	%ymm5, %ymm9, %ymm9
-	vmovdqu	1536(%rsp), %ymm5
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm5, %ymm5
-	vpmuludq	448(%rsp), %ymm11, %ymm11
-	vpmuludq	1568(%rsp), %ymm7, %ymm7
-	vpaddq	160(%rsp), %ymm12, %ymm12
-	vmovdqu	%ymm2, 160(%rsp)
-	vpmuludq	1568(%rsp), %ymm10, %ymm2
-	vpmuludq	1536(%rsp), %ymm10, %ymm10
-	vpaddq	%ymm3, %ymm1, %ymm3
-	vpaddq	%ymm11, %ymm12, %ymm11
-	vpmuludq	1536(%rsp), %ymm4, %ymm12
-	vpaddq	%ymm2, %ymm14, %ymm2
-	vpmuludq	512(%rsp), %ymm4, %ymm1
-	vpaddq	%ymm1, %ymm9, %ymm1
-	vpaddq	%ymm12, %ymm2, %ymm2
-	vmovdqu	320(%rsp), %ymm12
-	vpmuludq	1504(%rsp), %ymm12, %ymm9
-	vpaddq	%ymm9, %ymm2, %ymm2
-	vpaddq	%ymm10, %ymm7, %ymm7
-	vpmuludq	1504(%rsp), %ymm4, %ymm10
-	vpaddq	%ymm10, %ymm7, %ymm7
-	vmovdqu	(%rsp), %ymm10
-	vpmuludq	1632(%rsp), %ymm10, %ymm9
-	vpaddq	%ymm9, %ymm2, %ymm2
-	vpmuludq	512(%rsp), %ymm12, %ymm9
-	vpmuludq	%ymm5, %ymm12, %ymm5
-	vpaddq	%ymm9, %ymm7, %ymm7
-	vpsubq	128(%rsp), %ymm11, %ymm11
-	vpmuludq	1600(%rsp), %ymm10, %ymm9
-	vpaddq	%ymm5, %ymm3, %ymm3
-	vpmuludq	896(%rsp), %ymm4, %ymm4
-	vpmuludq	32(%rsp), %ymm12, %ymm5
-	vpaddq	%ymm6, %ymm13, %ymm13
-	vpmuludq	1504(%rsp), %ymm10, %ymm6
-	vmovdqu	480(%rsp), %ymm14
-	vpaddq	%ymm14, %ymm14, %ymm14
-	vpaddq	%ymm9, %ymm7, %ymm7
-	vpaddq	%ymm8, %ymm8, %ymm8
-	vpmuludq	1536(%rsp), %ymm10, %ymm9
-	vpmuludq	1568(%rsp), %ymm10, %ymm10
-	vpsubq	480(%rsp), %ymm13, %ymm13
-	vpsubq	%ymm7, %ymm11, %ymm11
-	vpmuludq	896(%rsp), %ymm12, %ymm12
-	vpsubq	%ymm2, %ymm13, %ymm13
-	vmovdqu	%ymm14, 896(%rsp)
-	vmovdqu	224(%rsp), %ymm14
-	vpaddq	672(%rsp), %ymm14, %ymm14
-	vpaddq	1024(%rsp), %ymm14, %ymm14
-	vpsubq	%ymm14, %ymm15, %ymm15
-	vpaddq	992(%rsp), %ymm4, %ymm4
-	vpaddq	%ymm5, %ymm4, %ymm4
-	vpaddq	%ymm12, %ymm1, %ymm12
-	vpaddq	%ymm10, %ymm12, %ymm12
-	vpand	LOCAL(constants) + 352(%rip), %ymm13, %ymm1
-	vpsubq	%ymm12, %ymm15, %ymm15
-	vpsllq	$26, %ymm1, %ymm1
-	vmovdqu	128(%rsp), %ymm10
-	vpaddq	%ymm10, %ymm10, %ymm10
-	vpsrlq	$25, %ymm11, %ymm5
-	vpaddq	%ymm8, %ymm12, %ymm8
-	vpaddq	%ymm1, %ymm5, %ymm12
-	vmovdqu	480(%rsp), %ymm1
-	vpsllq	$5, %ymm1, %ymm5
-	vpaddq	%ymm9, %ymm4, %ymm4
-	vpsubq	%ymm4, %ymm0, %ymm0
-	vpaddq	%ymm6, %ymm3, %ymm3
-	vpaddq	%ymm10, %ymm2, %ymm2
-	vpsrlq	$25, %ymm0, %ymm10
-	vpaddq	%ymm2, %ymm12, %ymm2
-	vpand	LOCAL(constants) + 352(%rip), %ymm15, %ymm12
-	vpsllq	$26, %ymm12, %ymm12
-	vmovdqu	544(%rsp), %ymm9
-	vpaddq	736(%rsp), %ymm9, %ymm9
-	vpaddq	%ymm14, %ymm14, %ymm6
-	vmovdqu	608(%rsp), %ymm14
-	vpmuludq	448(%rsp), %ymm14, %ymm14
-	vpaddq	%ymm12, %ymm10, %ymm12
-	vpaddq	160(%rsp), %ymm14, %ymm10
-	vpsubq	%ymm9, %ymm10, %ymm10
-	vpsubq	%ymm3, %ymm10, %ymm10
-	vpaddq	%ymm6, %ymm7, %ymm7
-	vpand	LOCAL(constants) + 352(%rip), %ymm10, %ymm6
-	vpsllq	$26, %ymm6, %ymm6
-	vpsrlq	$25, %ymm10, %ymm10
-	vpand	LOCAL(constants) + 352(%rip), %ymm0, %ymm0
-	vpsllq	$26, %ymm0, %ymm0
-	vpaddq	%ymm0, %ymm10, %ymm0
-	vpsrlq	$25, %ymm13, %ymm13
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm13, %ymm13
-	vpsllq	$2, %ymm1, %ymm1
-	vpaddq	%ymm1, %ymm5, %ymm1
-	vpaddq	896(%rsp), %ymm1, %ymm1
-	vpaddq	%ymm9, %ymm9, %ymm10
-	vpaddq	%ymm10, %ymm4, %ymm4
-	vmovdqu	LOCAL(constants) + 448(%rip), %ymm10
-	vpsubq	%ymm2, %ymm10, %ymm9
-	vpblendd	$51, %ymm9, %ymm2, %ymm9
-	vpshufd	$78, %ymm2, %ymm2
-	vpaddq	%ymm9, %ymm2, %ymm2
-	vpsrlq	$26, %ymm2, %ymm9
-	vpaddq	%ymm4, %ymm0, %ymm0
-	vpsubq	%ymm0, %ymm10, %ymm4
-	vpshufd	$78, %ymm0, %ymm5
-	vpblendd	$51, %ymm4, %ymm0, %ymm0
-	vpaddq	%ymm0, %ymm5, %ymm0
-	vpsrlq	$26, %ymm0, %ymm4
-	vpaddq	%ymm1, %ymm3, %ymm3
-	vpsrlq	$25, %ymm15, %ymm15
-	vpand	LOCAL(constants) + 352(%rip), %ymm4, %ymm4
-	vpermq	$141, %ymm4, %ymm1
-	vpmuludq	%ymm4, %ymm1, %ymm5
-	vpaddq	%ymm8, %ymm12, %ymm8
-	vpshufd	$78, %ymm8, %ymm12
-	vpsubq	%ymm8, %ymm10, %ymm14
-	vpblendd	$51, %ymm14, %ymm8, %ymm8
-	vpaddq	%ymm8, %ymm12, %ymm8
-	vpand	LOCAL(constants) + 320(%rip), %ymm8, %ymm12
-	vpsrlq	$26, %ymm8, %ymm14
-	vpsrlq	$51, %ymm8, %ymm8
-	vpand	LOCAL(constants) + 352(%rip), %ymm11, %ymm11
-	vpsllq	$26, %ymm11, %ymm11
-	vpaddq	%ymm11, %ymm15, %ymm11
-	vpaddq	%ymm7, %ymm11, %ymm15
-	vpsubq	%ymm15, %ymm10, %ymm7
-	vpaddq	%ymm6, %ymm13, %ymm13
-	vpaddq	%ymm3, %ymm13, %ymm13
-	vmovdqu	LOCAL(constants) + 416(%rip), %ymm3
-	vpsubq	%ymm13, %ymm3, %ymm3
-	vpshufd	$78, %ymm15, %ymm6
-	vpblendd	$51, %ymm7, %ymm15, %ymm11
-	vpaddq	%ymm11, %ymm6, %ymm15
-	vpand	LOCAL(constants) + 352(%rip), %ymm14, %ymm11
-	vpermq	$141, %ymm11, %ymm7
-	vpblendd	$51, %ymm3, %ymm13, %ymm3
-	vpshufd	$78, %ymm13, %ymm13
-	vpaddq	%ymm3, %ymm13, %ymm13
-	vpsrlq	$26, %ymm13, %ymm3
-	vpand	LOCAL(constants) + 320(%rip), %ymm15, %ymm10
-	vpsrlq	$51, %ymm15, %ymm6
-	vpsrlq	$26, %ymm15, %ymm15
-	vpand	LOCAL(constants) + 352(%rip), %ymm15, %ymm15
-	vpand	LOCAL(constants) + 352(%rip), %ymm9, %ymm9
-	vpand	LOCAL(constants) + 352(%rip), %ymm3, %ymm3
-	vpsrlq	$51, %ymm2, %ymm14
-	vpand	LOCAL(constants) + 320(%rip), %ymm2, %ymm2
-	vmovdqu	%ymm1, 896(%rsp)
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm9, %ymm1
-	vmovdqu	%ymm1, 160(%rsp)
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm11, %ymm1
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm14, %ymm14
-	vmovdqu	%ymm11, 448(%rsp)
-	vpmuludq	160(%rsp), %ymm7, %ymm11
-	vmovdqu	%ymm11, 608(%rsp)
-	vpermq	$141, %ymm3, %ymm11
-	vmovdqu	%ymm9, 736(%rsp)
-	vpermq	$141, %ymm9, %ymm9
-	vmovdqu	%ymm3, 544(%rsp)
-	vpmuludq	%ymm3, %ymm9, %ymm3
-	vmovdqu	%ymm3, 480(%rsp)
-	vpermq	$141, %ymm15, %ymm3
-	vmovdqu	%ymm15, 128(%rsp)
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm15, %ymm15
-	vmovdqu	%ymm1, 992(%rsp)
-	vpmuludq	%ymm15, %ymm3, %ymm1
-	vmovdqu	%ymm1, 1024(%rsp)
-	vpand	LOCAL(constants) + 320(%rip), %ymm0, %ymm1
-	vpsrlq	$51, %ymm0, %ymm0
-	vmovdqu	%ymm4, 672(%rsp)
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm4, %ymm4
-	vmovdqu	%ymm15, 224(%rsp)
-	vpand	LOCAL(constants) + 320(%rip), %ymm13, %ymm15
-	vpaddq	%ymm14, %ymm15, %ymm15
-	vpmuludq	544(%rsp), %ymm7, %ymm14
-	vpaddq	%ymm5, %ymm14, %ymm5
-	vpaddq	%ymm6, %ymm2, %ymm2
-	vpsrlq	$51, %ymm13, %ymm13
-	vpaddq	%ymm8, %ymm10, %ymm8
-	vpmuludq	544(%rsp), %ymm11, %ymm10
-	vpmuludq	448(%rsp), %ymm11, %ymm6
-	vpmuludq	992(%rsp), %ymm9, %ymm14
+	vpsubq	%ymm13, %ymm8, %ymm8
+	vpaddq	%ymm12, %ymm0, %ymm12
+	vmovdqu	1536(%rsp), %ymm0
+	vpsrlq	$32, %ymm0, %ymm0
+	vpsubq	%ymm6, %ymm15, %ymm9
+	vpblendd	$3, %ymm9, %ymm6, %ymm6
+	vpblendd	$3, %ymm8, %ymm13, %ymm13
+	vpermq	$197, %ymm3, %ymm8
+	vmovdqu	1632(%rsp), %ymm9
+	vpsrlq	$32, %ymm9, %ymm14
 	vmovdqu	%ymm14, 32(%rsp)
-	vpermq	$141, %ymm15, %ymm14
-	vpaddq	%ymm0, %ymm12, %ymm0
-	vpaddq	%ymm13, %ymm1, %ymm13
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm0, %ymm12
-	vpmuludq	%ymm13, %ymm14, %ymm1
-	vmovdqu	%ymm1, 512(%rsp)
-	vpmuludq	448(%rsp), %ymm7, %ymm1
-	vpmuludq	%ymm4, %ymm9, %ymm4
-	vmovdqu	%ymm9, (%rsp)
-	vpmuludq	224(%rsp), %ymm9, %ymm9
-	vmovdqu	%ymm15, 320(%rsp)
-	vpmuludq	672(%rsp), %ymm7, %ymm15
-	vmovdqu	%ymm12, 928(%rsp)
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm8, %ymm12
-	vmovdqu	%ymm1, 768(%rsp)
-	vpmuludq	544(%rsp), %ymm3, %ymm1
-	vpaddq	%ymm6, %ymm5, %ymm6
-	vpmuludq	160(%rsp), %ymm3, %ymm5
-	vpaddq	%ymm4, %ymm10, %ymm4
-	vpmuludq	224(%rsp), %ymm7, %ymm10
-	vmovdqu	%ymm12, 224(%rsp)
-	vpaddd	128(%rsp), %ymm8, %ymm12
-	vpaddq	%ymm9, %ymm6, %ymm9
-	vpmuludq	992(%rsp), %ymm3, %ymm6
-	vmovdqu	%ymm11, 992(%rsp)
-	vpmuludq	128(%rsp), %ymm11, %ymm11
-	vmovdqu	%ymm12, 96(%rsp)
-	vmovdqu	896(%rsp), %ymm12
-	vpmuludq	448(%rsp), %ymm12, %ymm12
-	vmovdqu	%ymm3, 640(%rsp)
-	vpmuludq	%ymm2, %ymm14, %ymm3
-	vmovdqu	%ymm3, 800(%rsp)
-	vpermq	$141, %ymm13, %ymm3
-	vpaddq	%ymm5, %ymm9, %ymm9
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm2, %ymm5
-	vmovdqu	%ymm9, 576(%rsp)
-	vpmuludq	%ymm5, %ymm3, %ymm9
-	vpaddq	%ymm15, %ymm1, %ymm1
-	vpaddq	%ymm12, %ymm1, %ymm1
-	vpaddq	%ymm11, %ymm1, %ymm15
-	vpermq	$141, %ymm0, %ymm11
-	vpmuludq	320(%rsp), %ymm11, %ymm12
-	vpermq	$141, %ymm8, %ymm1
-	vpaddq	%ymm6, %ymm4, %ymm4
-	vpmuludq	224(%rsp), %ymm11, %ymm6
-	vpaddq	%ymm6, %ymm9, %ymm9
-	vpaddq	%ymm10, %ymm4, %ymm4
-	vpmuludq	%ymm13, %ymm3, %ymm10
-	vpaddq	%ymm12, %ymm10, %ymm12
-	vpermq	$141, %ymm2, %ymm10
-	vpmuludq	%ymm5, %ymm1, %ymm6
-	vmovdqu	%ymm4, 288(%rsp)
-	vpmuludq	%ymm0, %ymm14, %ymm4
-	vmovdqu	%ymm15, 960(%rsp)
-	vpmuludq	%ymm0, %ymm11, %ymm15
-	vpaddq	%ymm6, %ymm12, %ymm12
-	vpmuludq	224(%rsp), %ymm10, %ymm6
-	vpaddq	%ymm6, %ymm12, %ymm12
-	vpaddq	%ymm4, %ymm12, %ymm4
-	vpaddd	896(%rsp), %ymm3, %ymm12
-	vpmuludq	%ymm8, %ymm3, %ymm6
-	vmovdqu	%ymm4, 384(%rsp)
-	vpmuludq	%ymm13, %ymm1, %ymm4
-	vpaddq	%ymm15, %ymm6, %ymm15
-	vpmuludq	928(%rsp), %ymm1, %ymm6
-	vpaddq	%ymm4, %ymm15, %ymm15
-	vpaddd	(%rsp), %ymm10, %ymm4
-	vmovdqu	%ymm15, 704(%rsp)
-	vpmuludq	%ymm5, %ymm11, %ymm15
-	vmovdqu	%ymm4, 832(%rsp)
-	vpmuludq	320(%rsp), %ymm3, %ymm4
+	vpsubq	%ymm5, %ymm15, %ymm15
+	vpaddq	%ymm4, %ymm8, %ymm3
+	vpsrlq	$26, %ymm12, %ymm8
+	vpand	LOCAL(constants) + 320(%rip), %ymm3, %ymm4
+	vpblendd	$3, %ymm15, %ymm5, %ymm15
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm9, %ymm5
+	vpaddq	%ymm6, %ymm7, %ymm6
+	vpand	LOCAL(constants) + 320(%rip), %ymm6, %ymm7
+	vpermq	$197, %ymm1, %ymm9
+	vpsrlq	$51, %ymm3, %ymm1
+	vpaddq	%ymm7, %ymm1, %ymm7
+	vmovdqu	%ymm7, (%rsp)
+	vmovdqu	1568(%rsp), %ymm1
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm10
+	vmovdqu	%ymm10, 160(%rsp)
+	vmovdqu	%ymm5, 640(%rsp)
+	vpmuludq	%ymm5, %ymm7, %ymm7
+	vpsrlq	$32, %ymm1, %ymm1
+	vpaddq	%ymm13, %ymm9, %ymm13
+	vpsrlq	$51, %ymm13, %ymm9
+	vpaddq	%ymm9, %ymm4, %ymm9
+	vpand	LOCAL(constants) + 352(%rip), %ymm8, %ymm8
+	vpsrlq	$26, %ymm3, %ymm3
+	vpermq	$197, %ymm2, %ymm4
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm14, %ymm14
+	vmovdqu	%ymm9, 672(%rsp)
+	vpand	LOCAL(constants) + 352(%rip), %ymm3, %ymm2
+	vpsrlq	$51, %ymm6, %ymm3
+	vmovdqu	1504(%rsp), %ymm5
+	vpsrlq	$32, %ymm5, %ymm5
 	vpaddq	%ymm15, %ymm4, %ymm15
-	vpaddd	736(%rsp), %ymm2, %ymm2
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm13, %ymm4
-	vpmuludq	%ymm4, %ymm10, %ymm4
-	vpaddq	%ymm6, %ymm9, %ymm9
-	vmovdqu	896(%rsp), %ymm6
-	vmovdqu	%ymm2, 192(%rsp)
-	vpmuludq	544(%rsp), %ymm6, %ymm2
-	vmovdqu	%ymm2, 64(%rsp)
-	vpmuludq	320(%rsp), %ymm1, %ymm2
-	vpaddd	%ymm7, %ymm11, %ymm7
-	vmovdqu	%ymm7, 256(%rsp)
-	vpmuludq	224(%rsp), %ymm1, %ymm7
-	vpaddq	%ymm7, %ymm15, %ymm15
-	vpmuludq	%ymm0, %ymm3, %ymm3
-	vpmuludq	%ymm13, %ymm11, %ymm7
-	vpaddq	%ymm7, %ymm3, %ymm11
-	vpaddq	%ymm4, %ymm9, %ymm4
-	vmovdqu	640(%rsp), %ymm3
-	vpmuludq	672(%rsp), %ymm3, %ymm7
-	vpaddd	672(%rsp), %ymm13, %ymm13
-	vpmuludq	128(%rsp), %ymm6, %ymm9
-	vpaddq	480(%rsp), %ymm7, %ymm6
-	vpaddq	%ymm2, %ymm11, %ymm2
-	vpaddq	768(%rsp), %ymm6, %ymm7
-	vpaddd	448(%rsp), %ymm0, %ymm0
-	vpaddq	%ymm9, %ymm7, %ymm11
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm0, %ymm7
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm13, %ymm9
-	vpmuludq	%ymm5, %ymm10, %ymm5
-	vpaddq	%ymm5, %ymm2, %ymm2
-	vpmuludq	%ymm8, %ymm14, %ymm8
-	vpaddq	%ymm8, %ymm2, %ymm2
-	vpaddd	992(%rsp), %ymm14, %ymm8
-	vpaddd	%ymm3, %ymm1, %ymm3
-	vmovdqu	96(%rsp), %ymm1
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm5
-	vpmuludq	%ymm0, %ymm12, %ymm1
-	vpmuludq	320(%rsp), %ymm14, %ymm14
-	vpmuludq	832(%rsp), %ymm9, %ymm9
-	vpmuludq	320(%rsp), %ymm10, %ymm6
-	vpaddq	704(%rsp), %ymm6, %ymm6
-	vpaddq	%ymm14, %ymm4, %ymm4
-	vpmuludq	96(%rsp), %ymm8, %ymm14
-	vmovdqu	%ymm4, 704(%rsp)
-	vpmuludq	%ymm0, %ymm8, %ymm4
-	vpmuludq	928(%rsp), %ymm10, %ymm10
-	vpaddq	%ymm10, %ymm15, %ymm15
-	vpmuludq	%ymm13, %ymm8, %ymm10
-	vmovdqu	%ymm2, 928(%rsp)
-	vpmuludq	832(%rsp), %ymm7, %ymm2
-	vpmuludq	%ymm7, %ymm3, %ymm7
+	vpand	LOCAL(constants) + 320(%rip), %ymm15, %ymm4
+	vpsrlq	$26, %ymm6, %ymm6
+	vmovdqu	1600(%rsp), %ymm10
+	vpsrlq	$32, %ymm10, %ymm10
+	vpand	LOCAL(constants) + 352(%rip), %ymm6, %ymm6
+	vmovdqu	%ymm6, 416(%rsp)
+	vpaddq	%ymm4, %ymm3, %ymm4
+	vpmuludq	%ymm6, %ymm14, %ymm3
+	vmovdqu	%ymm3, 1024(%rsp)
+	vmovdqu	%ymm4, 544(%rsp)
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm0, %ymm4
+	vpsrlq	$26, %ymm13, %ymm3
+	vpand	LOCAL(constants) + 352(%rip), %ymm3, %ymm3
+	vpand	LOCAL(constants) + 320(%rip), %ymm13, %ymm13
+	vpmuludq	640(%rsp), %ymm9, %ymm11
+	vmovdqu	%ymm11, 864(%rsp)
+	vpmuludq	1504(%rsp), %ymm9, %ymm9
+	vpmuludq	%ymm1, %ymm6, %ymm11
+	vpmuludq	%ymm6, %ymm5, %ymm6
+	vmovdqu	%ymm14, 896(%rsp)
+	vpmuludq	%ymm1, %ymm3, %ymm14
+	vpaddq	%ymm6, %ymm14, %ymm6
+	vmovdqu	%ymm6, 224(%rsp)
+	vpsrlq	$51, %ymm15, %ymm6
 	vpaddq	%ymm7, %ymm9, %ymm7
-	vmovdqu	320(%rsp), %ymm9
-	vpaddd	544(%rsp), %ymm9, %ymm9
-	vmovdqu	%ymm11, 544(%rsp)
-	vpmuludq	%ymm13, %ymm3, %ymm11
-	vpaddq	%ymm2, %ymm10, %ymm2
-	vpmuludq	%ymm9, %ymm8, %ymm10
-	vmovdqu	%ymm10, 320(%rsp)
-	vpmuludq	%ymm13, %ymm12, %ymm10
-	vpmuludq	256(%rsp), %ymm0, %ymm0
-	vpmuludq	256(%rsp), %ymm13, %ymm13
-	vpaddq	%ymm1, %ymm13, %ymm13
-	vpaddq	%ymm14, %ymm13, %ymm13
-	vmovdqu	192(%rsp), %ymm1
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm14
-	vpmuludq	832(%rsp), %ymm14, %ymm1
-	vpaddq	%ymm1, %ymm13, %ymm13
-	vpmuludq	%ymm9, %ymm3, %ymm1
-	vpaddq	%ymm0, %ymm11, %ymm0
-	vpaddq	%ymm4, %ymm10, %ymm11
-	vpmuludq	256(%rsp), %ymm5, %ymm4
-	vpaddq	%ymm4, %ymm7, %ymm4
-	vpmuludq	%ymm14, %ymm12, %ymm7
-	vpaddq	%ymm7, %ymm4, %ymm4
-	vpmuludq	256(%rsp), %ymm14, %ymm7
-	vpmuludq	%ymm5, %ymm3, %ymm10
-	vpaddq	800(%rsp), %ymm6, %ymm6
-	vpaddq	%ymm10, %ymm2, %ymm2
-	vpmuludq	%ymm9, %ymm12, %ymm10
-	vpmuludq	192(%rsp), %ymm8, %ymm8
-	vpmuludq	%ymm14, %ymm3, %ymm3
-	vpaddq	512(%rsp), %ymm15, %ymm15
-	vmovdqu	(%rsp), %ymm14
-	vpmuludq	160(%rsp), %ymm14, %ymm14
-	vpmuludq	96(%rsp), %ymm12, %ymm12
-	vpaddq	%ymm12, %ymm0, %ymm0
-	vpaddq	%ymm7, %ymm2, %ymm2
-	vpmuludq	832(%rsp), %ymm9, %ymm12
-	vpmuludq	832(%rsp), %ymm5, %ymm5
-	vpmuludq	256(%rsp), %ymm9, %ymm9
-	vpaddq	%ymm5, %ymm11, %ymm7
-	vpaddq	%ymm3, %ymm7, %ymm3
-	vpaddq	%ymm9, %ymm3, %ymm3
-	vpsubq	576(%rsp), %ymm3, %ymm3
-	vpsubq	384(%rsp), %ymm3, %ymm11
-	vpaddq	%ymm1, %ymm13, %ymm13
-	vpaddq	960(%rsp), %ymm14, %ymm3
-	vpaddq	%ymm8, %ymm0, %ymm0
-	vpaddq	%ymm12, %ymm0, %ymm0
-	vpaddq	%ymm10, %ymm2, %ymm2
-	vmovdqu	992(%rsp), %ymm8
-	vpmuludq	672(%rsp), %ymm8, %ymm12
-	vmovdqu	576(%rsp), %ymm5
-	vpaddq	%ymm5, %ymm5, %ymm5
-	vpsubq	%ymm3, %ymm13, %ymm13
-	vmovdqu	896(%rsp), %ymm1
-	vpmuludq	160(%rsp), %ymm1, %ymm1
-	vpaddq	288(%rsp), %ymm1, %ymm1
-	vpmuludq	736(%rsp), %ymm8, %ymm8
-	vpaddq	544(%rsp), %ymm8, %ymm8
-	vpsllq	$5, %ymm8, %ymm10
-	vpaddq	928(%rsp), %ymm5, %ymm7
-	vpsubq	928(%rsp), %ymm13, %ymm13
-	vpaddq	64(%rsp), %ymm12, %ymm12
-	vpaddq	320(%rsp), %ymm4, %ymm4
-	vpaddq	%ymm1, %ymm1, %ymm9
-	vpaddq	%ymm9, %ymm15, %ymm9
-	vpsllq	$2, %ymm8, %ymm5
-	vpaddq	%ymm8, %ymm8, %ymm14
-	vpaddq	%ymm5, %ymm10, %ymm10
-	vpaddq	%ymm14, %ymm10, %ymm10
-	vpaddq	704(%rsp), %ymm10, %ymm10
-	vpsubq	%ymm8, %ymm0, %ymm0
-	vpsubq	%ymm1, %ymm4, %ymm4
-	vpsubq	704(%rsp), %ymm4, %ymm4
-	vpsrlq	$25, %ymm4, %ymm8
-	vpsubq	%ymm6, %ymm0, %ymm0
-	vpsrlq	$25, %ymm0, %ymm1
-	vpand	LOCAL(constants) + 352(%rip), %ymm13, %ymm5
-	vpsllq	$26, %ymm5, %ymm5
-	vpsrlq	$25, %ymm11, %ymm14
-	vpaddq	%ymm5, %ymm14, %ymm5
-	vpaddq	%ymm3, %ymm3, %ymm3
-	vpaddq	%ymm7, %ymm5, %ymm7
+	vmovdqu	%ymm7, 992(%rsp)
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm7
+	vpmuludq	%ymm4, %ymm8, %ymm9
+	vpand	LOCAL(constants) + 320(%rip), %ymm12, %ymm14
+	vpmuludq	%ymm5, %ymm3, %ymm4
+	vpaddq	%ymm6, %ymm14, %ymm6
+	vpaddq	%ymm9, %ymm4, %ymm9
+	vpmuludq	%ymm2, %ymm10, %ymm14
+	vpsrlq	$26, %ymm15, %ymm15
+	vpmuludq	%ymm3, %ymm10, %ymm4
+	vpaddq	%ymm14, %ymm11, %ymm14
+	vpsrlq	$51, %ymm12, %ymm12
+	vpand	LOCAL(constants) + 352(%rip), %ymm15, %ymm15
+	vpmuludq	%ymm5, %ymm8, %ymm11
+	vmovdqu	%ymm6, 960(%rsp)
+	vpmuludq	%ymm5, %ymm15, %ymm6
+	vpaddq	%ymm6, %ymm4, %ymm6
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm12, %ymm12
+	vmovdqu	LOCAL(constants) + 224(%rip), %ymm4
+	vpmuludq	1600(%rsp), %ymm4, %ymm4
+	vmovdqu	%ymm4, 480(%rsp)
+	vpmuludq	%ymm15, %ymm0, %ymm4
+	vpaddq	%ymm4, %ymm11, %ymm4
+	vpmuludq	32(%rsp), %ymm3, %ymm11
+	vpaddq	%ymm11, %ymm14, %ymm14
+	vpmuludq	%ymm7, %ymm15, %ymm11
+	vpaddq	%ymm11, %ymm9, %ymm9
+	vmovdqu	%ymm9, 320(%rsp)
+	vpmuludq	%ymm5, %ymm2, %ymm9
+	vpaddq	%ymm4, %ymm14, %ymm14
+	vpmuludq	416(%rsp), %ymm0, %ymm4
+	vpaddq	%ymm6, %ymm4, %ymm6
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm10, %ymm4
+	vpaddq	%ymm13, %ymm12, %ymm12
+	vpmuludq	%ymm1, %ymm2, %ymm13
+	vmovdqu	%ymm14, 448(%rsp)
+	vpmuludq	1632(%rsp), %ymm12, %ymm14
+	vmovdqu	%ymm14, 768(%rsp)
+	vpaddq	%ymm13, %ymm6, %ymm6
+	vmovdqu	1536(%rsp), %ymm13
+	vpaddd	%ymm13, %ymm0, %ymm13
+	vpmuludq	896(%rsp), %ymm2, %ymm14
+	vpmuludq	416(%rsp), %ymm4, %ymm11
+	vpaddq	%ymm11, %ymm14, %ymm14
+	vmovdqu	%ymm14, 928(%rsp)
+	vpmuludq	%ymm7, %ymm8, %ymm7
+	vpmuludq	%ymm4, %ymm8, %ymm14
+	vpmuludq	%ymm0, %ymm2, %ymm11
+	vmovdqu	%ymm11, 384(%rsp)
+	vpmuludq	896(%rsp), %ymm15, %ymm11
+	vmovdqu	%ymm11, 256(%rsp)
+	vpaddd	1504(%rsp), %ymm5, %ymm5
+	vpmuludq	%ymm4, %ymm15, %ymm4
+	vmovdqu	%ymm14, 576(%rsp)
+	vpmuludq	%ymm0, %ymm3, %ymm0
+	vmovdqu	%ymm5, 704(%rsp)
+	vpaddd	960(%rsp), %ymm8, %ymm14
+	vpaddd	1600(%rsp), %ymm10, %ymm5
+	vmovdqu	%ymm12, 800(%rsp)
+	vpaddq	%ymm0, %ymm9, %ymm0
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm13, %ymm9
+	vpmuludq	896(%rsp), %ymm8, %ymm8
+	vpaddd	544(%rsp), %ymm15, %ymm15
+	vpmuludq	%ymm15, %ymm13, %ymm10
+	vmovdqu	416(%rsp), %ymm11
+	vpaddd	(%rsp), %ymm11, %ymm11
+	vpaddd	%ymm3, %ymm12, %ymm12
+	vpmuludq	%ymm11, %ymm13, %ymm3
+	vpaddq	%ymm7, %ymm0, %ymm7
+	vpaddq	%ymm4, %ymm7, %ymm7
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm5, %ymm0
+	vpmuludq	%ymm12, %ymm5, %ymm4
+	vmovdqu	%ymm12, 416(%rsp)
+	vpaddq	%ymm4, %ymm3, %ymm4
+	vpmuludq	%ymm12, %ymm13, %ymm3
+	vpaddd	1568(%rsp), %ymm1, %ymm1
+	vmovdqu	%ymm5, 896(%rsp)
+	vpaddd	672(%rsp), %ymm2, %ymm2
+	vpmuludq	%ymm13, %ymm2, %ymm13
+	vpmuludq	%ymm1, %ymm2, %ymm5
+	vpaddq	%ymm5, %ymm4, %ymm4
+	vmovdqu	%ymm4, 288(%rsp)
+	vpmuludq	%ymm1, %ymm11, %ymm4
+	vpmuludq	%ymm0, %ymm14, %ymm5
+	vpmuludq	%ymm12, %ymm1, %ymm12
+	vpaddq	%ymm10, %ymm4, %ymm4
 	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm1
-	vpaddq	32(%rsp), %ymm12, %ymm12
-	vpaddq	%ymm3, %ymm6, %ymm3
-	vpaddq	1024(%rsp), %ymm12, %ymm12
-	vpsrlq	$25, %ymm13, %ymm13
-	vpaddq	608(%rsp), %ymm12, %ymm12
-	vpsubq	%ymm12, %ymm2, %ymm2
-	vpsubq	%ymm15, %ymm2, %ymm15
-	vpsrlq	$25, %ymm15, %ymm2
-	vpand	LOCAL(constants) + 352(%rip), %ymm0, %ymm0
+	vmovdqu	1632(%rsp), %ymm10
+	vpaddd	32(%rsp), %ymm10, %ymm10
+	vpaddq	%ymm6, %ymm8, %ymm6
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm10, %ymm8
+	vpaddq	%ymm12, %ymm13, %ymm12
+	vpmuludq	%ymm0, %ymm15, %ymm13
+	vpaddq	1024(%rsp), %ymm7, %ymm7
+	vmovdqu	%ymm13, 1024(%rsp)
+	vpmuludq	%ymm15, %ymm1, %ymm13
+	vmovdqu	%ymm6, 32(%rsp)
+	vpmuludq	%ymm8, %ymm2, %ymm6
+	vpmuludq	%ymm11, %ymm0, %ymm0
+	vpmuludq	%ymm14, %ymm9, %ymm9
+	vpaddq	%ymm6, %ymm9, %ymm6
+	vpaddq	%ymm13, %ymm6, %ymm6
+	vpaddq	%ymm0, %ymm6, %ymm6
+	vmovdqu	%ymm6, 128(%rsp)
+	vmovdqu	1536(%rsp), %ymm6
+	vpmuludq	544(%rsp), %ymm6, %ymm0
+	vmovdqu	416(%rsp), %ymm13
+	vpmuludq	%ymm13, %ymm10, %ymm13
+	vpmuludq	896(%rsp), %ymm2, %ymm9
+	vmovdqu	1600(%rsp), %ymm10
+	vpmuludq	672(%rsp), %ymm10, %ymm10
+	vpaddq	%ymm9, %ymm4, %ymm4
+	vpaddq	%ymm13, %ymm4, %ymm13
+	vpmuludq	%ymm8, %ymm11, %ymm9
+	vpmuludq	%ymm14, %ymm1, %ymm1
+	vpaddq	%ymm0, %ymm10, %ymm0
+	vpmuludq	704(%rsp), %ymm11, %ymm4
+	vmovdqu	(%rsp), %ymm10
+	vmovdqu	1568(%rsp), %ymm11
+	vpmuludq	%ymm11, %ymm10, %ymm11
+	vpaddq	%ymm11, %ymm0, %ymm0
+	vmovdqu	%ymm0, (%rsp)
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm6, %ymm0
+	vpmuludq	%ymm8, %ymm15, %ymm11
+	vpaddq	%ymm5, %ymm12, %ymm12
+	vpmuludq	704(%rsp), %ymm14, %ymm5
+	vpmuludq	%ymm8, %ymm14, %ymm8
+	vmovdqu	544(%rsp), %ymm14
+	vpmuludq	160(%rsp), %ymm14, %ymm14
+	vpmuludq	704(%rsp), %ymm15, %ymm15
+	vpaddq	%ymm12, %ymm11, %ymm12
+	vpaddq	1024(%rsp), %ymm9, %ymm9
+	vpaddq	%ymm1, %ymm9, %ymm1
+	vpaddq	%ymm4, %ymm12, %ymm12
+	vpmuludq	704(%rsp), %ymm2, %ymm2
+	vpaddq	%ymm2, %ymm1, %ymm2
+	vpmuludq	672(%rsp), %ymm6, %ymm1
+	vpaddq	%ymm15, %ymm8, %ymm15
+	vmovdqu	960(%rsp), %ymm8
+	vpmuludq	%ymm8, %ymm0, %ymm0
+	vpaddq	%ymm3, %ymm2, %ymm2
+	vmovdqu	576(%rsp), %ymm4
+	vpaddq	256(%rsp), %ymm4, %ymm9
+	vpaddq	864(%rsp), %ymm0, %ymm0
+	vmovdqu	544(%rsp), %ymm4
+	vpmuludq	1504(%rsp), %ymm4, %ymm3
+	vpaddq	%ymm0, %ymm14, %ymm0
+	vpmuludq	480(%rsp), %ymm10, %ymm14
+	vpmuludq	480(%rsp), %ymm8, %ymm11
+	vpaddq	%ymm14, %ymm0, %ymm0
+	vpmuludq	160(%rsp), %ymm8, %ymm8
+	vpmuludq	1504(%rsp), %ymm10, %ymm14
+	vpaddq	%ymm14, %ymm1, %ymm1
+	vpmuludq	%ymm6, %ymm10, %ymm14
+	vpmuludq	480(%rsp), %ymm4, %ymm10
+	vpaddq	%ymm13, %ymm5, %ymm13
+	vpaddq	992(%rsp), %ymm8, %ymm8
+	vmovdqu	800(%rsp), %ymm5
+	vpmuludq	%ymm5, %ymm6, %ymm6
+	vpaddq	%ymm6, %ymm10, %ymm6
+	vpaddq	%ymm8, %ymm6, %ymm6
+	vpaddq	%ymm7, %ymm7, %ymm8
+	vpaddq	288(%rsp), %ymm15, %ymm15
+	vpaddq	384(%rsp), %ymm9, %ymm9
+	vpaddq	%ymm11, %ymm1, %ymm1
+	vpaddq	224(%rsp), %ymm9, %ymm9
+	vmovdqu	960(%rsp), %ymm10
+	vpmuludq	640(%rsp), %ymm10, %ymm10
+	vpaddq	%ymm10, %ymm3, %ymm3
+	vpmuludq	1600(%rsp), %ymm5, %ymm10
+	vpmuludq	1568(%rsp), %ymm5, %ymm11
+	vpsubq	%ymm9, %ymm12, %ymm12
+	vpmuludq	640(%rsp), %ymm4, %ymm4
+	vpaddq	%ymm1, %ymm4, %ymm1
+	vpaddq	%ymm11, %ymm1, %ymm1
+	vpsubq	%ymm1, %ymm12, %ymm12
+	vpsubq	32(%rsp), %ymm15, %ymm15
+	vmovdqu	672(%rsp), %ymm4
+	vpmuludq	1568(%rsp), %ymm4, %ymm4
+	vmovdqu	928(%rsp), %ymm11
+	vpaddq	320(%rsp), %ymm11, %ymm11
+	vpmuludq	1504(%rsp), %ymm5, %ymm5
+	vpaddq	%ymm0, %ymm5, %ymm0
+	vmovdqu	416(%rsp), %ymm5
+	vpmuludq	704(%rsp), %ymm5, %ymm5
+	vpaddq	128(%rsp), %ymm5, %ymm5
+	vpsubq	%ymm11, %ymm5, %ymm5
+	vpsubq	%ymm0, %ymm5, %ymm5
+	vpaddq	%ymm3, %ymm4, %ymm4
+	vpsrlq	$25, %ymm12, %ymm3
+	vpsubq	%ymm7, %ymm2, %ymm2
+	vpaddq	%ymm4, %ymm14, %ymm7
+	vpsubq	448(%rsp), %ymm13, %ymm13
+	vpaddq	%ymm7, %ymm10, %ymm7
+	vpsubq	%ymm6, %ymm2, %ymm2
+	vpand	LOCAL(constants) + 352(%rip), %ymm2, %ymm14
+	vpsllq	$26, %ymm14, %ymm14
+	vpaddq	%ymm3, %ymm9, %ymm4
+	vpsubq	%ymm7, %ymm15, %ymm15
+	vmovdqu	960(%rsp), %ymm3
+	vpmuludq	1504(%rsp), %ymm3, %ymm3
+	vpaddq	(%rsp), %ymm3, %ymm3
+	vpaddq	768(%rsp), %ymm3, %ymm3
+	vpsrlq	$25, %ymm2, %ymm2
+	vpaddq	%ymm1, %ymm8, %ymm1
+	vpsubq	%ymm3, %ymm13, %ymm13
+	vpaddq	%ymm1, %ymm2, %ymm2
+	vpsrlq	$25, %ymm13, %ymm1
+	vpsrlq	$25, %ymm15, %ymm8
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm1
 	vpand	LOCAL(constants) + 352(%rip), %ymm15, %ymm15
 	vpsllq	$26, %ymm15, %ymm15
-	vpaddq	%ymm12, %ymm12, %ymm12
-	vpaddq	384(%rsp), %ymm12, %ymm12
-	vpand	LOCAL(constants) + 352(%rip), %ymm11, %ymm11
-	vpsllq	$26, %ymm11, %ymm11
-	vpsllq	$26, %ymm0, %ymm0
-	vpaddq	%ymm0, %ymm13, %ymm0
-	vpaddq	%ymm3, %ymm0, %ymm0
-	vpaddq	%ymm15, %ymm8, %ymm15
-	vpaddq	%ymm11, %ymm2, %ymm2
-	vpaddq	%ymm12, %ymm2, %ymm2
-	vpaddq	%ymm9, %ymm15, %ymm11
-	vpand	LOCAL(constants) + 352(%rip), %ymm4, %ymm3
-	vpsllq	$26, %ymm3, %ymm3
-	vpaddq	%ymm3, %ymm1, %ymm3
-	vpaddq	%ymm10, %ymm3, %ymm3
-	/* @added: p=%ymm3,%ymm11,%ymm2,%ymm7,%ymm0 */
-	vpsrlq	$51, %ymm0, %ymm4
-	vpmuludq	LOCAL(constants) + 224(%rip), %ymm4, %ymm4
-	vpaddq	%ymm4, %ymm3, %ymm3
-	vpand	LOCAL(constants) + 288(%rip), %ymm0, %ymm0
-	vpsrlq	$51, %ymm3, %ymm4
-	vpaddq	%ymm4, %ymm11, %ymm1
-	vpand	LOCAL(constants) + 288(%rip), %ymm3, %ymm3
-	vpsrlq	$51, %ymm1, %ymm4
-	vpaddq	%ymm4, %ymm2, %ymm2
-	vpand	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
-	vpsrlq	$51, %ymm2, %ymm4
-	vpaddq	%ymm4, %ymm7, %ymm7
-	vpand	LOCAL(constants) + 288(%rip), %ymm2, %ymm2
-	vpsrlq	$51, %ymm7, %ymm4
+	vpaddq	%ymm4, %ymm15, %ymm15
+	vmovdqu	448(%rsp), %ymm4
+	vpsllq	$5, %ymm4, %ymm4
+	vpsrlq	$25, %ymm5, %ymm10
 	vpaddq	%ymm4, %ymm0, %ymm0
-	vpand	LOCAL(constants) + 288(%rip), %ymm7, %ymm7
+	vpaddq	%ymm10, %ymm14, %ymm14
+	vpaddq	%ymm11, %ymm14, %ymm14
+	vpaddq	%ymm6, %ymm11, %ymm6
+	vpand	LOCAL(constants) + 352(%rip), %ymm13, %ymm13
+	vpsllq	$26, %ymm13, %ymm13
+	vpaddq	32(%rsp), %ymm3, %ymm4
+	vpaddq	%ymm8, %ymm4, %ymm8
+	vpaddq	32(%rsp), %ymm8, %ymm8
+	vpaddq	%ymm13, %ymm8, %ymm13
+	vpshufd	$78, %ymm13, %ymm8
+	vmovdqu	LOCAL(constants) + 448(%rip), %ymm4
+	vpsubq	%ymm13, %ymm4, %ymm3
+	vpblendd	$51, %ymm3, %ymm13, %ymm13
+	vpaddq	%ymm14, %ymm6, %ymm6
+	vpand	LOCAL(constants) + 352(%rip), %ymm12, %ymm12
+	vpsubq	%ymm6, %ymm4, %ymm14
+	vpsllq	$26, %ymm12, %ymm12
+	vpaddq	%ymm2, %ymm12, %ymm12
+	vmovdqu	448(%rsp), %ymm2
+	vpaddq	%ymm2, %ymm2, %ymm3
+	vpsllq	$2, %ymm2, %ymm2
+	vpshufd	$78, %ymm6, %ymm10
+	vpand	LOCAL(constants) + 352(%rip), %ymm5, %ymm5
+	vpsllq	$26, %ymm5, %ymm5
+	vpaddq	%ymm2, %ymm3, %ymm2
+	vpaddq	%ymm0, %ymm2, %ymm2
+	vpaddq	%ymm1, %ymm2, %ymm2
+	vpaddq	%ymm5, %ymm2, %ymm2
+	vpblendd	$51, %ymm14, %ymm6, %ymm6
+	vpaddq	%ymm9, %ymm7, %ymm7
+	vmovdqu	LOCAL(constants) + 416(%rip), %ymm0
+	vpsubq	%ymm2, %ymm0, %ymm0
+	vpshufd	$78, %ymm2, %ymm1
+	vpblendd	$51, %ymm0, %ymm2, %ymm2
+	vpaddq	%ymm2, %ymm1, %ymm2
+	vpsrlq	$26, %ymm2, %ymm0
+	vpshufd	$78, %ymm12, %ymm1
+	vpaddq	%ymm15, %ymm7, %ymm15
+	vpsubq	%ymm15, %ymm4, %ymm7
+	vpblendd	$51, %ymm7, %ymm15, %ymm7
+	vpsubq	%ymm12, %ymm4, %ymm4
+	vpblendd	$51, %ymm4, %ymm12, %ymm12
+	vpaddq	%ymm10, %ymm6, %ymm6
+	vpsrlq	$26, %ymm6, %ymm4
+	vpaddq	%ymm12, %ymm1, %ymm12
+	vpsrlq	$26, %ymm12, %ymm1
+	vpand	LOCAL(constants) + 352(%rip), %ymm1, %ymm1
+	vpermq	$141, %ymm1, %ymm14
+	vpand	LOCAL(constants) + 352(%rip), %ymm4, %ymm9
+	vpermq	$141, %ymm9, %ymm4
+	vpmuludq	%ymm9, %ymm4, %ymm3
+	vpand	LOCAL(constants) + 352(%rip), %ymm0, %ymm0
+	vpand	LOCAL(constants) + 320(%rip), %ymm12, %ymm5
+	vpmuludq	%ymm0, %ymm14, %ymm10
+	vmovdqu	%ymm9, 448(%rsp)
+	vpshufd	$78, %ymm15, %ymm15
+	vmovdqu	%ymm4, 32(%rsp)
+	vpaddq	%ymm7, %ymm15, %ymm15
+	vpaddq	%ymm10, %ymm3, %ymm7
+	vpsrlq	$26, %ymm15, %ymm4
+	vpaddq	%ymm13, %ymm8, %ymm13
+	vpsrlq	$51, %ymm12, %ymm12
+	vmovdqu	%ymm12, 768(%rsp)
+	vpmuludq	%ymm1, %ymm14, %ymm12
+	vmovdqu	%ymm12, (%rsp)
+	vpand	LOCAL(constants) + 320(%rip), %ymm6, %ymm12
+	vpsrlq	$26, %ymm13, %ymm8
+	vmovdqu	%ymm0, 960(%rsp)
+	vpand	LOCAL(constants) + 320(%rip), %ymm13, %ymm3
+	vpsrlq	$51, %ymm6, %ymm6
+	vpsrlq	$51, %ymm13, %ymm13
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm13, %ymm13
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm10
+	vmovdqu	%ymm1, 128(%rsp)
+	vpsrlq	$51, %ymm15, %ymm1
+	vpermq	$141, %ymm0, %ymm0
+	vpaddq	%ymm1, %ymm3, %ymm1
+	vmovdqu	%ymm0, 704(%rsp)
+	vmovdqu	%ymm1, 416(%rsp)
+	vpsrlq	$51, %ymm2, %ymm1
+	vpand	LOCAL(constants) + 320(%rip), %ymm2, %ymm2
+	vpand	LOCAL(constants) + 352(%rip), %ymm4, %ymm4
+	vpaddq	%ymm13, %ymm2, %ymm2
+	vpand	LOCAL(constants) + 352(%rip), %ymm8, %ymm13
+	vpermq	$141, %ymm2, %ymm8
+	vmovdqu	%ymm2, 320(%rsp)
+	vpermq	$141, %ymm13, %ymm2
+	vmovdqu	%ymm2, 928(%rsp)
+	vpermq	$141, %ymm4, %ymm3
+	vpand	LOCAL(constants) + 320(%rip), %ymm15, %ymm15
+	vpaddq	%ymm6, %ymm5, %ymm6
+	vpaddq	%ymm1, %ymm12, %ymm12
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm9, %ymm1
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm4, %ymm5
+	vpmuludq	%ymm9, %ymm14, %ymm9
+	vmovdqu	%ymm13, 672(%rsp)
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm13, %ymm13
+	vpmuludq	%ymm1, %ymm2, %ymm1
+	vpmuludq	%ymm12, %ymm8, %ymm11
+	vmovdqu	%ymm11, 640(%rsp)
+	vpmuludq	%ymm13, %ymm14, %ymm11
+	vmovdqu	%ymm11, 224(%rsp)
+	vpmuludq	%ymm14, %ymm5, %ymm11
+	vmovdqu	%ymm11, 384(%rsp)
+	vpmuludq	%ymm5, %ymm2, %ymm11
+	vmovdqu	%ymm9, 288(%rsp)
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm6, %ymm9
+	vmovdqu	%ymm13, 800(%rsp)
+	vmovdqu	%ymm9, 992(%rsp)
+	vpmuludq	960(%rsp), %ymm0, %ymm9
+	vpmuludq	%ymm3, %ymm5, %ymm5
+	vmovdqu	%ymm5, 480(%rsp)
+	vpmuludq	128(%rsp), %ymm0, %ymm5
+	vpmuludq	%ymm10, %ymm2, %ymm2
+	vmovdqu	%ymm2, 160(%rsp)
+	vpmuludq	%ymm13, %ymm3, %ymm2
+	vpaddq	%ymm9, %ymm1, %ymm13
+	vmovdqu	32(%rsp), %ymm1
+	vpmuludq	128(%rsp), %ymm1, %ymm1
+	vpmuludq	%ymm4, %ymm0, %ymm0
+	vpmuludq	960(%rsp), %ymm3, %ymm9
+	vpaddq	%ymm0, %ymm9, %ymm0
+	vpermq	$141, %ymm6, %ymm9
+	vpaddq	768(%rsp), %ymm15, %ymm15
+	vpaddd	%ymm14, %ymm9, %ymm14
+	vpaddq	%ymm7, %ymm2, %ymm2
+	vpermq	$141, %ymm12, %ymm7
+	vmovdqu	%ymm14, 768(%rsp)
+	vmovdqu	LOCAL(constants) + 224(%rip), %ymm14
+	vpmuludq	416(%rsp), %ymm14, %ymm14
+	vmovdqu	%ymm9, 544(%rsp)
+	vpmuludq	320(%rsp), %ymm9, %ymm9
+	vpaddq	%ymm11, %ymm2, %ymm2
+	vpaddq	288(%rsp), %ymm0, %ymm0
+	vpmuludq	%ymm7, %ymm12, %ymm11
+	vmovdqu	%ymm14, 288(%rsp)
+	vpaddq	%ymm2, %ymm5, %ymm2
+	vpmuludq	416(%rsp), %ymm8, %ymm5
+	vmovdqu	%ymm5, 864(%rsp)
+	vpaddq	%ymm1, %ymm0, %ymm0
+	vpermq	$141, 416(%rsp), %ymm1
+	vmovdqu	%ymm2, 256(%rsp)
+	vpermq	$141, %ymm15, %ymm2
+	vpaddq	%ymm11, %ymm9, %ymm9
+	vpmuludq	%ymm14, %ymm2, %ymm5
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm15, %ymm11
+	vmovdqu	%ymm0, 576(%rsp)
+	vpmuludq	%ymm11, %ymm1, %ymm0
+	vpaddq	%ymm5, %ymm0, %ymm0
+	vpaddq	%ymm9, %ymm0, %ymm0
+	vmovdqu	%ymm0, 1024(%rsp)
+	vpmuludq	%ymm12, %ymm2, %ymm0
+	vpmuludq	%ymm15, %ymm7, %ymm9
+	vpaddq	%ymm9, %ymm0, %ymm0
+	vmovdqu	%ymm0, 896(%rsp)
+	vpmuludq	32(%rsp), %ymm4, %ymm0
+	vpmuludq	%ymm10, %ymm3, %ymm9
+	vpmuludq	448(%rsp), %ymm3, %ymm5
+	vpaddd	%ymm4, %ymm15, %ymm4
+	vmovdqu	%ymm4, 512(%rsp)
+	vpmuludq	%ymm14, %ymm1, %ymm4
+	vpaddq	%ymm13, %ymm9, %ymm13
+	vpmuludq	%ymm7, %ymm14, %ymm9
+	vmovdqu	%ymm13, 96(%rsp)
+	vpmuludq	%ymm6, %ymm7, %ymm13
+	vmovdqu	%ymm9, 832(%rsp)
+	vpmuludq	992(%rsp), %ymm2, %ymm9
+	vmovdqu	%ymm9, 736(%rsp)
+	vpaddd	448(%rsp), %ymm12, %ymm9
+	vmovdqu	960(%rsp), %ymm14
+	vpmuludq	928(%rsp), %ymm14, %ymm14
+	vpaddq	(%rsp), %ymm5, %ymm5
+	vpmuludq	544(%rsp), %ymm12, %ymm10
+	vpaddq	%ymm14, %ymm0, %ymm0
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm12, %ymm12
+	vpaddd	32(%rsp), %ymm7, %ymm14
+	vpmuludq	320(%rsp), %ymm7, %ymm7
+	vpmuludq	%ymm1, %ymm12, %ymm12
+	vpaddq	%ymm5, %ymm0, %ymm0
+	vmovdqu	%ymm0, (%rsp)
+	vpmuludq	320(%rsp), %ymm2, %ymm0
+	vpaddq	%ymm0, %ymm13, %ymm0
+	vpaddq	%ymm4, %ymm0, %ymm0
+	vmovdqu	%ymm7, 192(%rsp)
+	vpmuludq	%ymm8, %ymm6, %ymm7
+	vpmuludq	544(%rsp), %ymm11, %ymm13
+	vpaddq	1024(%rsp), %ymm7, %ymm7
+	vmovdqu	%ymm7, 1024(%rsp)
+	vpmuludq	%ymm15, %ymm8, %ymm15
+	vpaddq	%ymm15, %ymm10, %ymm15
+	vpaddq	%ymm15, %ymm0, %ymm15
+	vmovdqu	%ymm15, 608(%rsp)
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm9, %ymm15
+	vpaddd	128(%rsp), %ymm6, %ymm7
+	vpaddq	736(%rsp), %ymm12, %ymm12
+	vpaddd	%ymm3, %ymm2, %ymm0
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm7, %ymm4
+	vpmuludq	512(%rsp), %ymm14, %ymm3
+	vpmuludq	%ymm2, %ymm11, %ymm2
+	vmovdqu	%ymm2, 736(%rsp)
+	vmovdqu	32(%rsp), %ymm2
+	vpmuludq	960(%rsp), %ymm2, %ymm2
+	vpmuludq	320(%rsp), %ymm8, %ymm5
+	vpaddd	704(%rsp), %ymm8, %ymm8
+	vpmuludq	320(%rsp), %ymm1, %ymm10
+	vpmuludq	544(%rsp), %ymm6, %ymm6
+	vpaddq	896(%rsp), %ymm6, %ymm6
+	vpaddq	832(%rsp), %ymm5, %ymm5
+	vmovdqu	512(%rsp), %ymm11
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm11, %ymm11
+	vmovdqu	%ymm4, 832(%rsp)
+	vpaddd	928(%rsp), %ymm1, %ymm4
+	vpaddq	%ymm13, %ymm5, %ymm13
+	vpaddq	%ymm13, %ymm12, %ymm12
+	vpmuludq	%ymm15, %ymm4, %ymm15
+	vmovdqu	%ymm15, 896(%rsp)
+	vmovdqu	960(%rsp), %ymm15
+	vpaddd	320(%rsp), %ymm15, %ymm15
+	vpmuludq	992(%rsp), %ymm1, %ymm13
+	vpaddq	%ymm10, %ymm6, %ymm6
+	vpmuludq	%ymm9, %ymm0, %ymm1
+	vpmuludq	%ymm7, %ymm14, %ymm5
+	vpaddq	864(%rsp), %ymm6, %ymm6
+	vpaddq	640(%rsp), %ymm13, %ymm13
+	vmovdqu	%ymm13, 640(%rsp)
+	vpmuludq	%ymm15, %ymm4, %ymm13
+	vpaddq	%ymm13, %ymm3, %ymm13
+	vpmuludq	%ymm7, %ymm8, %ymm3
+	vpmuludq	%ymm15, %ymm8, %ymm10
+	vmovdqu	%ymm10, 864(%rsp)
+	vpmuludq	%ymm9, %ymm8, %ymm10
+	vmovdqu	%ymm10, 992(%rsp)
+	vpmuludq	%ymm9, %ymm14, %ymm10
+	vmovdqu	%ymm12, 320(%rsp)
+	vmovdqu	416(%rsp), %ymm12
+	vpaddd	672(%rsp), %ymm12, %ymm12
+	vpmuludq	768(%rsp), %ymm7, %ymm7
+	vpmuludq	768(%rsp), %ymm9, %ymm9
+	vpaddq	%ymm9, %ymm5, %ymm9
+	vpaddq	%ymm7, %ymm13, %ymm7
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm12, %ymm13
+	vpaddq	%ymm3, %ymm10, %ymm3
+	vpmuludq	%ymm8, %ymm12, %ymm12
+	vpmuludq	512(%rsp), %ymm8, %ymm8
+	vpaddq	%ymm1, %ymm7, %ymm7
+	vmovdqu	704(%rsp), %ymm1
+	vpmuludq	672(%rsp), %ymm1, %ymm5
+	vpmuludq	448(%rsp), %ymm1, %ymm1
+	vpmuludq	%ymm14, %ymm13, %ymm10
+	vpaddq	%ymm1, %ymm2, %ymm2
+	vpaddq	%ymm7, %ymm12, %ymm12
+	vpaddq	%ymm8, %ymm9, %ymm7
+	vpmuludq	%ymm4, %ymm11, %ymm1
+	vpmuludq	%ymm15, %ymm0, %ymm8
+	vmovdqu	832(%rsp), %ymm9
+	vpmuludq	%ymm9, %ymm0, %ymm9
+	vpaddq	%ymm1, %ymm3, %ymm1
+	vpaddq	(%rsp), %ymm5, %ymm3
+	vpaddq	%ymm10, %ymm9, %ymm9
+	vpmuludq	768(%rsp), %ymm15, %ymm5
+	vpmuludq	%ymm13, %ymm4, %ymm10
+	vpmuludq	%ymm15, %ymm14, %ymm15
+	vpmuludq	%ymm0, %ymm11, %ymm14
+	vpsubq	%ymm3, %ymm12, %ymm12
+	vpaddq	%ymm15, %ymm14, %ymm15
+	vpmuludq	%ymm13, %ymm0, %ymm0
+	vpmuludq	768(%rsp), %ymm13, %ymm13
+	vmovdqu	224(%rsp), %ymm14
+	vpaddq	160(%rsp), %ymm14, %ymm14
+	vpaddq	480(%rsp), %ymm14, %ymm14
+	vpaddq	%ymm10, %ymm8, %ymm8
+	vpaddq	%ymm14, %ymm2, %ymm2
+	vpaddq	%ymm7, %ymm8, %ymm7
+	vmovdqu	800(%rsp), %ymm8
+	vpmuludq	32(%rsp), %ymm8, %ymm14
+	vpaddq	%ymm5, %ymm1, %ymm1
+	vpmuludq	832(%rsp), %ymm4, %ymm4
+	vpmuludq	928(%rsp), %ymm8, %ymm8
+	vpaddq	576(%rsp), %ymm8, %ymm8
+	vpaddq	%ymm15, %ymm4, %ymm15
+	vpaddq	96(%rsp), %ymm14, %ymm14
+	vpaddq	%ymm0, %ymm1, %ymm0
+	vpsubq	256(%rsp), %ymm0, %ymm0
+	vpsubq	1024(%rsp), %ymm0, %ymm0
+	vpaddq	992(%rsp), %ymm13, %ymm13
+	vpsubq	%ymm6, %ymm12, %ymm12
+	vpand	LOCAL(constants) + 352(%rip), %ymm12, %ymm1
+	vpsllq	$26, %ymm1, %ymm1
+	vpaddq	%ymm6, %ymm8, %ymm6
+	vpsubq	%ymm8, %ymm7, %ymm7
+	vpsubq	608(%rsp), %ymm7, %ymm7
+	vpaddq	%ymm15, %ymm13, %ymm15
+	vmovdqu	544(%rsp), %ymm13
+	vpmuludq	288(%rsp), %ymm13, %ymm13
+	vpsrlq	$25, %ymm12, %ymm12
+	vpaddq	%ymm8, %ymm6, %ymm6
+	vpsrlq	$25, %ymm7, %ymm8
+	vpaddq	%ymm8, %ymm1, %ymm1
+	vpaddq	896(%rsp), %ymm9, %ymm8
+	vpaddq	%ymm3, %ymm3, %ymm9
+	vpmuludq	768(%rsp), %ymm11, %ymm4
+	vpaddq	384(%rsp), %ymm14, %ymm14
+	vpand	LOCAL(constants) + 352(%rip), %ymm7, %ymm7
+	vpaddq	%ymm1, %ymm6, %ymm6
+	vpsllq	$26, %ymm7, %ymm7
+	vpaddq	736(%rsp), %ymm13, %ymm13
+	vpsllq	$2, %ymm3, %ymm1
+	vpaddq	640(%rsp), %ymm13, %ymm13
+	vpaddq	192(%rsp), %ymm13, %ymm13
+	vpaddq	864(%rsp), %ymm4, %ymm4
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm12, %ymm12
+	vpand	LOCAL(constants) + 352(%rip), %ymm0, %ymm5
+	vmovdqu	256(%rsp), %ymm10
+	vpaddq	%ymm10, %ymm10, %ymm10
+	vpsubq	%ymm2, %ymm15, %ymm15
+	vpaddq	%ymm4, %ymm8, %ymm8
+	vpaddq	%ymm14, %ymm14, %ymm4
+	vpsubq	%ymm13, %ymm15, %ymm15
+	vpsubq	%ymm14, %ymm8, %ymm8
+	vpsubq	320(%rsp), %ymm8, %ymm8
+	vpsrlq	$25, %ymm8, %ymm14
+	vpaddq	%ymm2, %ymm2, %ymm2
+	vpsllq	$5, %ymm3, %ymm3
+	vpsllq	$26, %ymm5, %ymm5
+	vpsrlq	$25, %ymm0, %ymm0
+	vpaddq	%ymm7, %ymm0, %ymm7
+	vpaddq	608(%rsp), %ymm10, %ymm0
+	vpsrlq	$25, %ymm15, %ymm10
+	vpand	LOCAL(constants) + 352(%rip), %ymm8, %ymm8
+	vpaddq	1024(%rsp), %ymm10, %ymm10
+	vpaddq	%ymm2, %ymm5, %ymm2
+	vpaddq	320(%rsp), %ymm1, %ymm1
+	vpsllq	$26, %ymm8, %ymm8
+	vpaddq	%ymm9, %ymm1, %ymm1
+	vpaddq	%ymm2, %ymm10, %ymm2
+	vpaddq	%ymm8, %ymm1, %ymm1
+	vpaddq	%ymm0, %ymm7, %ymm7
+	vpand	LOCAL(constants) + 352(%rip), %ymm15, %ymm15
+	vpaddq	%ymm3, %ymm12, %ymm0
+	vpsllq	$26, %ymm15, %ymm3
+	vpaddq	%ymm4, %ymm3, %ymm3
+	vpaddq	%ymm0, %ymm1, %ymm0
+	vpaddq	%ymm13, %ymm3, %ymm3
+	vpaddq	%ymm14, %ymm3, %ymm3
+	/* @added: p=%ymm0,%ymm3,%ymm2,%ymm7,%ymm6 */
+	vmovdqu	%ymm2, %ymm15
+	vmovdqu	%ymm7, %ymm2
+	vpsrlq	$51, %ymm6, %ymm1
+	vpmuludq	LOCAL(constants) + 224(%rip), %ymm1, %ymm1
+	vpaddq	%ymm1, %ymm0, %ymm0
+	vpand	LOCAL(constants) + 288(%rip), %ymm6, %ymm6
+	vpsrlq	$51, %ymm0, %ymm1
+	vpaddq	%ymm1, %ymm3, %ymm1
+	vpand	LOCAL(constants) + 288(%rip), %ymm0, %ymm0
+	vpsrlq	$51, %ymm1, %ymm3
+	vpaddq	%ymm3, %ymm15, %ymm3
+	vpand	LOCAL(constants) + 288(%rip), %ymm1, %ymm1
+	vpsrlq	$51, %ymm3, %ymm4
+	vpaddq	%ymm4, %ymm2, %ymm2
+	vpand	LOCAL(constants) + 288(%rip), %ymm3, %ymm3
+	vpsrlq	$51, %ymm2, %ymm4
+	vpaddq	%ymm4, %ymm6, %ymm6
+	vpand	LOCAL(constants) + 288(%rip), %ymm2, %ymm2
 	vpsllq	$51, %ymm1, %ymm4
-	vpor	%ymm4, %ymm3, %ymm3
+	vpor	%ymm4, %ymm0, %ymm0
 	vpsrlq	$13, %ymm1, %ymm1
-	vpsllq	$38, %ymm2, %ymm4
+	vpsllq	$38, %ymm3, %ymm4
 	vpor	%ymm4, %ymm1, %ymm1
-	vpsrlq	$26, %ymm2, %ymm2
-	vpsllq	$25, %ymm7, %ymm4
-	vpor	%ymm4, %ymm2, %ymm2
-	vpsrlq	$39, %ymm7, %ymm7
-	vpsllq	$12, %ymm0, %ymm0
-	vpor	%ymm0, %ymm7, %ymm0
-	vmovdqu	%ymm3, 1056(%rsp)
+	vpsrlq	$26, %ymm3, %ymm3
+	vpsllq	$25, %ymm2, %ymm4
+	vpor	%ymm4, %ymm3, %ymm3
+	vpsrlq	$39, %ymm2, %ymm2
+	vpsllq	$12, %ymm6, %ymm6
+	vpor	%ymm6, %ymm2, %ymm2
+	vmovdqu	%ymm0, 1056(%rsp)
 	vmovdqu	%ymm1, 1088(%rsp)
-	vmovdqu	%ymm2, 1120(%rsp)
-	vmovdqu	%ymm0, 1152(%rsp)
+	vmovdqu	%ymm3, 1120(%rsp)
+	vmovdqu	%ymm2, 1152(%rsp)
 	movq	1072(%rsp), %rdx
 	movq	%rdx, (%rdi)
 	movq	1104(%rsp), %rdx

@@ -85,16 +85,6 @@ class Listing:
         choice = sum(3 << 2 * lane for lane in lanes_of_b)
         return self.emit(f"#VPBLEND_8u32({{}}, {{}}, {choice:#04x})", a, b)
 
-    def reorder(self, order: Sequence[int]) -> None:
-        """`order` lists the instructions by their present positions."""
-        code = [self.code[i] for i in order]
-        position = {vector: i for i, vector in enumerate(code)}
-        if sorted(order) != list(range(len(self.code))) or any(
-            position.get(x, -1) > i for i, vector in enumerate(code) for x in vector.operands
-        ):
-            raise ValueError("an order must have every instruction once, after its operands")
-        self.code = code
-
     def function(self, summary: str, head: str, results: Mapping[str, Vector]) -> str:
         """`results` are the cells of one array, which is declared unless `head` has it."""
         state = _Registers(self.code, results, self._arguments)

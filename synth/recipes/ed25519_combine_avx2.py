@@ -12,7 +12,6 @@ from synth.jasmin.listing import Listing, OnDemand
 from synth.jasmin.printer import print_file
 from synth.jasmin.registers import Vector
 from synth.jasmin.wide import N, Split, Wide, starting_at
-from synth.recipes import combine_order
 from synth.recipes.combine_table import SCALE, SCALED_D, base_entries
 from synth.recipes.edwards_c import LAYOUTS, P
 
@@ -66,7 +65,6 @@ def double(c: Listing) -> str:
         return c.add(x, c.emit("#VPERM2I128({0}, {0}, 0x08)", x))
 
     result = _cells("p", _cross_products(c, OnDemand(factor), (2, 0, 3, 1)), order)
-    c.reorder(combine_order.DOUBLING)
     return c.function("2 p.", "double_point(reg u256[5] p) -> reg u256[5]", result)
 
 
@@ -79,7 +77,6 @@ def add(c: Listing) -> str:
         return c.add(c.permute(abcd[j], (1, 0, 3, 2)), wide.negate_lanes(c, abcd[j], j, [0, 2]))
 
     result = _from_ehfg(c, OnDemand(factor))
-    c.reorder(combine_order.ADDITION)
     return c.function("p + q.", "add_entry(reg u256[5] p, stack u256[5] q) -> reg u256[5]", result)
 
 

@@ -67,6 +67,11 @@ def test_output_of_another_shape_is_refused(old, new, message):
         assembly.finish(SAMPLE.replace(old, new), [])
 
 
+def test_padding_adds_only_nops_after_the_landing_pad():
+    padded = assembly.finish(SAMPLE, []).replace("endbr64\n", "endbr64\n" + 3 * "\tnop\n")
+    assert assembly.finish(SAMPLE, [], padding=3) == padded
+
+
 @pytest.mark.parametrize("kernel", compiler.kernels(ROOT))
 @pytest.mark.parametrize("cc", [pytest.param("gcc", marks=x86_64_only), "clang-19"])
 def test_a_kernel_assembles_without_warnings(kernel, cc, tmp_path):
