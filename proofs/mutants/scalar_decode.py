@@ -24,7 +24,7 @@ KINDS: dict[tuple[str, str], tuple[Kind, ...]] = {
     ),
     ("ed25519_scalar", "portable64"): (
         WRONG_LIMB,
-        in_function("dropped-carry", r"\w+_product", r"\(sum\d_wide >> 63\);", "0;"),
+        in_function("dropped-carry", r"\w+_product", r"\(sum\d_wide >> 63\)(?=;)", r"(\g<0> & 0)"),
     ),
     ("ed25519_scalar", "portable32"): (
         WRONG_LIMB,
